@@ -1,0 +1,148 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+const (
+	// InventoryFormat is the version of the Inventories that this agent writes.
+	InventoryFormat = 1
+	// MaxInventoryEntries is how many objects one shard lists.
+	MaxInventoryEntries = 500
+)
+
+// Inventory is an agent's record, on the member, of the objects that it holds
+// for one Work. An object is listed before it is first written, so no crash
+// can lose track of it. A large Inventory has several shards; the first has
+// the name of the Work.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,categories=slipway
+// +kubebuilder:printcolumn:name="Release",type=integer,JSONPath=`.status.order.release`
+// +kubebuilder:printcolumn:name="Shards",type=integer,JSONPath=`.status.order.shards`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type Inventory struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec InventorySpec `json:"spec"`
+	// Status is no subresource, so that one write makes the record, and backups keep it.
+	// +optional
+	Status InventoryStatus `json:"status,omitzero"`
+}
+
+// InventorySpec says whose record this is.
+type InventorySpec struct {
+	// Format is the version of the record. An agent touches nothing under one it does not know.
+	// +kubebuilder:validation:Minimum=1
+	Format int32 `json:"format"`
+
+	// Work is the name of the Work.
+	// +kubebuilder:validation:MaxLength=128
+	Work string `json:"work"`
+
+	// PlacementUID is that of the Placement which the entries were placed for.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=64
+	PlacementUID types.UID `json:"placementUID"`
+
+	// Shard counts from 0.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	Shard int32 `json:"shard,omitempty"`
+}
+
+// InventoryStatus is the record.
+type InventoryStatus struct {
+	// Order is in the first shard only.
+	// +optional
+	Order InventoryOrder `json:"order,omitzero"`
+
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=500
+	Entries []InventoryEntry `json:"entries,omitempty"`
+}
+
+// InventoryOrder is the latest Work that the agent took up.
+type InventoryOrder struct {
+	Sequence int64 `json:"sequence"`
+
+	// Release is the Work's release number.
+	Release int64 `json:"release"`
+
+	// Shards is how many the Inventory has.
+	// +kubebuilder:validation:Minimum=1
+	Shards int32 `json:"shards"`
+
+	// ProgressingSince is where the progress deadline runs from: when the agent
+	// first saw the Work, or last saw it stop being healthy.
+	// +optional
+	ProgressingSince *metav1.MicroTime `json:"progressingSince,omitempty"`
+}
+
+// JobOutcome is how a Job ended.
+// +kubebuilder:validation:Enum=Complete;Failed
+type JobOutcome string
+
+// The outcomes of a Job.
+const (
+	JobComplete JobOutcome = "Complete"
+	JobFailed   JobOutcome = "Failed"
+)
+
+// InventoryEntry is one object, and how it stood after its last apply.
+type InventoryEntry struct {
+	ObjectReference `json:",inline"`
+
+	// Version is the API version that the object is watched in.
+	// +kubebuilder:validation:MaxLength=63
+	Version string `json:"version"`
+
+	// Pending is set from before a changed manifest is applied until the result is recorded.
+	// +optional
+	Pending bool `json:"pending,omitempty"`
+
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=64
+	UID types.UID `json:"uid,omitempty"`
+
+	// ResourceVersion tells a cache that has not yet seen the apply.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	ResourceVersion string `json:"resourceVersion,omitempty"`
+
+	// Manifest is a hash of what was applied.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Manifest string `json:"manifest,omitempty"`
+
+	// Fields is a hash of the set of fields that the apply owned. Whoever
+	// changes or removes one of them takes it out of that set.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Fields string `json:"fields,omitempty"`
+
+	// AdoptedAt is the number of the release that took the object over, if it
+	// was there before. Going back to an earlier release does not delete it.
+	// +optional
+	AdoptedAt int64 `json:"adoptedAt,omitempty"`
+
+	// Outcome outlives a Job that removes itself.
+	// +optional
+	Outcome JobOutcome `json:"outcome,omitempty"`
+
+	// Left marks an object that is in the release no more, and was spared.
+	// +optional
+	Left bool `json:"left,omitempty"`
+}
+
+// InventoryList is a list of Inventories.
+// +kubebuilder:object:root=true
+type InventoryList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Inventory `json:"items"`
+}

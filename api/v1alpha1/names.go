@@ -1,0 +1,94 @@
+package v1alpha1
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Labels and annotations that users set.
+const (
+	// OrderLabel on a MemberCluster is an integer. Lower goes first; clusters
+	// without it go last.
+	OrderLabel = "slipway.dev/order"
+	// PruneAnnotation on a placed object is "false" to keep it when it leaves
+	// the release, or "true" to let a Namespace, CRD, claim or volume be deleted.
+	PruneAnnotation = "slipway.dev/prune"
+	// RecreateAnnotation on a placed object is "true" to let it be deleted and
+	// created again when an immutable field changes.
+	RecreateAnnotation = "slipway.dev/recreate"
+	// HealthAnnotation on a placed object is "ignore" to leave it out of the verdict.
+	HealthAnnotation = "slipway.dev/health"
+	// PausedAnnotation on an Inventory, with any value but "false", stops the
+	// agent from touching its objects. A label of this name does the same.
+	PausedAnnotation = "slipway.dev/paused"
+)
+
+// Labels, annotations and finalizers that Slipway sets.
+const (
+	// TenantLabel names the tenant of a Work.
+	TenantLabel = "slipway.dev/tenant"
+	// PlacementLabel names the Placement that a hub object serves.
+	PlacementLabel = "slipway.dev/placement"
+	// ClusterLabel names the member that a hub object serves.
+	ClusterLabel = "slipway.dev/cluster"
+	// ManagedLabel is "true" on every object that Slipway placed or made.
+	ManagedLabel = "slipway.dev/managed"
+	// OwnerAnnotation names the Work that holds a placed object.
+	OwnerAnnotation = "slipway.dev/owner"
+	// PlacementFinalizer holds a Placement until its clusters have let go of it.
+	PlacementFinalizer = "slipway.dev/works"
+	// ReleaseFinalizer holds a Release while the fleet may still need it.
+	ReleaseFinalizer = "slipway.dev/in-use"
+	// JobFinalizer holds a Job that removes itself until its outcome is recorded.
+	JobFinalizer = "slipway.dev/job-outcome"
+)
+
+const (
+	// DefaultTenant is the Tenant that installing makes.
+	DefaultTenant = "slipway"
+	// LeaseName is the name of the Lease in a member's namespace on the hub.
+	LeaseName = "agent"
+	// MemberServiceAccount is the agent's identity in that namespace.
+	MemberServiceAccount = "agent"
+	// MaxClusterNameLength leaves room for the prefix of a member's namespace.
+	MaxClusterNameLength = 48
+	// MaxPlacementNameLength keeps the names derived from a Placement's within bounds.
+	MaxPlacementNameLength = 52
+
+	memberNamespacePrefix = "slipway-member-"
+)
+
+// MemberNamespace is the hub namespace that holds a cluster's Works and Lease.
+func MemberNamespace(cluster string) string { return memberNamespacePrefix + cluster }
+
+// ClusterOfNamespace is the inverse of MemberNamespace.
+func ClusterOfNamespace(namespace string) (cluster string, ok bool) {
+	return strings.CutPrefix(namespace, memberNamespacePrefix)
+}
+
+// MemberUser is the user name of a cluster's agent on the hub.
+func MemberUser(cluster string) string {
+	return ServiceAccountReference{Namespace: MemberNamespace(cluster), Name: MemberServiceAccount}.User()
+}
+
+// WorkName is the name of a Placement's Work, and of its Inventory.
+func WorkName(tenant, placement string) string { return tenant + "." + placement }
+
+// SplitWorkName is the inverse of WorkName.
+func SplitWorkName(work string) (tenant, placement string) {
+	tenant, placement, _ = strings.Cut(work, ".")
+	return tenant, placement
+}
+
+// ReleaseName is the name of a Placement's nth Release.
+func ReleaseName(placement string, number int64) string {
+	return fmt.Sprintf("%s-%d", placement, number)
+}
+
+// InventoryName is the name of one shard of a Work's Inventory.
+func InventoryName(work string, shard int32) string {
+	if shard == 0 {
+		return work
+	}
+	return fmt.Sprintf("%s.%d", work, shard)
+}

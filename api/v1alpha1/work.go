@@ -1,0 +1,158 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Work is what one Placement asks of one cluster, and that cluster's answer.
+// The hub writes its spec and the cluster's agent its status.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:categories=slipway
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Release",type=integer,JSONPath=`.spec.release.number`
+// +kubebuilder:printcolumn:name="Mode",type=string,JSONPath=`.spec.mode`
+// +kubebuilder:printcolumn:name="Verdict",type=string,JSONPath=`.status.verdict`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Status",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
+type Work struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec WorkSpec `json:"spec"`
+	// +optional
+	// +kubebuilder:default={"observedGeneration":-1}
+	Status WorkStatus `json:"status,omitzero"`
+}
+
+// Mode is the direction of a Work.
+// +kubebuilder:validation:Enum=Forward;Rollback;Remove;Orphan
+type Mode string
+
+// The modes of a Work.
+const (
+	// ModeForward places a release.
+	ModeForward Mode = "Forward"
+	// ModeRollback returns to a release, restoring as much of it as it can.
+	ModeRollback Mode = "Rollback"
+	// ModeRemove deletes what was placed.
+	ModeRemove Mode = "Remove"
+	// ModeOrphan lets go of what was placed, and leaves it running.
+	ModeOrphan Mode = "Orphan"
+)
+
+// Places reports whether the mode puts content on the cluster.
+func (m Mode) Places() bool { return m == ModeForward || m == ModeRollback }
+
+// ReleaseReference names one attempt at one release.
+type ReleaseReference struct {
+	Number int64 `json:"number"`
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=64
+	UID     types.UID `json:"uid"`
+	Attempt int32     `json:"attempt"`
+}
+
+// WorkSpec is the hub's order.
+// +kubebuilder:validation:XValidation:rule="self.sequence >= oldSelf.sequence",message="sequence cannot go down"
+type WorkSpec struct {
+	// PlacementUID tells Placements of one name apart, so that none prunes
+	// what an earlier one left running.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=64
+	PlacementUID types.UID `json:"placementUID"`
+
+	// Release is the release that the cluster is to be on.
+	Release ReleaseReference `json:"release"`
+
+	// Sequence orders a Placement's orders. An agent refuses one lower than it has seen.
+	// +kubebuilder:validation:Minimum=1
+	Sequence int64 `json:"sequence"`
+
+	Mode Mode `json:"mode"`
+
+	// Content is the digest of the manifests, in the tenant's namespace.
+	Content Digest `json:"content"`
+
+	// Adopt lets the agent take over existing objects that differ.
+	// +optional
+	Adopt bool `json:"adopt,omitempty"`
+
+	// ProgressDeadline is how long the cluster may take to become healthy.
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s"
+	ProgressDeadline metav1.Duration `json:"progressDeadline"`
+
+	// ServiceAccount is who the agent acts as.
+	ServiceAccount ServiceAccountReference `json:"serviceAccount"`
+}
+
+// Verdict is a cluster's word on a Work.
+// +kubebuilder:validation:Enum=Progressing;Healthy;Failed
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictProgressing Verdict = "Progressing"
+	VerdictHealthy     Verdict = "Healthy"
+	VerdictFailed      Verdict = "Failed"
+)
+
+// MaxLeftovers is how many leftovers a Work lists.
+const MaxLeftovers = 20
+
+// WorkStatus is the agent's answer. The Ready condition has its reason.
+type WorkStatus struct {
+	Observation `json:",inline"`
+
+	// Release echoes the spec that the verdict is about.
+	// +optional
+	Release ReleaseReference `json:"release,omitzero"`
+
+	// +optional
+	Verdict Verdict `json:"verdict,omitempty"`
+
+	// Sequence is the highest that the cluster has seen for this Placement.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=4503599627370496
+	Sequence int64 `json:"sequence,omitempty"`
+
+	// Leftovers are the first of the objects that left the release and are still there.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	Leftovers []Leftover `json:"leftovers,omitempty"`
+
+	// LeftoverCount is how many there are in all.
+	// +optional
+	LeftoverCount int32 `json:"leftoverCount,omitempty"`
+}
+
+// Leftover is an object that was not pruned.
+type Leftover struct {
+	ObjectReference `json:",inline"`
+
+	// Message says why it was left.
+	// +kubebuilder:validation:MaxLength=1024
+	Message string `json:"message"`
+}
+
+// CurrentVerdict is the verdict if it is about the spec as it now stands, and
+// otherwise empty.
+func (w *Work) CurrentVerdict() Verdict {
+	if w.Status.ObservedGeneration != w.Generation || w.Status.Release != w.Spec.Release {
+		return ""
+	}
+	return w.Status.Verdict
+}
+
+// WorkList is a list of Works.
+// +kubebuilder:object:root=true
+type WorkList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Work `json:"items"`
+}

@@ -1,0 +1,112 @@
+// Package content stores sets of manifests on the hub: normalised, cut into
+// chunks by a hash of object identity, compressed, and named by digest under
+// one index. docs/architecture.md describes the format.
+package content
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+const (
+	// Format is the version of the indexes, and so of the chunks, that Pack makes.
+	Format = 1
+
+	// RoleLabel marks a content Secret as RoleIndex or RoleChunk.
+	RoleLabel = "slipway.dev/content"
+	// RoleIndex is the RoleLabel of an index.
+	RoleIndex = "index"
+	// RoleChunk is the RoleLabel of a chunk.
+	RoleChunk = "chunk"
+
+	secretType   = "slipway.dev/content"
+	secretKey    = "zstd"
+	secretPrefix = "slipway-content-"
+	digestPrefix = "sha256:"
+
+	// maxBlobSize bounds what one Secret may expand to. An API server takes no
+	// larger object than this.
+	maxBlobSize = 3 << 20
+)
+
+// ErrInvalid marks content that was read, and is not what its digest promised.
+var ErrInvalid = errors.New("invalid content")
+
+// Index lists the chunks of one content.
+type Index struct {
+	Format int `json:"format"`
+	// Namespace is where objects that name none go.
+	Namespace string `json:"namespace"`
+	// Objects is how many the chunks hold together.
+	Objects int               `json:"objects"`
+	Chunks  []v1alpha1.Digest `json:"chunks"`
+}
+
+// SecretName is the name of the Secret that holds an index or a chunk.
+func SecretName(digest v1alpha1.Digest) string {
+	return secretPrefix + strings.TrimPrefix(string(digest), digestPrefix)
+}
+
+// DigestOfSecret is the inverse of SecretName.
+func DigestOfSecret(name string) (v1alpha1.Digest, bool) {
+	sum, ok := strings.CutPrefix(name, secretPrefix)
+	return v1alpha1.Digest(digestPrefix + sum), ok
+}
+
+// digestOf is taken before compression, so that no compressor's version changes a name.
+func digestOf(blob []byte) v1alpha1.Digest {
+	sum := sha256.Sum256(blob)
+	return v1alpha1.Digest(digestPrefix + hex.EncodeToString(sum[:]))
+}
+
+func seal(encoder *zstd.Encoder, role string, blob []byte) *corev1.Secret {
+	return &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: SecretName(digestOf(blob)), Labels: map[string]string{RoleLabel: role}},
+		Type:       secretType,
+		Immutable:  new(true),
+		Data:       map[string][]byte{secretKey: encoder.EncodeAll(blob, nil)},
+	}
+}
+
+// open returns a Secret's blob if it has the digest that its name claims.
+func open(secret *corev1.Secret) ([]byte, error) {
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*maxBlobSize))
+	if err != nil {
+		return nil, fmt.Errorf("making a decompressor: %w", err)
+	}
+	defer decoder.Close()
+	blob, err := decoder.DecodeAll(secret.Data[secretKey], nil)
+	if err != nil || SecretName(digestOf(blob)) != secret.Name {
+		return nil, fmt.Errorf("%w: Secret %s/%s does not match its digest", ErrInvalid, secret.Namespace, secret.Name)
+	}
+	return blob, nil
+}
+
+// OpenIndex verifies and decodes an index.
+func OpenIndex(secret *corev1.Secret) (Index, error) {
+	blob, err := open(secret)
+	if err != nil {
+		return Index{}, err
+	}
+	var index Index
+	if err := json.Unmarshal(blob, &index); err != nil || index.Format == 0 {
+		return Index{}, fmt.Errorf("%w: Secret %s/%s is not an index", ErrInvalid, secret.Namespace, secret.Name)
+	}
+	if index.Format != Format {
+		return Index{}, fmt.Errorf("%w: it has format %d, and this version of Slipway reads format %d", ErrInvalid, index.Format, Format)
+	}
+	if index.Objects <= 0 {
+		return Index{}, fmt.Errorf("%w: it holds no objects", ErrInvalid)
+	}
+	return index, nil
+}

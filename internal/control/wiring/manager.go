@@ -1,0 +1,133 @@
+package wiring
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/cluster"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+)
+
+// The bounds of the back-off after an error.
+const (
+	MinBackoff = 20 * time.Millisecond
+	MaxBackoff = 30 * time.Second
+)
+
+// reconcileTimeout frees a worker from a request that will never be answered.
+const reconcileTimeout = 10 * time.Minute
+
+// NewManager makes a manager that opens no port.
+func NewManager(apiServer *rest.Config, caching cache.Options, log logr.Logger) (manager.Manager, error) {
+	mgr, err := manager.New(apiServer, manager.Options{
+		Scheme:     NewScheme(),
+		Logger:     log,
+		Cache:      Strict(caching),
+		Metrics:    server.Options{BindAddress: "0"},
+		Controller: config.Controller{ReconciliationTimeout: reconcileTimeout},
+	})
+	if err != nil {
+		return nil, fmt.Errorf("connecting to %s: %w", apiServer.Host, err)
+	}
+	return mgr, nil
+}
+
+// Strict makes a cache that neither resyncs, which would hide a missing watch,
+// nor serves a kind that no controller declared.
+func Strict(options cache.Options) cache.Options {
+	options.SyncPeriod = new(time.Duration(0))
+	options.ReaderFailOnMissingInformer = true
+	return options
+}
+
+// APIOf is the access to a cluster that a manager runs.
+func APIOf(c cluster.Cluster) API { return API{Client: c.GetClient(), Live: c.GetAPIReader()} }
+
+// Register adds controllers to a manager, with one cache for each side that they use.
+func Register(ctx context.Context, mgr manager.Manager, caches map[Side]cache.Cache, controllers []Controller) error {
+	for _, declared := range controllers {
+		if err := register(ctx, mgr, caches, declared); err != nil {
+			return fmt.Errorf("setting up the %s controller: %w", declared.Name, err)
+		}
+	}
+	return nil
+}
+
+func register(ctx context.Context, mgr manager.Manager, caches map[Side]cache.Cache, declared Controller) error {
+	for _, index := range declared.Indexes {
+		if err := caches[index.Side].IndexField(ctx, index.Kind, index.Name, index.Values); err != nil {
+			return fmt.Errorf("indexing by %s: %w", index.Name, err)
+		}
+	}
+	running, err := controller.New(declared.Name, mgr, controller.Options{
+		Reconciler:              quietWhenStale(declared.Reconciler),
+		MaxConcurrentReconciles: declared.Workers,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](MinBackoff, MaxBackoff),
+	})
+	if err != nil {
+		return err
+	}
+	for _, watch := range declared.Watches {
+		// Asking now has every cache filled before any handler reads from another.
+		if _, err := caches[watch.Side].GetInformer(ctx, watch.Kind); err != nil {
+			return fmt.Errorf("watching %T: %w", watch.Kind, err)
+		}
+		if err := running.Watch(watch.source(caches[watch.Side], mgr.GetLogger())); err != nil {
+			return fmt.Errorf("watching %T: %w", watch.Kind, err)
+		}
+	}
+	if declared.Feed == nil {
+		return nil
+	}
+	return running.Watch(source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+		declared.Feed.Start(ctx, func(key client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: key}) })
+		return nil
+	}))
+}
+
+func (w Watch) source(from cache.Cache, log logr.Logger) source.Source {
+	requests := func(ctx context.Context, object client.Object) []reconcile.Request {
+		keys, err := w.Keys(ctx, object)
+		if err != nil {
+			log.Error(err, "Cannot tell what a change affects", "object", client.ObjectKeyFromObject(object))
+		}
+		requests := make([]reconcile.Request, len(keys))
+		for i, key := range keys {
+			requests[i].NamespacedName = key
+		}
+		return requests
+	}
+	matters := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		return w.Matters == nil || e.ObjectOld.GetUID() != e.ObjectNew.GetUID() || w.Matters(e.ObjectOld, e.ObjectNew)
+	}}
+	return source.Kind(from, w.Kind, handler.EnqueueRequestsFromMapFunc(requests), matters)
+}
+
+// staleRetry is when to look again after a failed precondition, should the
+// change behind it be one that no watch passes on.
+const staleRetry = time.Second
+
+// quietWhenStale keeps failed preconditions, which are routine, out of the log.
+func quietWhenStale(inner reconcile.Reconciler) reconcile.Reconciler {
+	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+		result, err := inner.Reconcile(ctx, request)
+		if IsStale(err) {
+			return reconcile.Result{RequeueAfter: staleRetry}, nil
+		}
+		return result, err
+	})
+}

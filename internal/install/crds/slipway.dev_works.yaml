@@ -1,0 +1,296 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: works.slipway.dev
+spec:
+  group: slipway.dev
+  names:
+    categories:
+    - slipway
+    kind: Work
+    listKind: WorkList
+    plural: works
+    singular: work
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.release.number
+      name: Release
+      type: integer
+    - jsonPath: .spec.mode
+      name: Mode
+      type: string
+    - jsonPath: .status.verdict
+      name: Verdict
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Status
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Work is what one Placement asks of one cluster, and that cluster's answer.
+          The hub writes its spec and the cluster's agent its status.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: WorkSpec is the hub's order.
+            properties:
+              adopt:
+                description: Adopt lets the agent take over existing objects that
+                  differ.
+                type: boolean
+              content:
+                description: Content is the digest of the manifests, in the tenant's
+                  namespace.
+                maxLength: 71
+                pattern: ^sha256:[0-9a-f]{64}$
+                type: string
+              mode:
+                description: Mode is the direction of a Work.
+                enum:
+                - Forward
+                - Rollback
+                - Remove
+                - Orphan
+                type: string
+              placementUID:
+                description: |-
+                  PlacementUID tells Placements of one name apart, so that none prunes
+                  what an earlier one left running.
+                maxLength: 64
+                type: string
+              progressDeadline:
+                description: ProgressDeadline is how long the cluster may take to
+                  become healthy.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a duration of at least 1s
+                  rule: duration(self) >= duration('1s')
+              release:
+                description: Release is the release that the cluster is to be on.
+                properties:
+                  attempt:
+                    format: int32
+                    type: integer
+                  number:
+                    format: int64
+                    type: integer
+                  uid:
+                    description: |-
+                      UID is a type that holds unique ID values, including UUIDs.  Because we
+                      don't ONLY use UUIDs, this is an alias to string.  Being a type captures
+                      intent and helps make sure that UIDs and names do not get conflated.
+                    maxLength: 64
+                    type: string
+                required:
+                - attempt
+                - number
+                - uid
+                type: object
+              sequence:
+                description: Sequence orders a Placement's orders. An agent refuses
+                  one lower than it has seen.
+                format: int64
+                minimum: 1
+                type: integer
+              serviceAccount:
+                description: ServiceAccount is who the agent acts as.
+                properties:
+                  name:
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                    type: string
+                  namespace:
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                - namespace
+                type: object
+            required:
+            - content
+            - mode
+            - placementUID
+            - progressDeadline
+            - release
+            - sequence
+            - serviceAccount
+            type: object
+            x-kubernetes-validations:
+            - message: sequence cannot go down
+              rule: self.sequence >= oldSelf.sequence
+          status:
+            default:
+              observedGeneration: -1
+            description: WorkStatus is the agent's answer. The Ready condition has
+              its reason.
+            properties:
+              conditions:
+                description: Conditions are Ready, Reconciling and Stalled.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              leftoverCount:
+                description: LeftoverCount is how many there are in all.
+                format: int32
+                type: integer
+              leftovers:
+                description: Leftovers are the first of the objects that left the
+                  release and are still there.
+                items:
+                  description: Leftover is an object that was not pruned.
+                  properties:
+                    group:
+                      maxLength: 253
+                      type: string
+                    kind:
+                      maxLength: 63
+                      type: string
+                    message:
+                      description: Message says why it was left.
+                      maxLength: 1024
+                      type: string
+                    name:
+                      maxLength: 317
+                      type: string
+                    namespace:
+                      maxLength: 63
+                      type: string
+                  required:
+                  - kind
+                  - message
+                  - name
+                  type: object
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  speaks of.
+                format: int64
+                type: integer
+              release:
+                description: Release echoes the spec that the verdict is about.
+                properties:
+                  attempt:
+                    format: int32
+                    type: integer
+                  number:
+                    format: int64
+                    type: integer
+                  uid:
+                    description: |-
+                      UID is a type that holds unique ID values, including UUIDs.  Because we
+                      don't ONLY use UUIDs, this is an alias to string.  Being a type captures
+                      intent and helps make sure that UIDs and names do not get conflated.
+                    maxLength: 64
+                    type: string
+                required:
+                - attempt
+                - number
+                - uid
+                type: object
+              sequence:
+                description: Sequence is the highest that the cluster has seen for
+                  this Placement.
+                format: int64
+                maximum: 4503599627370496
+                minimum: 0
+                type: integer
+              verdict:
+                description: Verdict is a cluster's word on a Work.
+                enum:
+                - Progressing
+                - Healthy
+                - Failed
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

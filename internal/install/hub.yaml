@@ -1,0 +1,74 @@
+apiVersion: v1
+kind: Namespace
+metadata: {name: slipway-system}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: slipway}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: slipway-hub, namespace: slipway-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: "slipway:hub"}
+rules:
+  - apiGroups: [slipway.dev]
+    resources: [memberclusters, tenants]
+    verbs: [get, list, watch]
+  - apiGroups: [slipway.dev]
+    resources: [placements]
+    verbs: [get, list, watch, patch, delete]
+  - apiGroups: [slipway.dev]
+    resources: [releases, works]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [slipway.dev]
+    resources: [memberclusters/status, tenants/status, placements/status, releases/status]
+    verbs: [update]
+  # Content. RBAC cannot choose Secrets by label, nor grant what the hub lacks.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, watch, patch, delete]
+  - apiGroups: [""]
+    resources: [namespaces, serviceaccounts]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: ["slipway:member"]
+    verbs: [bind]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: "slipway:hub"}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "slipway:hub"}
+subjects:
+  - {kind: ServiceAccount, name: slipway-hub, namespace: slipway-system}
+---
+# The hub binds this for each agent, in that member's namespace alone.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: "slipway:member"}
+rules:
+  - apiGroups: [slipway.dev]
+    resources: [works]
+    verbs: [get, list, watch]
+  - apiGroups: [slipway.dev]
+    resources: [works/status]
+    verbs: [update]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, list, watch, patch]
+---
+apiVersion: slipway.dev/v1alpha1
+kind: Tenant
+metadata: {name: slipway}
+spec:
+  clusterSelector: {}
+  serviceAccount: {namespace: slipway-system, name: slipway-applier}

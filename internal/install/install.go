@@ -1,0 +1,54 @@
+// Package install holds the objects that a hub or a member needs before
+// Slipway can run there.
+package install
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/slipway/slipway/internal/manifest"
+)
+
+// The identities that the roles here are bound to.
+const (
+	// HubUser is the hub's user name on the hub.
+	HubUser = "system:serviceaccount:slipway-system:slipway-hub"
+	// AgentUser is an agent's user name on its own cluster.
+	AgentUser = "system:serviceaccount:slipway-system:slipway-agent"
+)
+
+//go:embed crds hub.yaml member.yaml
+var files embed.FS
+
+// Hub returns the hub's CRDs, namespaces, roles and first Tenant, in the order to apply them.
+func Hub() ([]*unstructured.Unstructured, error) {
+	return load(crd("memberclusters"), crd("tenants"), crd("placements"), crd("releases"), crd("works"), "hub.yaml")
+}
+
+// Member returns a member's CRDs, namespace and roles, in the order to apply them.
+func Member() ([]*unstructured.Unstructured, error) {
+	return load(crd("inventories"), "member.yaml")
+}
+
+func crd(plural string) string { return "crds/slipway.dev_" + plural + ".yaml" }
+
+func load(names ...string) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	for _, name := range names {
+		data, err := fs.ReadFile(files, name)
+		if err != nil {
+			return nil, fmt.Errorf("reading built-in manifests: %w", err)
+		}
+		documents, err := manifest.Parse(name, data)
+		if err != nil {
+			return nil, fmt.Errorf("parsing built-in manifests: %w", err)
+		}
+		for _, document := range documents {
+			objects = append(objects, document.Object)
+		}
+	}
+	return objects, nil
+}

@@ -1,0 +1,62 @@
+// Package manifest turns users' files into normalised objects. Its errors name
+// the file and line at fault.
+package manifest
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// Document is one object, and where it was read.
+type Document struct {
+	Object *unstructured.Unstructured
+	File   string
+
+	node *yaml.Node // nil where the text could not be read as YAML
+	// offset is how many lines of the file come before the node's text.
+	offset int
+}
+
+// Position is "file:line" of the field at path, as in "spec.stages[0].name",
+// or of the nearest thing around it that the document has.
+func (d Document) Position(path string) string {
+	if d.node == nil {
+		return fmt.Sprintf("%s:%d", d.File, d.offset+1)
+	}
+	node, line := d.node, d.node.Line
+	for _, step := range strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
+		name, value := child(node, step)
+		if value == nil {
+			break
+		}
+		node, line = value, name.Line
+	}
+	return fmt.Sprintf("%s:%d", d.File, d.offset+line)
+}
+
+// Errorf makes an error about the field at path.
+func (d Document) Errorf(path, format string, args ...any) error {
+	return fmt.Errorf("%s: %w", d.Position(path), fmt.Errorf(format, args...))
+}
+
+// child finds a field or an element, and the node at which it is introduced.
+func child(node *yaml.Node, step string) (name, value *yaml.Node) {
+	switch {
+	case node == nil:
+	case node.Kind == yaml.MappingNode:
+		for i := 0; i+1 < len(node.Content); i += 2 {
+			if node.Content[i].Value == step {
+				return node.Content[i], node.Content[i+1]
+			}
+		}
+	case node.Kind == yaml.SequenceNode:
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(node.Content) {
+			return node.Content[i], node.Content[i]
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,152 @@
+package manifest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+// Options say how to read a set of manifests.
+type Options struct {
+	// Stdin is read for the path "-".
+	Stdin io.Reader
+	// Namespace is where objects that name none will go. It is not written
+	// into them, since only their cluster knows which kinds have a namespace.
+	Namespace string
+}
+
+// Set is what was read.
+type Set struct {
+	// Objects are normalised and distinct, in the order read.
+	Objects []*unstructured.Unstructured
+	// Notes tell the user what was passed over.
+	Notes []string
+}
+
+// Load reads files, folders (recursively) and "-". A path that yields no object
+// is an error: releasing less than was meant would prune the rest.
+func Load(paths []string, options Options) (Set, error) {
+	loader := loader{options: options, seen: map[v1alpha1.ObjectReference]string{}}
+	for _, path := range paths {
+		before := len(loader.set.Objects)
+		if err := loader.path(path); err != nil {
+			return Set{}, err
+		}
+		if len(loader.set.Objects) == before {
+			return Set{}, fmt.Errorf("%s: holds no Kubernetes objects", displayName(path))
+		}
+	}
+	return loader.set, nil
+}
+
+// Read parses one file, or stdin for "-", without normalising it.
+func Read(path string, stdin io.Reader) ([]Document, error) {
+	var data []byte
+	var err error
+	if path == "-" && stdin != nil {
+		data, err = io.ReadAll(stdin)
+	} else {
+		data, err = os.ReadFile(path)
+	}
+	if err != nil {
+		return nil, pathError(path, err)
+	}
+	return Parse(displayName(path), data)
+}
+
+type loader struct {
+	options Options
+	set     Set
+	seen    map[v1alpha1.ObjectReference]string // where each object was found
+}
+
+func (l *loader) path(path string) error {
+	if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() {
+		return l.folder(path, []fs.FileInfo{info})
+	}
+	return l.file(path)
+}
+
+// folder follows links, so it needs the folders above it to notice a cycle.
+func (l *loader) folder(path string, above []fs.FileInfo) error {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return pathError(path, err)
+	}
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		inner := filepath.Join(path, entry.Name())
+		info, statErr := os.Stat(inner)
+		switch {
+		case statErr == nil && info.IsDir():
+			if slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {
+				return fmt.Errorf("%s: links to a folder that contains it", inner)
+			}
+			err = l.folder(inner, append(above, info))
+		case slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, entry.Name()):
+			l.passOver(inner)
+		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(inner))):
+			err = l.file(inner)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loader) file(path string) error {
+	documents, err := Read(path, l.options.Stdin)
+	if err != nil {
+		return err
+	}
+	for _, document := range documents {
+		object := document.Object
+		if object.GroupVersionKind().Group == "kustomize.config.k8s.io" {
+			l.passOver(document.File)
+			continue
+		}
+		if err := document.normalise(); err != nil {
+			return err
+		}
+		reference := v1alpha1.ReferenceTo(object)
+		identity := reference
+		identity.Namespace = cmp.Or(identity.Namespace, l.options.Namespace)
+		if first, repeated := l.seen[identity]; repeated {
+			return document.Errorf("", "%s appears twice; the first is at %s", reference.Describe(), first)
+		}
+		l.seen[identity] = document.Position("")
+		l.set.Objects = append(l.set.Objects, object)
+	}
+	return nil
+}
+
+func (l *loader) passOver(file string) {
+	l.set.Notes = append(l.set.Notes, file+" is a Kustomization, and was passed over")
+}
+
+func displayName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+func pathError(path string, err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	return fmt.Errorf("%s: %w", displayName(path), err)
+}

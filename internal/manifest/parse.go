@@ -1,0 +1,205 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+	kubeyaml "sigs.k8s.io/yaml"
+)
+
+// Parse reads the YAML or JSON documents of one file, with List kinds
+// flattened. Scalars mean what they mean to kubectl.
+func Parse(file string, data []byte) ([]Document, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: decoding text: %w", file, err)
+	}
+	pieces, isJSON := splitJSON(data)
+	if !isJSON {
+		pieces = splitYAML(data)
+	}
+	var documents []Document
+	for _, piece := range pieces {
+		parsed, err := piece.parse(file, isJSON)
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, parsed...)
+	}
+	return documents, nil
+}
+
+// piece is the text of one document, and the number of lines before it.
+type piece struct {
+	text   []byte
+	offset int
+}
+
+// splitJSON cuts a stream of JSON objects, and reports whether data is one.
+func splitJSON(data []byte) ([]piece, bool) {
+	var pieces []piece
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	for counted, lines := 0, 0; ; {
+		var text json.RawMessage
+		err := decoder.Decode(&text)
+		if errors.Is(err, io.EOF) {
+			return pieces, true
+		}
+		if err != nil || text[0] != '{' {
+			return nil, false
+		}
+		start := int(decoder.InputOffset()) - len(text)
+		lines += bytes.Count(data[counted:start], []byte("\n"))
+		counted = start
+		pieces = append(pieces, piece{text, lines})
+	}
+}
+
+// splitYAML cuts before each document marker, which YAML allows inside no scalar.
+func splitYAML(data []byte) []piece {
+	var pieces []piece
+	var start, end, offset, lines int
+	for line := range bytes.Lines(data) {
+		if rest, ok := bytes.CutPrefix(line, []byte("---")); ok && (len(rest) == 0 || strings.ContainsRune(" \t\r\n", rune(rest[0]))) {
+			pieces = append(pieces, piece{data[start:end], offset})
+			start, offset = end, lines
+		}
+		end += len(line)
+		lines++
+	}
+	return append(pieces, piece{data[start:], offset})
+}
+
+func (p piece) parse(file string, isJSON bool) ([]Document, error) {
+	document := Document{File: file, offset: p.offset}
+	node, err := parseNode(p.text)
+	if err != nil && !isJSON { // JSON has escapes that YAML lacks; it only loses its line numbers.
+		return nil, p.syntaxError(file, err)
+	}
+	document.node = node
+	if key := repeatedKey(node); key != nil {
+		return nil, fmt.Errorf("%s:%d: the key %q appears twice", file, p.offset+key.Line, key.Value)
+	}
+
+	text := p.text
+	if !isJSON {
+		if text, err = kubeyaml.YAMLToJSON(text); err != nil {
+			return nil, p.syntaxError(file, err)
+		}
+	}
+	var value any
+	if err := kubejson.Unmarshal(text, &value); err != nil {
+		return nil, document.Errorf("", "%w", err)
+	}
+	if value == nil {
+		return nil, nil
+	}
+	return document.flatten(value)
+}
+
+// parseNode reads the one document in text, which is nil if there is none.
+func parseNode(text []byte) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	var root, rest yaml.Node
+	if err := decoder.Decode(&root); err != nil {
+		if errors.Is(err, io.EOF) {
+			return nil, nil
+		}
+		return nil, err
+	}
+	// Text after a complete document would otherwise be dropped without a word.
+	switch err := decoder.Decode(&rest); {
+	case err == nil:
+		return nil, fmt.Errorf("line %d: a second document needs `---` on a line of its own", rest.Line)
+	case !errors.Is(err, io.EOF):
+		return nil, err
+	}
+	return root.Content[0], nil
+}
+
+var (
+	syntaxErrorLine = regexp.MustCompile(`^line (\d+): `)
+	// The library echoes values in these errors, and a value may be a secret.
+	echoedValue = regexp.MustCompile("(?s)(`.*` as a |, value: .*$|map key: .*$)")
+)
+
+func (p piece) syntaxError(file string, err error) error {
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
+	if match := syntaxErrorLine.FindStringSubmatch(message); match != nil {
+		line, _ = strconv.Atoi(match[1]) // The pattern admits only digits.
+		message = message[len(match[0]):]
+	}
+	if strings.HasPrefix(message, "invalid map key") {
+		message = "a key is itself a map or a list; is this an unrendered template?"
+	}
+	return fmt.Errorf("%s:%d: invalid YAML: %s", file, p.offset+line, echoedValue.ReplaceAllString(message, ""))
+}
+
+// repeatedKey finds a key that a mapping has twice, the usual sign of a missing `---`.
+func repeatedKey(node *yaml.Node) *yaml.Node {
+	if node == nil {
+		return nil
+	}
+	if node.Kind == yaml.MappingNode {
+		seen := make(map[string]bool, len(node.Content)/2)
+		for i := 0; i < len(node.Content); i += 2 {
+			key := node.Content[i]
+			if key.Kind == yaml.ScalarNode && key.Tag != "!!merge" && seen[key.Value] {
+				return key
+			}
+			seen[key.Value] = true
+		}
+	}
+	for _, inner := range node.Content {
+		if key := repeatedKey(inner); key != nil {
+			return key
+		}
+	}
+	return nil
+}
+
+// flatten returns the document with value as its object, or the items of a List.
+func (d Document) flatten(value any) ([]Document, error) {
+	fields, ok := value.(map[string]any)
+	if !ok {
+		return nil, d.Errorf("", "not a Kubernetes object: expected a mapping with apiVersion and kind")
+	}
+	d.Object = &unstructured.Unstructured{Object: fields}
+	listed, hasItems := fields["items"]
+	if !hasItems || !strings.HasSuffix(d.Object.GetKind(), "List") {
+		return []Document{d}, nil
+	}
+	items, ok := listed.([]any)
+	if !ok && listed != nil {
+		return nil, d.Errorf("items", "the items of a %s must be a list", d.Object.GetKind())
+	}
+	_, itemNodes := child(d.node, "items")
+	var documents []Document
+	for i, item := range items {
+		inner := d
+		if _, node := child(itemNodes, strconv.Itoa(i)); node != nil {
+			inner.node = node
+		}
+		// The API server leaves the type off the items of a typed list.
+		if fields, ok := item.(map[string]any); ok && fields["kind"] == nil && fields["apiVersion"] == nil && d.Object.GetKind() != "List" {
+			fields["apiVersion"], fields["kind"] = d.Object.GetAPIVersion(), strings.TrimSuffix(d.Object.GetKind(), "List")
+		}
+		flattened, err := inner.flatten(item)
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, flattened...)
+	}
+	return documents, nil
+}
