@@ -1,0 +1,175 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/slipway/slipway/internal/sandbox/cloud"
+	"github.com/slipway/slipway/internal/sandbox/folder"
+	"github.com/slipway/slipway/internal/sandbox/supervisor"
+)
+
+// fleet starts the components of a sandbox in order. Every step can be repeated,
+// so the same code makes a fleet, resumes one, and completes one that is running.
+type fleet struct {
+	dir        folder.Folder
+	record     folder.Record
+	supervisor *supervisor.Client
+	clusters   map[string]*cluster
+	// began tells heartbeats of this start from those in the stored data.
+	began time.Time
+
+	progressMu sync.Mutex
+	progress   io.Writer
+}
+
+func newFleet(dir folder.Folder, client *supervisor.Client, progress io.Writer) (*fleet, error) {
+	record, err := dir.Read()
+	if err != nil {
+		return nil, err
+	}
+	f := &fleet{dir: dir, record: record, supervisor: client, clusters: map[string]*cluster{}, began: time.Now(), progress: progress}
+	for _, c := range record.Clusters() {
+		if f.clusters[c.Name], err = connect(dir, c); err != nil {
+			return nil, fmt.Errorf("making a client for %s: %w", c.Name, err)
+		}
+	}
+	return f, nil
+}
+
+// up starts everything, installs the manifests, and waits for the whole fleet.
+func (f *fleet) up(ctx context.Context, m manifests) error {
+	group, ctx := errgroup.WithContext(ctx)
+	hubStarted := make(chan struct{})
+	group.Go(func() error {
+		if err := f.startHub(ctx, m.hub); err != nil {
+			return err
+		}
+		close(hubStarted)
+		return nil
+	})
+	for _, member := range f.record.Members {
+		group.Go(func() error {
+			c := f.clusters[member.Name]
+			if err := f.startMember(ctx, c, m.member); err != nil {
+				return err
+			}
+			select {
+			case <-hubStarted:
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
+			return f.enlist(ctx, c)
+		})
+	}
+	return group.Wait()
+}
+
+// resume starts one cluster, and waits for what the other running clusters allow.
+func (f *fleet) resume(ctx context.Context, stopped folder.Cluster, running sets.Set[string]) error {
+	if stopped.IsHub() {
+		if err := f.startHub(ctx, nil); err != nil {
+			return err
+		}
+		group, ctx := errgroup.WithContext(ctx)
+		for _, member := range f.record.Members {
+			if running.Has(member.Name) {
+				group.Go(func() error { return f.enlist(ctx, f.clusters[member.Name]) })
+			}
+		}
+		return group.Wait()
+	}
+	member := f.clusters[stopped.Name]
+	if err := f.startMember(ctx, member, nil); err != nil {
+		return err
+	}
+	if running.Has(folder.Hub) {
+		return f.enlist(ctx, member)
+	}
+	if err := f.supervisor.Run(ctx, member.Name, folder.SlipwayAgent); err != nil {
+		return err
+	}
+	return f.awaitNode(ctx, member)
+}
+
+func (f *fleet) startHub(ctx context.Context, objects objectList) error {
+	hub := f.clusters[folder.Hub]
+	if err := f.startControlPlane(ctx, hub, objects); err != nil {
+		return err
+	}
+	return f.supervisor.Run(ctx, hub.Name, folder.SlipwayHub)
+}
+
+func (f *fleet) startMember(ctx context.Context, member *cluster, objects objectList) error {
+	if err := f.startControlPlane(ctx, member, objects); err != nil {
+		return err
+	}
+	if err := member.createIfMissing(ctx, cloud.DefaultStorageClass()); err != nil {
+		return fmt.Errorf("%s: making the default StorageClass: %w", member.Name, err)
+	}
+	return f.supervisor.Run(ctx, member.Name, folder.Scheduler, folder.Node)
+}
+
+func (f *fleet) startControlPlane(ctx context.Context, c *cluster, objects objectList) error {
+	if err := f.supervisor.Run(ctx, c.Name, folder.APIServer); err != nil {
+		return err
+	}
+	if err := f.await(ctx, c, "the API server", c.serving); err != nil {
+		return err
+	}
+	f.report(c, "Kubernetes is serving at "+c.Server())
+	if err := f.install(ctx, c, objects); err != nil {
+		return err
+	}
+	// After the CRDs: the garbage collector looks for new kinds only twice a minute.
+	return f.supervisor.Run(ctx, c.Name, folder.ControllerManager)
+}
+
+// enlist makes a member known to the hub, runs its agent, and waits until it can take a release.
+func (f *fleet) enlist(ctx context.Context, member *cluster) error {
+	hub := f.clusters[folder.Hub]
+	if err := hub.register(ctx, member.Cluster); err != nil {
+		return fmt.Errorf("making the MemberCluster %s: %w", member.Name, err)
+	}
+	err := f.await(ctx, member, "the hub to admit it", func(ctx context.Context) error { return hub.admitted(ctx, member.Name) })
+	if err != nil {
+		return err
+	}
+	if err := f.supervisor.Run(ctx, member.Name, folder.SlipwayAgent); err != nil {
+		return err
+	}
+	if err := f.awaitNode(ctx, member); err != nil {
+		return err
+	}
+	err = f.await(ctx, member, "the agent", func(ctx context.Context) error { return hub.hearsFrom(ctx, member.Name, f.began) })
+	if err != nil {
+		return err
+	}
+	f.report(member, "ready")
+	return nil
+}
+
+func (f *fleet) awaitNode(ctx context.Context, member *cluster) error {
+	return f.await(ctx, member, "the node", func(ctx context.Context) error { return member.runsPods(ctx, f.began) })
+}
+
+func (f *fleet) runningClusters(ctx context.Context) (sets.Set[string], error) {
+	processes, err := f.supervisor.Processes(ctx)
+	names := sets.New[string]()
+	for _, p := range processes {
+		names.Insert(p.Cluster)
+	}
+	return names, err
+}
+
+func (f *fleet) report(c *cluster, news string) {
+	f.progressMu.Lock()
+	defer f.progressMu.Unlock()
+	report(f.progress, "%5.1fs  %s: %s", time.Since(f.began).Seconds(), c.Name, news)
+}

@@ -1,0 +1,115 @@
+// Package folder is the stored format of a sandbox: which files its folder
+// holds, and the record that says which clusters it is made of.
+package folder
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// Hub is the name of the hub cluster.
+const Hub = "hub"
+
+// Apart from the kubeconfig, no name here is a DNS label, so none can collide
+// with the folder of a member.
+const (
+	kubeconfigName = "kubeconfig"
+	recordName     = "sandbox.json"
+	lockName       = "sandbox.lock"
+)
+
+// Component is one of the processes of a cluster.
+type Component string
+
+// The components. The API server's process also holds the cluster's etcd.
+const (
+	APIServer         Component = "apiserver"
+	ControllerManager Component = "controller-manager"
+	Scheduler         Component = "scheduler"
+	Node              Component = "node"
+	SlipwayHub        Component = "hub"
+	SlipwayAgent      Component = "agent"
+)
+
+// Folder is the absolute path of a sandbox's folder, which need not exist.
+type Folder string
+
+// At returns the folder at dir.
+func At(dir string) (Folder, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return "", fmt.Errorf("resolving %s: %w", dir, err)
+	}
+	return Folder(abs), nil
+}
+
+func (f Folder) file(name string) string { return filepath.Join(string(f), name) }
+
+// Kubeconfig is the administrator's kubeconfig, with a context per cluster.
+func (f Folder) Kubeconfig() string { return f.file(kubeconfigName) }
+
+// Lock is the file that is locked for as long as any process of the sandbox lives.
+func (f Folder) Lock() string { return f.file(lockName) }
+
+// Executable is the sandbox's own link to, or copy of, the program that started it.
+func (f Folder) Executable() string { return f.file(filepath.Join(".bin", "slipway-sandbox")) }
+
+// SupervisorEndpoint holds the address and token of the running supervisor.
+func (f Folder) SupervisorEndpoint() string { return f.file("supervisor.json") }
+
+// SupervisorPid is the pid file of the supervisor.
+func (f Folder) SupervisorPid() string { return f.file("supervisor.pid") }
+
+// SupervisorLog is the log of the supervisor.
+func (f Folder) SupervisorLog() string { return f.file("supervisor.log") }
+
+// ClusterDir returns the folder of the named cluster.
+func (f Folder) ClusterDir(name string) ClusterDir { return ClusterDir(f.file(name)) }
+
+// ClusterDir is the folder of one cluster, which only its owner may enter.
+type ClusterDir string
+
+// File is the path of a file in the cluster's folder.
+func (d ClusterDir) File(name string) string { return filepath.Join(string(d), name) }
+
+// Pid is the pid file of a component. It exists while the component runs.
+func (d ClusterDir) Pid(c Component) string { return d.File(string(c) + ".pid") }
+
+// Log is the file that receives a component's output.
+func (d ClusterDir) Log(c Component) string { return d.File(string(c) + ".log") }
+
+// Kubeconfig is a component's credential for its own cluster.
+func (d ClusterDir) Kubeconfig(c Component) string { return d.File(string(c) + ".kubeconfig") }
+
+// HubKubeconfig is the credential of a member's agent for the hub.
+func (d ClusterDir) HubKubeconfig() string { return d.File("agent-hub.kubeconfig") }
+
+// CloudKubeconfig is the credential with which a member provides volumes and load balancers.
+func (d ClusterDir) CloudKubeconfig() string { return d.File("cloud.kubeconfig") }
+
+// AuditLog is the API server's record of writes.
+func (d ClusterDir) AuditLog() string { return d.File("audit.log") }
+
+// Authority holds the certificate and key of the cluster's certificate authority.
+func (d ClusterDir) Authority() string { return d.File("authority.pem") }
+
+// CACert holds the certificate of the cluster's authority alone.
+func (d ClusterDir) CACert() string { return d.File("ca.crt") }
+
+// ServingCert holds the API server's certificate and key.
+func (d ClusterDir) ServingCert() string { return d.File("apiserver.pem") }
+
+// ServiceAccountKey holds the key that signs service account tokens.
+func (d ClusterDir) ServiceAccountKey() string { return d.File("service-account.key") }
+
+// WriteFile replaces a file in one step, with one that only its owner can read.
+func WriteFile(path string, data []byte) error {
+	next := path + nextSuffix
+	if err := os.WriteFile(next, data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(next, path)
+}
+
+const nextSuffix = ".next"

@@ -1,0 +1,132 @@
+package folder
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+)
+
+// Version is the version of the folder format that this program reads and writes.
+const Version = 1
+
+// ErrVacant says that a folder is missing or empty, so a sandbox may be made there.
+var ErrVacant = errors.New("there is no sandbox")
+
+// Record is what a sandbox remembers between runs.
+type Record struct {
+	Version int       `json:"version"`
+	Hub     Cluster   `json:"hub"`
+	Members []Cluster `json:"members"`
+}
+
+// Cluster is the hub or a member.
+type Cluster struct {
+	Name string `json:"name"`
+	// Labels are those that a member's MemberCluster starts with.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Port is where the API server last listened; zero before the first start.
+	Port int `json:"port,omitempty"`
+}
+
+// IsHub tells the hub from the members.
+func (c Cluster) IsHub() bool { return c.Name == Hub }
+
+// Address is the host and port of the cluster's API server.
+func (c Cluster) Address() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(c.Port)) }
+
+// Server is the URL of the cluster's API server.
+func (c Cluster) Server() string { return "https://" + c.Address() }
+
+// NewRecord returns the record of a sandbox that has never run.
+func NewRecord(members []Cluster) Record {
+	return Record{Version: Version, Hub: Cluster{Name: Hub}, Members: slices.Clone(members)}
+}
+
+// Clusters lists the hub, then the members.
+func (r Record) Clusters() []Cluster { return append([]Cluster{r.Hub}, r.Members...) }
+
+// Cluster finds the hub or a member by name.
+func (r Record) Cluster(name string) (Cluster, bool) {
+	for _, c := range r.Clusters() {
+		if c.Name == name {
+			return c, true
+		}
+	}
+	return Cluster{}, false
+}
+
+// Read returns the folder's record. The error is ErrVacant for a missing or
+// empty folder; any other error means that the folder must be left alone.
+func (f Folder) Read() (Record, error) {
+	data, err := os.ReadFile(f.file(recordName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Record{}, f.explainMissingRecord()
+	}
+	if err != nil {
+		return Record{}, fmt.Errorf("%s is not a sandbox: %w", f, err)
+	}
+	record, err := decode(data)
+	if err != nil {
+		return Record{}, fmt.Errorf("%s: %w", f.file(recordName), err)
+	}
+	return record, nil
+}
+
+func (f Folder) explainMissingRecord() error {
+	entries, err := os.ReadDir(string(f))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s is not a sandbox: %w", f, err)
+	}
+	for _, entry := range entries {
+		// An interrupted first start may have left these.
+		if name := entry.Name(); name != lockName && name != recordName+nextSuffix {
+			return fmt.Errorf("%s is not a sandbox, and not empty: it holds %s but no %s", f, name, recordName)
+		}
+	}
+	return fmt.Errorf("%w in %s", ErrVacant, f)
+}
+
+func decode(data []byte) (Record, error) {
+	// The version is read alone, because another version may have another shape.
+	var head struct {
+		Version int `json:"version"`
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return Record{}, err
+	}
+	if head.Version != Version {
+		return Record{}, fmt.Errorf("the folder has format version %d, and this program knows only version %d; "+
+			"use the slipway-sandbox that made it, or another folder", head.Version, Version)
+	}
+	var record Record
+	if err := json.Unmarshal(data, &record); err != nil {
+		return Record{}, err
+	}
+	if !record.Hub.IsHub() {
+		return Record{}, fmt.Errorf("the hub is named %q, not %q", record.Hub.Name, Hub)
+	}
+	return record, ValidateMembers(record.Members)
+}
+
+// Write stores the record, and makes the folders of its clusters.
+func (f Folder) Write(record Record) error {
+	data, err := json.MarshalIndent(record, "", "  ")
+	if err != nil {
+		return fmt.Errorf("encoding the sandbox's record: %w", err)
+	}
+	if err := WriteFile(f.file(recordName), append(data, '\n')); err != nil {
+		return err
+	}
+	for _, c := range record.Clusters() {
+		if err := os.MkdirAll(string(f.ClusterDir(c.Name)), 0o700); err != nil {
+			return err
+		}
+	}
+	// The folder holds credentials, and is usually inside somebody's checkout.
+	return WriteFile(f.file(".gitignore"), []byte("*\n"))
+}

@@ -1,0 +1,180 @@
+// Package sandboxtest gives tests a running sandbox.
+//
+// It drives the built slipway-sandbox program instead of linking it, so a test
+// binary stays small. The sandbox lives in a temporary folder, and is shut down
+// and deleted even if the test binary is killed or times out.
+package sandboxtest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/slipway/slipway/internal/sandbox/folder"
+)
+
+// Options say what sandbox to make.
+type Options struct {
+	// Members are values of --member, such as "a:env=prod". None means the default three.
+	Members []string
+	// CRDs are values of --crds.
+	CRDs []string
+}
+
+// Sandbox is a sandbox that a test owns.
+type Sandbox struct {
+	// Dir is the sandbox's folder.
+	Dir string
+
+	binary   string
+	upArgs   []string
+	janitor  *exec.Cmd
+	lifeline io.Closer
+}
+
+// New returns a ready sandbox that is closed when the test ends.
+func New(t testing.TB, opts Options) *Sandbox {
+	t.Helper()
+	s, err := Launch(t.Context(), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := s.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return s
+}
+
+// Launch returns a ready sandbox, which the caller must close. It suits TestMain.
+func Launch(ctx context.Context, opts Options) (*Sandbox, error) {
+	s, err := Prepare(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Up(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// janitorScript cleans up when its standard input closes, which it does however
+// the test binary ends. Before the first `up`, the folder is empty and `down` has nothing to do.
+const janitorScript = `read -r _; [ ! -e "$1/sandbox.json" ] || "$0" down --dir "$1"; status=$?; rm -rf "$1" && exit $status`
+
+// Prepare is Launch without the first Up.
+func Prepare(ctx context.Context, opts Options) (*Sandbox, error) {
+	binary, err := Binary(ctx)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "slipway-sandbox-")
+	if err != nil {
+		return nil, fmt.Errorf("making the sandbox's folder: %w", err)
+	}
+	s := &Sandbox{Dir: dir, binary: binary, upArgs: []string{"up"}}
+	for _, member := range opts.Members {
+		s.upArgs = append(s.upArgs, "--member", member)
+	}
+	for _, path := range opts.CRDs {
+		s.upArgs = append(s.upArgs, "--crds", path)
+	}
+	s.janitor = exec.Command("/bin/sh", "-c", janitorScript, binary, dir)
+	// A session of its own, so that what kills the tests spares it.
+	s.janitor.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if s.lifeline, err = s.janitor.StdinPipe(); err == nil {
+		err = s.janitor.Start()
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("starting the janitor: %w", err), os.Remove(dir))
+	}
+	return s, nil
+}
+
+// Close shuts the sandbox down and deletes its folder.
+func (s *Sandbox) Close() error {
+	if err := errors.Join(s.lifeline.Close(), s.janitor.Wait()); err != nil {
+		return fmt.Errorf("removing the sandbox in %s: %w", s.Dir, err)
+	}
+	return nil
+}
+
+// Up starts or resumes the sandbox, and returns when it is ready. A port may
+// change if it was taken meanwhile, so ask for a new Config afterwards.
+func (s *Sandbox) Up(ctx context.Context) error { return s.run(ctx, s.upArgs...) }
+
+// Down ends every process, and keeps the data.
+func (s *Sandbox) Down(ctx context.Context) error { return s.run(ctx, "down") }
+
+// Stop takes a member, or the hub, away.
+func (s *Sandbox) Stop(ctx context.Context, cluster string) error { return s.run(ctx, "stop", cluster) }
+
+// Start brings a cluster back, and returns when it is ready.
+func (s *Sandbox) Start(ctx context.Context, cluster string) error {
+	return s.run(ctx, "start", cluster)
+}
+
+// Command returns a slipway-sandbox command line for this sandbox.
+func (s *Sandbox) Command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, s.binary, args...)
+	cmd.Args = append(cmd.Args, "--dir", s.Dir)
+	return cmd
+}
+
+func (s *Sandbox) run(ctx context.Context, args ...string) error {
+	if output, err := s.Command(ctx, args...).CombinedOutput(); err != nil {
+		return fmt.Errorf("slipway-sandbox %s: %w\n%s", strings.Join(args, " "), err, output)
+	}
+	return nil
+}
+
+// Kubeconfig is the path of the administrator's kubeconfig. Its contexts are
+// named after the clusters, and hub is current.
+func (s *Sandbox) Kubeconfig() string { return folder.Folder(s.Dir).Kubeconfig() }
+
+// Config returns the administrator's configuration for a cluster, without a rate limit.
+func (s *Sandbox) Config(cluster string) (*rest.Config, error) {
+	kubeconfig, err := clientcmd.LoadFromFile(s.Kubeconfig())
+	if err != nil {
+		return nil, fmt.Errorf("reading the sandbox's kubeconfig: %w", err)
+	}
+	config, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, cluster, &clientcmd.ConfigOverrides{}, nil).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("configuring a client for %s: %w", cluster, err)
+	}
+	config.QPS = -1
+	return config, nil
+}
+
+// ClusterDir returns the folder with a cluster's logs and its components' kubeconfigs.
+func (s *Sandbox) ClusterDir(cluster string) folder.ClusterDir {
+	return folder.Folder(s.Dir).ClusterDir(cluster)
+}
+
+// Pid returns the process id of a component, such as "hub" or "agent". It fails
+// while the component waits to be restarted.
+func (s *Sandbox) Pid(cluster string, component folder.Component) (int, error) {
+	data, err := os.ReadFile(s.ClusterDir(cluster).Pid(component))
+	if err != nil {
+		return 0, fmt.Errorf("%s of %s is not running: %w", component, cluster, err)
+	}
+	return strconv.Atoi(string(bytes.TrimSpace(data)))
+}
+
+// Log returns what a component has logged, over all its restarts.
+func (s *Sandbox) Log(cluster string, component folder.Component) (string, error) {
+	data, err := os.ReadFile(s.ClusterDir(cluster).Log(component))
+	return string(data), err
+}

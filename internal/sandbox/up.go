@@ -1,0 +1,149 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/slipway/slipway/internal/sandbox/folder"
+	"github.com/slipway/slipway/internal/sandbox/supervisor"
+)
+
+// Options say which sandbox Up brings up.
+type Options struct {
+	// Dir is the sandbox's folder. It must be missing, empty or a sandbox.
+	Dir string
+	// Members defaults to those that the sandbox has, or for a new one to folder.DefaultMembers.
+	Members []folder.Cluster
+	// CRDs are files and folders of manifests to apply to every member.
+	CRDs []string
+	// Attached makes a sandbox that Up starts end with the calling process,
+	// however that ends, instead of outliving it.
+	Attached bool
+	// Progress, if set, receives a line for each step.
+	Progress io.Writer
+}
+
+// Running describes a sandbox that is ready.
+type Running struct {
+	// Kubeconfig has the contexts hub, which is current, and one per member.
+	Kubeconfig string
+	// Clusters are the hub, then the members.
+	Clusters []folder.Cluster
+}
+
+// Up makes or resumes a sandbox, and returns when the whole fleet is ready. If
+// it fails or is cancelled, no process that it started is left. In a sandbox that
+// is running already it starts any stopped cluster, and never shuts down.
+func Up(ctx context.Context, opts Options) (Running, error) {
+	if opts.Progress == nil {
+		opts.Progress = io.Discard
+	}
+	at, _, err := recordFor(opts)
+	if err != nil {
+		return Running{}, err
+	}
+	manifests, err := loadManifests(opts.CRDs)
+	if err != nil {
+		return Running{}, err
+	}
+	if err := os.MkdirAll(string(at), 0o700); err != nil {
+		return Running{}, InputError{err}
+	}
+	client, lock, err := supervisor.Find(ctx, at)
+	if err != nil {
+		return Running{}, err
+	}
+	if client != nil {
+		report(opts.Progress, "The sandbox in %s is running already.", at)
+		return bringUp(ctx, at, client, manifests, opts.Progress)
+	}
+
+	launched, err := launch(lock, opts)
+	if err != nil {
+		return Running{}, err
+	}
+	var running Running
+	if client, err = findLaunched(ctx, at); err == nil {
+		running, err = bringUp(ctx, at, client, manifests, opts.Progress)
+	}
+	if err == nil && !opts.Attached {
+		err = launched.Detach()
+	}
+	if err != nil {
+		_, downErr := supervisor.ShutDown(context.WithoutCancel(ctx), at)
+		return Running{}, errors.Join(err, downErr)
+	}
+	return running, nil
+}
+
+// recordFor returns the record of the sandbox that the options ask for.
+func recordFor(opts Options) (folder.Folder, folder.Record, error) {
+	if len(opts.Members) > 0 {
+		if err := folder.ValidateMembers(opts.Members); err != nil {
+			return "", folder.Record{}, InputError{err}
+		}
+	}
+	at, record, err := open(opts.Dir)
+	switch vacant := errors.Is(err, folder.ErrVacant); {
+	case vacant && len(opts.Members) == 0:
+		return at, folder.NewRecord(folder.DefaultMembers()), nil
+	case vacant:
+		return at, folder.NewRecord(opts.Members), nil
+	case err == nil && len(opts.Members) > 0 && !folder.SameMembers(opts.Members, record.Members):
+		return at, record, badInput("the sandbox in %s has the members %v, not %v; leave out --member to resume it, or use another --dir",
+			at, record.Members, opts.Members)
+	}
+	return at, record, err
+}
+
+// launch prepares the folder, starts a supervisor, and closes the lock.
+func launch(lock *supervisor.Lock, opts Options) (_ *supervisor.Launched, err error) {
+	defer func() { err = errors.Join(err, lock.Close()) }()
+	// Read again: until the lock was ours, another `up` could write.
+	at, record, err := recordFor(opts)
+	if err != nil {
+		return nil, err
+	}
+	if record.Hub.Port == 0 {
+		report(opts.Progress, "Making a sandbox in %s.", at)
+	} else {
+		report(opts.Progress, "Resuming the sandbox in %s.", at)
+	}
+	if err := assignPorts(&record, portIsFree); err != nil {
+		return nil, err
+	}
+	if err := at.Write(record); err != nil {
+		return nil, fmt.Errorf("recording the sandbox: %w", err)
+	}
+	if err := issueCredentials(at, record); err != nil {
+		return nil, fmt.Errorf("issuing credentials: %w", err)
+	}
+	return lock.Launch()
+}
+
+func findLaunched(ctx context.Context, at folder.Folder) (*supervisor.Client, error) {
+	client, lock, err := supervisor.Find(ctx, at)
+	if lock != nil {
+		return nil, errors.Join(fmt.Errorf("the supervisor ended as it started%s", logTail(at.SupervisorLog())), lock.Close())
+	}
+	return client, err
+}
+
+func bringUp(ctx context.Context, at folder.Folder, client *supervisor.Client, m manifests, progress io.Writer) (Running, error) {
+	f, err := newFleet(at, client, progress)
+	if err != nil {
+		return Running{}, err
+	}
+	if err := f.up(ctx, m); err != nil {
+		return Running{}, err
+	}
+	return Running{Kubeconfig: at.Kubeconfig(), Clusters: f.record.Clusters()}, nil
+}
+
+// report writes a line of progress. A reader that has gone is no reason to fail.
+func report(w io.Writer, format string, args ...any) {
+	_, _ = fmt.Fprintf(w, format+"\n", args...)
+}
