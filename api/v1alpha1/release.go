@@ -1,6 +1,10 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Release is one content of a Placement on its way through the fleet. The hub
 // makes it; people steer it through the commands in its spec.
@@ -8,6 +12,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=slipway
 // +kubebuilder:subresource:status
+// +kubebuilder:validation:XValidation:rule="self.spec.attempt == oldSelf.spec.attempt || has(oldSelf.status) && has(oldSelf.status.rejection)",message="only a rejected release can be retried"
 // +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
 // +kubebuilder:printcolumn:name="Revision",type=string,JSONPath=`.spec.content.revision`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
@@ -20,6 +25,11 @@ type Release struct {
 	// +optional
 	// +kubebuilder:default={"observedGeneration":-1}
 	Status ReleaseStatus `json:"status,omitzero"`
+}
+
+// PlacementName is the inverse of ReleaseName.
+func (r *Release) PlacementName() (string, bool) {
+	return strings.CutSuffix(r.Name, ReleaseName("", r.Spec.Number))
 }
 
 // ReleaseSpec is what was frozen, and what people have asked since. Commands

@@ -103,3 +103,15 @@ func NewScheme() *runtime.Scheme {
 	utilruntime.Must(v1alpha1.AddToScheme(scheme))
 	return scheme
 }
+
+// KeysOf returns the keys of a list's items.
+func KeysOf[T any, P interface {
+	*T
+	client.Object
+}](items []T) []client.ObjectKey {
+	keys := make([]client.ObjectKey, len(items))
+	for i := range items {
+		keys[i] = client.ObjectKeyFromObject(P(&items[i]))
+	}
+	return keys
+}

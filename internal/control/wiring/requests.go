@@ -48,13 +48,3 @@ func DeleteExactly(ctx context.Context, writer client.Writer, object client.Obje
 	preconditions := client.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())}
 	return client.IgnoreNotFound(writer.Delete(ctx, object, append(options, preconditions)...))
 }
-
-// SetFinalizers replaces the finalizers of this very version of an object, and touches nothing else.
-func SetFinalizers(ctx context.Context, writer client.Writer, object client.Object, finalizers []string) error {
-	before, ok := object.DeepCopyObject().(client.Object)
-	if !ok {
-		return fmt.Errorf("copying %s: not an object", object.GetName())
-	}
-	object.SetFinalizers(finalizers)
-	return client.IgnoreNotFound(writer.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})))
-}

@@ -465,6 +465,10 @@ spec:
         required:
         - spec
         type: object
+        x-kubernetes-validations:
+        - message: only a rejected release can be retried
+          rule: self.spec.attempt == oldSelf.spec.attempt || has(oldSelf.status) &&
+            has(oldSelf.status.rejection)
     served: true
     storage: true
     subresources:

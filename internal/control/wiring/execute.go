@@ -1,0 +1,82 @@
+package wiring
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/slipway/slipway/internal/control"
+)
+
+// Environment is all that a controller of one API server is built from.
+type Environment struct {
+	API    API
+	Clock  clock.PassiveClock
+	Runner Runner
+}
+
+// Planned is the whole of a reconciler that observes, and then follows a pure plan.
+func Planned[O any](env Environment, observe func(context.Context, API, client.ObjectKey) (O, error), plan func(O, time.Time) control.Plan) reconcile.Reconciler {
+	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+		observed, err := observe(ctx, env.API, request.NamespacedName)
+		if err != nil {
+			return reconcile.Result{}, err
+		}
+		planned := plan(observed, env.Clock.Now())
+		for _, step := range planned.Steps {
+			err := env.Runner.Each(ctx, len(step), func(ctx context.Context, i int) error { return env.API.Do(ctx, step[i]) })
+			if err != nil {
+				return reconcile.Result{}, err
+			}
+		}
+		return WakeAt(planned.Wake, env.Clock), nil
+	})
+}
+
+// WakeAt is the result that reconciles again at t, or never if t is zero.
+func WakeAt(t time.Time, clock clock.PassiveClock) reconcile.Result {
+	if t.IsZero() {
+		return reconcile.Result{}
+	}
+	return reconcile.Result{RequeueAfter: max(t.Sub(clock.Now()), time.Millisecond)}
+}
+
+// Do carries out one action, and leaves the server's answer in its object.
+func (a API) Do(ctx context.Context, action control.Action) error {
+	object := action.Object
+	kind, err := a.GroupVersionKindFor(object)
+	if err != nil {
+		return fmt.Errorf("preparing to %s %s: %w", action.Verb, object.GetName(), err)
+	}
+	switch action.Verb {
+	case control.Confirm:
+		return a.Confirm(ctx, object)
+	case control.Create:
+		err = a.Create(ctx, object)
+	case control.Update:
+		err = a.Update(ctx, object)
+	case control.UpdateStatus:
+		err = a.Status().Update(ctx, object)
+	case control.UpdateMetadata:
+		err = a.Patch(ctx, object, client.MergeFromWithOptions(action.Before, client.MergeFromWithOptimisticLock{}))
+	case control.Delete:
+		err = DeleteExactly(ctx, a, object)
+	}
+	if action.Verb != control.Create && apierrors.IsNotFound(err) {
+		err = ErrStale
+	}
+	key := client.ObjectKeyFromObject(object)
+	if err != nil {
+		return fmt.Errorf("trying to %s %s %s: %w", action.Verb, kind.Kind, key, err)
+	}
+	if action.Reason != "" {
+		log.FromContext(ctx).Info(action.Reason, "verb", action.Verb, "kind", kind.Kind, "object", key.String())
+	}
+	return nil
+}

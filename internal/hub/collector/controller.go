@@ -1,0 +1,84 @@
+// Package collector is the hub's controller that deletes content which nothing names.
+package collector
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/control/wiring"
+	"github.com/slipway/slipway/internal/hub/collector/plan"
+)
+
+const byTenant = "tenant"
+
+// Controller declares the controller. Its keys are the names of namespaces.
+func Controller(env wiring.Environment) wiring.Controller {
+	itsTenant := wiring.Keys(func(object client.Object) (client.ObjectKey, bool) {
+		return client.ObjectKey{Name: tenantOf(object)}, true
+	})
+	specChanged := func(before, after client.Object) bool { return before.GetGeneration() != after.GetGeneration() }
+	return wiring.Controller{
+		Name:       "collector",
+		Reconciler: wiring.Planned(env, observe, plan.Plan),
+		Watches: []wiring.Watch{
+			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: itsTenant},
+			{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Keys: itsTenant, Matters: specChanged},
+			{Side: wiring.Hub, Kind: &v1alpha1.Release{}, Keys: itsTenant, Matters: specChanged},
+			{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: itsTenant, Matters: specChanged},
+		},
+		Indexes: []wiring.Index{{
+			Side: wiring.Hub, Kind: &v1alpha1.Work{}, Name: byTenant,
+			Values: func(work client.Object) []string { return []string{tenantOf(work)} },
+		}},
+	}
+}
+
+func tenantOf(object client.Object) string {
+	if _, isWork := object.(*v1alpha1.Work); isWork {
+		tenant, _ := v1alpha1.SplitWorkName(object.GetName())
+		return tenant
+	}
+	return object.GetNamespace()
+}
+
+func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Observed, error) {
+	var (
+		secrets    corev1.SecretList
+		placements v1alpha1.PlacementList
+		releases   v1alpha1.ReleaseList
+		works      v1alpha1.WorkList
+	)
+	inTenant := client.InNamespace(key.Name)
+	for _, read := range []struct {
+		list    client.ObjectList
+		options []client.ListOption
+	}{
+		{&secrets, []client.ListOption{inTenant, client.HasLabels{content.RoleLabel}}},
+		{&placements, []client.ListOption{inTenant, client.UnsafeDisableDeepCopy}},
+		{&releases, []client.ListOption{inTenant, client.UnsafeDisableDeepCopy}},
+		{&works, []client.ListOption{client.MatchingFields{byTenant: key.Name}, client.UnsafeDisableDeepCopy}},
+	} {
+		if err := hub.List(ctx, read.list, read.options...); err != nil {
+			return plan.Observed{}, fmt.Errorf("listing the content of %s and its users: %w", key.Name, err)
+		}
+	}
+	named := sets.New[v1alpha1.Digest]()
+	for _, placement := range placements.Items {
+		if placement.Spec.Content != nil {
+			named.Insert(placement.Spec.Content.Digest)
+		}
+	}
+	for _, release := range releases.Items {
+		named.Insert(release.Spec.Content.Digest)
+	}
+	for _, work := range works.Items {
+		named.Insert(work.Spec.Content)
+	}
+	return plan.Observed{Secrets: secrets.Items, Named: named}, nil
+}

@@ -1,0 +1,87 @@
+// Package plan decides which of a namespace's content Secrets to collect. It is
+// pure. Package content says why this cannot race an upload.
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/control"
+)
+
+// Observed is one tenant's content, and all that names any.
+type Observed struct {
+	// Secrets need their data only if they are indexes.
+	Secrets []corev1.Secret
+	// Named are the digests in the tenant's Placements, Releases and Works.
+	Named sets.Set[v1alpha1.Digest]
+}
+
+// Plan marks what nothing names, unmarks what something does, and deletes what
+// has stayed marked.
+func Plan(observed Observed, now time.Time) control.Plan {
+	var plan control.Plan
+	needed, certain := neededSecrets(observed)
+	if !certain {
+		return plan
+	}
+	secrets := slices.SortedFunc(slices.Values(observed.Secrets), func(a, b corev1.Secret) int { return cmp.Compare(a.Name, b.Name) })
+	var actions []control.Action
+	for i := range secrets {
+		secret := &secrets[i]
+		since, err := time.Parse(time.RFC3339, secret.Annotations[content.UnusedAnnotation])
+		marked := err == nil
+		if !marked {
+			since = secret.CreationTimestamp.Time // An upload has time to be named before it is even marked.
+		}
+		switch due := since.Add(content.Grace); {
+		case needed.Has(secret.Name) && marked:
+			actions = append(actions, control.EditMetadata(secret, "", func(edited *corev1.Secret) {
+				delete(edited.Annotations, content.UnusedAnnotation)
+			}))
+		case needed.Has(secret.Name):
+		case now.Before(due):
+			plan.WakeBy(due)
+		case marked:
+			actions = append(actions, control.Action{Verb: control.Delete, Object: secret, Reason: "Nothing names this content"})
+		default:
+			actions = append(actions, control.EditMetadata(secret, "", func(edited *corev1.Secret) {
+				metav1.SetMetaDataAnnotation(&edited.ObjectMeta, content.UnusedAnnotation, now.UTC().Format(time.RFC3339))
+			}))
+		}
+	}
+	plan.Then(actions...)
+	return plan
+}
+
+// neededSecrets is not certain if a named index does not open, as when a later
+// version wrote it: any chunk may then be one of its own.
+func neededSecrets(observed Observed) (needed sets.Set[string], certain bool) {
+	needed = sets.New[string]()
+	for i := range observed.Secrets {
+		secret := &observed.Secrets[i]
+		digest, isContent := content.DigestOfSecret(secret.Name)
+		if isContent && !observed.Named.Has(digest) {
+			continue
+		}
+		needed.Insert(secret.Name)
+		if !isContent || secret.Labels[content.RoleLabel] != content.RoleIndex {
+			continue
+		}
+		index, err := content.OpenIndex(secret)
+		if err != nil {
+			return nil, false
+		}
+		for _, chunk := range index.Chunks {
+			needed.Insert(content.SecretName(chunk))
+		}
+	}
+	return needed, true
+}

@@ -1,0 +1,90 @@
+// Package plan decides what a MemberCluster has on the hub, and whether it is
+// reachable. It is pure.
+package plan
+
+import (
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+)
+
+// BindingName is the name of an agent's RoleBinding, and of the ClusterRole that it binds.
+const BindingName = "slipway:member"
+
+// Observed is one cluster's objects on the hub. Each is nil if there is none.
+type Observed struct {
+	Cluster   *v1alpha1.MemberCluster
+	Namespace *corev1.Namespace
+	Account   *corev1.ServiceAccount
+	Binding   *rbacv1.RoleBinding
+	Lease     *coordinationv1.Lease
+	// RenewedAt is when the Lease was last renewed, by the hub's own clock.
+	RenewedAt time.Time
+}
+
+// Plan returns the next writes for a cluster. Its namespace belongs to it, so
+// deleting the cluster deletes its Works, and that leaves its workloads running.
+func Plan(observed Observed, now time.Time) control.Plan {
+	var plan control.Plan
+	cluster := observed.Cluster
+	if cluster == nil || cluster.DeletionTimestamp != nil {
+		return plan
+	}
+	namespace := v1alpha1.MemberNamespace(cluster.Name)
+
+	finding, lapse := liveness(observed, now)
+	plan.Wake = lapse
+	updated := cluster.DeepCopy()
+	updated.Status.Namespace = namespace
+	updated.Status.Observation = control.Observe(cluster.Status.Observation, cluster.Generation, finding, now)
+	if !equality.Semantic.DeepEqual(updated.Status, cluster.Status) {
+		plan.Then(control.Action{Verb: control.UpdateStatus, Object: updated, Reason: finding.Message})
+	}
+
+	meta := func(namespace, name string) metav1.ObjectMeta {
+		return metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: map[string]string{v1alpha1.ClusterLabel: cluster.Name}}
+	}
+	switch {
+	case observed.Namespace == nil:
+		made := &corev1.Namespace{ObjectMeta: meta("", namespace)}
+		made.OwnerReferences = []metav1.OwnerReference{{
+			APIVersion: v1alpha1.GroupVersion.String(), Kind: "MemberCluster", Name: cluster.Name, UID: cluster.UID, Controller: new(true),
+		}}
+		plan.Then(control.Action{Verb: control.Create, Object: made, Reason: "The cluster joined"})
+	case observed.Namespace.DeletionTimestamp != nil:
+		return plan // It is made again once it has gone.
+	}
+	if observed.Account == nil {
+		plan.Then(control.Action{Verb: control.Create, Object: &corev1.ServiceAccount{ObjectMeta: meta(namespace, v1alpha1.MemberServiceAccount)}})
+	}
+	plan.Then(control.EnsureBinding(observed.Binding, &rbacv1.RoleBinding{
+		ObjectMeta: meta(namespace, BindingName),
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: BindingName},
+		Subjects:   []rbacv1.Subject{control.MemberSubject(cluster.Name)},
+	}, "")...)
+	// The Lease comes last, so that its presence tells an agent that it may start.
+	if observed.Lease == nil {
+		plan.Then(control.Action{Verb: control.Create, Object: &coordinationv1.Lease{ObjectMeta: meta(namespace, v1alpha1.LeaseName)}})
+	}
+	return plan
+}
+
+// liveness also returns when a held Lease will lapse.
+func liveness(observed Observed, now time.Time) (control.Finding, time.Time) {
+	lease := observed.Lease
+	if lease == nil || lease.Spec.RenewTime == nil || lease.Spec.LeaseDurationSeconds == nil {
+		return control.Findf(v1alpha1.ReasonWaitingForAgent, "No agent has reported yet; run `slipway agent --cluster %s`", observed.Cluster.Name), time.Time{}
+	}
+	lapse := observed.RenewedAt.Add(time.Duration(*lease.Spec.LeaseDurationSeconds) * time.Second)
+	if now.Before(lapse) {
+		return control.Findf(v1alpha1.ReasonLeaseHeld, "The agent holds its Lease"), lapse
+	}
+	return control.Findf(v1alpha1.ReasonClusterUnreachable, "The agent last renewed its Lease at %s", lease.Spec.RenewTime.UTC().Format(time.RFC3339)), time.Time{}
+}

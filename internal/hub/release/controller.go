@@ -1,0 +1,85 @@
+// Package release is the hub's controller for Placements. It alone writes
+// their Releases' and their own status, their Works and their content grants.
+package release
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/control/wiring"
+	"github.com/slipway/slipway/internal/hub/release/plan"
+)
+
+// byPlacement indexes objects by the key of the Placement that they serve.
+const byPlacement = "placement"
+
+// Controller declares the controller.
+func Controller(env wiring.Environment) wiring.Controller {
+	controller := wiring.Controller{
+		Name:       "release",
+		Reconciler: wiring.Planned(env, observe, plan.Plan),
+		Workers:    4,
+		Watches: []wiring.Watch{
+			{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Keys: wiring.Itself},
+			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: placements(env.API, func(client.Object) (string, bool) { return "", true }), Matters: changesStaging},
+			{Side: wiring.Hub, Kind: &v1alpha1.Tenant{}, Keys: placements(env.API, func(tenant client.Object) (string, bool) { return tenant.GetName(), true })},
+			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: placements(env.API, func(secret client.Object) (string, bool) {
+				return secret.GetNamespace(), secret.GetLabels()[content.RoleLabel] == content.RoleIndex
+			})},
+		},
+	}
+	for _, kind := range []client.Object{&v1alpha1.Release{}, &v1alpha1.Work{}, &rbacv1.Role{}, &rbacv1.RoleBinding{}} {
+		controller.Watches = append(controller.Watches, wiring.Watch{Side: wiring.Hub, Kind: kind, Keys: wiring.Keys(placementOf)})
+		controller.Indexes = append(controller.Indexes, wiring.Index{Side: wiring.Hub, Kind: kind, Name: byPlacement, Values: func(object client.Object) []string {
+			if key, ok := placementOf(object); ok {
+				return []string{key.String()}
+			}
+			return nil
+		}})
+	}
+	return controller
+}
+
+// placementOf goes by names, which unlike labels cannot be edited away.
+func placementOf(object client.Object) (client.ObjectKey, bool) {
+	key := client.ObjectKey{Namespace: object.GetNamespace()}
+	var ok bool
+	switch object := object.(type) {
+	case *v1alpha1.Work:
+		_, ok = v1alpha1.ClusterOfNamespace(object.Namespace)
+		key.Namespace, key.Name = v1alpha1.SplitWorkName(object.Name)
+	case *v1alpha1.Release:
+		key.Name, ok = object.PlacementName()
+	default:
+		key.Name, ok = plan.PlacementOfGrant(object.GetName())
+	}
+	return key, ok && key.Name != ""
+}
+
+// placements wakes the Placements of the namespace that an object bears on, or all for "".
+func placements(hub client.Reader, namespaceOf func(client.Object) (string, bool)) wiring.KeysFunc {
+	return func(ctx context.Context, object client.Object) ([]client.ObjectKey, error) {
+		namespace, ok := namespaceOf(object)
+		if !ok {
+			return nil, nil
+		}
+		var list v1alpha1.PlacementList
+		if err := hub.List(ctx, &list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
+			return nil, fmt.Errorf("listing Placements: %w", err)
+		}
+		return wiring.KeysOf(list.Items), nil
+	}
+}
+
+func changesStaging(before, after client.Object) bool {
+	a, isCluster := before.(*v1alpha1.MemberCluster)
+	b, _ := after.(*v1alpha1.MemberCluster)
+	return !isCluster || a.Reachable() != b.Reachable() || !a.DeletionTimestamp.Equal(b.DeletionTimestamp) || !equality.Semantic.DeepEqual(a.Labels, b.Labels)
+}

@@ -1,0 +1,107 @@
+package release
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/control/wiring"
+	"github.com/slipway/slipway/internal/hub/release/plan"
+)
+
+func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Observed, error) {
+	observed := plan.Observed{Key: key}
+	var err error
+	if observed.Placement, err = wiring.Find[v1alpha1.Placement](ctx, hub, key); err != nil {
+		return observed, err
+	}
+	if observed.Tenant, err = wiring.Find[v1alpha1.Tenant](ctx, hub, client.ObjectKey{Name: key.Namespace}); err != nil {
+		return observed, err
+	}
+	var (
+		clusters v1alpha1.MemberClusterList
+		releases v1alpha1.ReleaseList
+		works    v1alpha1.WorkList
+		roles    rbacv1.RoleList
+		bindings rbacv1.RoleBindingList
+	)
+	if err := hub.List(ctx, &clusters, client.UnsafeDisableDeepCopy); err != nil {
+		return observed, fmt.Errorf("listing clusters: %w", err)
+	}
+	for _, list := range []client.ObjectList{&releases, &works, &roles, &bindings} {
+		if err := hub.List(ctx, list, client.MatchingFields{byPlacement: key.String()}); err != nil {
+			return observed, fmt.Errorf("listing the objects of Placement %s: %w", key, err)
+		}
+	}
+	observed.Clusters, observed.Releases, observed.Works = clusters.Items, releases.Items, works.Items
+	observed.Roles, observed.Bindings = roles.Items, bindings.Items
+	if observed.Placement == nil {
+		return observed, nil
+	}
+	if err := verifyAbsences(ctx, hub.Live, &observed); err != nil {
+		return observed, err
+	}
+	observed.Chunks, err = readIndexes(ctx, hub, observed)
+	return observed, err
+}
+
+// verifyAbsences asks the server in the two cases where the plan would act on
+// something not being there, which a cache cannot vouch for.
+func verifyAbsences(ctx context.Context, live client.Reader, observed *plan.Observed) error {
+	placement := observed.Placement
+	counter := placement.Status.LatestRelease
+	if counter > 0 && !slices.ContainsFunc(observed.Releases, func(r v1alpha1.Release) bool {
+		return r.Spec.Number >= counter && metav1.IsControlledBy(&r, placement)
+	}) {
+		var releases v1alpha1.ReleaseList
+		if err := live.List(ctx, &releases, client.InNamespace(placement.Namespace), client.MatchingLabels{v1alpha1.PlacementLabel: placement.Name}); err != nil {
+			return fmt.Errorf("looking for release %d: %w", counter, err)
+		}
+		observed.Releases = releases.Items
+	}
+	if placement.DeletionTimestamp != nil && len(observed.Works) == 0 {
+		var works v1alpha1.WorkList
+		if err := live.List(ctx, &works, client.MatchingFields{"metadata.name": v1alpha1.WorkName(placement.Namespace, placement.Name)}); err != nil {
+			return fmt.Errorf("looking for remaining Works: %w", err)
+		}
+		observed.Works = works.Items
+	}
+	return nil
+}
+
+// readIndexes lists the chunks of each content that the plan may have to grant.
+func readIndexes(ctx context.Context, hub client.Reader, observed plan.Observed) (map[v1alpha1.Digest][]v1alpha1.Digest, error) {
+	named := map[v1alpha1.Digest]bool{}
+	if wanted := observed.Placement.Spec.Content; wanted != nil {
+		named[wanted.Digest] = true
+	}
+	for _, release := range observed.Releases {
+		named[release.Spec.Content.Digest] = true
+	}
+	for _, work := range observed.Works {
+		named[work.Spec.Content] = true
+	}
+	chunks := map[v1alpha1.Digest][]v1alpha1.Digest{}
+	for _, digest := range slices.Sorted(maps.Keys(named)) {
+		secret, err := wiring.Find[corev1.Secret](ctx, hub, client.ObjectKey{Namespace: observed.Key.Namespace, Name: content.SecretName(digest)})
+		if err != nil {
+			return nil, err
+		}
+		if secret == nil {
+			continue
+		}
+		// An index that does not open is as good as none, and the plan says so.
+		if index, err := content.OpenIndex(secret); err == nil {
+			chunks[digest] = index.Chunks
+		}
+	}
+	return chunks, nil
+}

@@ -1,0 +1,171 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/hub/stage"
+)
+
+// drive takes the latest release as far as it can go now, and returns how the Placement stands.
+func (p *planner) drive() control.Finding {
+	status := &p.latest.Status
+	var blocker control.Finding
+	if p.attemptIsDue() {
+		if blocker = p.checkStrategy(); blocker.IsZero() {
+			p.beginAttempt()
+		} else if status.Attempt == 0 {
+			return blocker
+		}
+	}
+	var err error
+	if p.fleet, err = stage.Assign(status.Strategy, p.clusters); err != nil {
+		return control.Findf(v1alpha1.ReasonInvalidSpec, "Cannot use the strategy of release %d: %v", p.latest.Spec.Number, err)
+	}
+
+	blocker = control.Worst([]control.Finding{blocker, p.obey()})
+	if status.Phase == v1alpha1.PhaseProgressing {
+		p.judge()
+	}
+	finding := control.FindingOf(status.Observation)
+	switch {
+	case status.Rejection != nil:
+		finding = p.retreat()
+	case status.Phase == v1alpha1.PhaseProgressing:
+		finding = p.advance()
+	}
+	p.rescueStrays()
+	status.Observation = control.Observe(status.Observation, p.latest.Generation, finding, p.now)
+
+	switch {
+	case status.Phase == v1alpha1.PhaseSucceeded:
+		finding = p.maintain()
+	case status.Phase == v1alpha1.PhaseRolledBack:
+		finding.Message += p.troubleSinceRollback()
+	}
+	p.followTenant()
+	if p.latest.Spec.Hold && !status.Phase.InFlight() {
+		finding = control.Findf(v1alpha1.ReasonHeld, "%s. No new release is made until `slipway resume %s`", finding.Message, p.Key.Name)
+	}
+	return control.Worst([]control.Finding{blocker, finding})
+}
+
+func (p *planner) attemptIsDue() bool {
+	spec, status := p.latest.Spec, p.latest.Status
+	retried := spec.Attempt > status.Attempt && status.Phase.Rejected() && !spec.Hold && !p.owesReturns() && !p.owesRollback()
+	return status.Attempt == 0 || retried
+}
+
+// beginAttempt starts at the first stage, with the strategy as it now stands.
+func (p *planner) beginAttempt() {
+	status := &p.latest.Status
+	if status.Attempt == 0 {
+		status.Fallback = p.inheritedFallback()
+	}
+	*status = v1alpha1.ReleaseStatus{
+		Observation: status.Observation,
+		Fallback:    status.Fallback,
+		Phase:       v1alpha1.PhaseProgressing,
+		Attempt:     p.latest.Spec.Attempt,
+		Sequence:    p.freshSequence(),
+		Strategy:    *p.Placement.Spec.Strategy.DeepCopy(),
+		StartTime:   p.timestamp(),
+	}
+}
+
+// freshSequence outranks everything that any cluster has seen. It is taken from
+// the clock, since a hub restored from a backup has forgotten how far it had
+// counted. Only what a person asked for gets one. What the hub decides alone
+// uses the number after the attempt's, which is kept free for that, so a
+// restored hub cannot talk a cluster into an older release.
+func (p *planner) freshSequence() int64 {
+	var highest int64
+	for _, release := range p.releases {
+		highest = max(highest, release.Status.Sequence)
+		if rejection := release.Status.Rejection; rejection != nil {
+			highest = max(highest, rejection.Sequence)
+		}
+	}
+	for _, work := range p.Works {
+		highest = max(highest, work.Spec.Sequence, work.Status.Sequence)
+	}
+	return max(p.now.UnixMilli(), highest+2)
+}
+
+// newRollback is the rollback command that has yet to be followed, if any.
+func (p *planner) newRollback() *v1alpha1.RollbackCommand {
+	command, status := p.latest.Spec.Rollback, p.latest.Status
+	if command == nil || command.Attempt != status.Attempt {
+		return nil
+	}
+	if rejection := status.Rejection; rejection != nil && rejection.Rollback != nil && *rejection.Rollback == *command {
+		return nil
+	}
+	return command
+}
+
+// owesRollback reports whether a rollback was asked for, and can be done, but has not begun.
+func (p *planner) owesRollback() bool {
+	command := p.newRollback()
+	return command != nil && p.canReturnTo(command.To)
+}
+
+func (p *planner) canReturnTo(number int64) bool {
+	target := p.release(number)
+	return target != nil && number < p.latest.Spec.Number && target.Status.Phase == v1alpha1.PhaseSucceeded
+}
+
+// obey follows the commands that name the current attempt, or says why it cannot.
+func (p *planner) obey() control.Finding {
+	spec, status := p.latest.Spec, &p.latest.Status
+	if command := p.newRollback(); command != nil {
+		if !p.canReturnTo(command.To) {
+			return control.Findf(v1alpha1.ReasonInvalidSpec, "Cannot roll back to release %d, which is not an earlier Succeeded release", command.To)
+		}
+		sequence := max(p.freshSequence(), status.Sequence+2)
+		p.reject("", "it was rolled back on request")
+		status.Fallback, status.Rejection.Rollback = command.To, new(*command)
+		p.turnBack(sequence)
+	}
+	if spec.Abort != nil && spec.Abort.Attempt == status.Attempt && status.Phase != v1alpha1.PhaseSucceeded {
+		p.reject("", "it was aborted")
+		if status.Rejection.Sequence == 0 {
+			p.turnBack(status.Sequence + 1)
+		}
+	}
+	return control.Finding{}
+}
+
+// judge rejects the attempt if any cluster on it has failed, whatever its stage.
+func (p *planner) judge() {
+	status := &p.latest.Status
+	for _, cluster := range p.clusters {
+		if p.isOn(cluster, p.latest) && p.verdict(cluster) == v1alpha1.VerdictFailed {
+			p.reject(cluster.Name, fmt.Sprintf("it failed on %s: %s", cluster.Name, p.works[cluster.Name].Status.Ready().Message))
+			if status.Strategy.OnFailure != v1alpha1.FailureHalt {
+				p.turnBack(status.Sequence + 1)
+			}
+			return
+		}
+	}
+}
+
+// reject halts the attempt. The first rejection is the one that is remembered.
+func (p *planner) reject(cluster, message string) {
+	if status := &p.latest.Status; status.Rejection == nil {
+		// Half the room is left for what is said around it.
+		status.Rejection = &v1alpha1.Rejection{Cluster: cluster, Message: control.Shorten(message, control.MaxMessageLength/2)}
+		status.Phase, status.CompletionTime = v1alpha1.PhaseHalted, p.timestamp()
+	}
+}
+
+// turnBack starts a rejected attempt on its way back, if it has one.
+func (p *planner) turnBack(sequence int64) {
+	if status := &p.latest.Status; p.fallback() != nil {
+		status.Phase, status.CompletionTime, status.Rejection.Sequence = v1alpha1.PhaseRollingBack, nil, sequence
+	}
+}
+
+// fallback is the release to return to, or nil.
+func (p *planner) fallback() *v1alpha1.Release { return p.release(p.latest.Status.Fallback) }

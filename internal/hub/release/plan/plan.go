@@ -1,0 +1,181 @@
+// Package plan decides everything that the hub does for one Placement: which
+// Release exists, how it stands, and what each cluster's Work says. It is pure.
+//
+// The latest Release's status is the record of intent. Every plan first writes
+// or confirms it, so no Work is ever written from a decision that has since
+// been overruled.
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/hub/stage"
+)
+
+// Observed is the hub's view of one Placement. Any part of it may be stale,
+// and its lists are in no order. Plan does not change it.
+type Observed struct {
+	Key types.NamespacedName
+	// Placement and Tenant are nil if there is none.
+	Placement *v1alpha1.Placement
+	Tenant    *v1alpha1.Tenant
+	// Clusters is the whole fleet.
+	Clusters []v1alpha1.MemberCluster
+	// Releases, Works, Roles and Bindings are those of any Placement that has had this name.
+	Releases []v1alpha1.Release
+	Works    []v1alpha1.Work
+	Roles    []rbacv1.Role
+	Bindings []rbacv1.RoleBinding
+	// Chunks lists, for each stored content that is named above, its chunks.
+	Chunks map[v1alpha1.Digest][]v1alpha1.Digest
+}
+
+// planner holds one Plan call's view, and the decisions made so far.
+type planner struct {
+	Observed
+	now time.Time
+
+	releases []*v1alpha1.Release                // by number
+	works    map[string]*v1alpha1.Work          // by cluster, as they will be after orders
+	clusters []*v1alpha1.MemberCluster          // the tenant's, in release order
+	members  map[string]*v1alpha1.MemberCluster // the fleet by name, made on first use
+
+	// latest is a copy of the latest Release that decisions are recorded in, or nil.
+	latest *v1alpha1.Release
+	// fleet is clusters by the stages of latest.
+	fleet stage.Fleet
+
+	orders []control.Action
+	wake   time.Time
+}
+
+// Plan returns the next writes for a Placement. At rest it returns none.
+func Plan(observed Observed, now time.Time) control.Plan {
+	if remains := remainsOfOthers(observed); len(remains) > 0 || observed.Placement == nil {
+		return sweep(observed, remains)
+	}
+	p := newPlanner(observed, now)
+	switch placement := p.Placement; {
+	case placement.DeletionTimestamp != nil:
+		return p.remove()
+	case !slices.Contains(placement.Finalizers, v1alpha1.PlacementFinalizer):
+		return p.guarded(step(control.EditMetadata(placement, "", func(edited *v1alpha1.Placement) {
+			edited.Finalizers = append(edited.Finalizers, v1alpha1.PlacementFinalizer)
+		})))
+	case p.latest != nil && p.latest.Spec.Remove != "":
+		return p.guarded(step(control.Action{Verb: control.Delete, Object: placement.DeepCopy(), Reason: "Removal was asked for"}))
+	}
+	if blocker := p.admit(); !blocker.IsZero() {
+		return p.guarded(p.report(blocker))
+	}
+
+	next, blocker := p.nextRelease()
+	if next != nil {
+		return p.guarded(step(control.Action{Verb: control.Create, Object: next, Reason: "The content changed"}))
+	}
+	if p.latest == nil {
+		return p.guarded(p.report(blocker))
+	}
+	finding := control.Worst([]control.Finding{blocker, p.drive()})
+	confirmations := p.dropDeselected()
+	grant, revoke := p.access()
+	return p.guarded(p.supersede(), p.report(finding), grant, confirmations, p.orders, revoke, p.trimHistory())
+}
+
+func newPlanner(observed Observed, now time.Time) *planner {
+	p := &planner{Observed: observed, now: now, works: make(map[string]*v1alpha1.Work, len(observed.Works))}
+	for i := range observed.Releases {
+		if metav1.IsControlledBy(&observed.Releases[i], p.Placement) {
+			p.releases = append(p.releases, &observed.Releases[i])
+		}
+	}
+	slices.SortFunc(p.releases, func(a, b *v1alpha1.Release) int { return cmp.Compare(a.Spec.Number, b.Spec.Number) })
+	// A counter ahead of them all means that the latest was deleted by force.
+	if n := len(p.releases); n > 0 && p.releases[n-1].Spec.Number >= p.Placement.Status.LatestRelease {
+		p.latest = p.releases[n-1].DeepCopy()
+	}
+	for i := range observed.Works {
+		if cluster, ok := v1alpha1.ClusterOfNamespace(observed.Works[i].Namespace); ok {
+			p.works[cluster] = &observed.Works[i]
+		}
+	}
+	return p
+}
+
+// admit finds the tenant's clusters, or says why the Placement may do nothing.
+func (p *planner) admit() control.Finding {
+	if p.Tenant == nil {
+		return control.Findf(v1alpha1.ReasonNoTenant, "Namespace %s has no Tenant; an administrator must create the Tenant %[1]s", p.Key.Namespace)
+	}
+	var err error
+	if p.clusters, err = stage.ClustersOf(p.Tenant, p.Clusters); err != nil {
+		return control.Findf(v1alpha1.ReasonInvalidSpec, "Cannot use %v", err)
+	}
+	return control.Finding{}
+}
+
+// guarded makes a plan of steps that run only if the Placement and its latest
+// Release are as observed, and only after that Release records the decisions.
+func (p *planner) guarded(steps ...[]control.Action) control.Plan {
+	plan := control.Plan{Wake: p.wake}
+	var record []control.Action
+	if p.latest != nil {
+		observed := p.releases[len(p.releases)-1]
+		if !equality.Semantic.DeepEqual(observed.Status, p.latest.Status) {
+			record = step(control.Action{Verb: control.UpdateStatus, Object: p.latest, Reason: transition(observed, p.latest)})
+		}
+	}
+	if record == nil && !slices.ContainsFunc(steps, func(step []control.Action) bool { return len(step) > 0 }) {
+		return plan
+	}
+	confirmations := append(p.confirmUntouched(), confirm(p.Placement))
+	if record == nil && p.latest != nil {
+		confirmations = append(confirmations, confirm(p.latest))
+	}
+	plan.Then(confirmations...)
+	plan.Then(record...)
+	for _, step := range steps {
+		plan.Then(step...)
+	}
+	return plan
+}
+
+// transition is worth a log line when the phase changes, and is otherwise empty.
+func transition(before, after *v1alpha1.Release) string {
+	if before.Status.Phase == after.Status.Phase {
+		return ""
+	}
+	return string(after.Status.Phase) + ": " + after.Status.Ready().Message
+}
+
+// report is the write of the Placement's status, if that has changed.
+func (p *planner) report(finding control.Finding) []control.Action {
+	placement := p.Placement.DeepCopy()
+	status := &placement.Status
+	status.Observation = control.Observe(status.Observation, placement.Generation, finding, p.now)
+	if p.latest != nil {
+		status.LatestRelease, status.Phase = p.latest.Spec.Number, p.latest.Status.Phase
+		if p.latest.Status.Attempt > 0 {
+			status.StableRelease = stableAfter(p.latest)
+		}
+	}
+	if equality.Semantic.DeepEqual(*status, p.Placement.Status) {
+		return nil
+	}
+	return step(control.Action{Verb: control.UpdateStatus, Object: placement})
+}
+
+func step(actions ...control.Action) []control.Action { return actions }
+
+func confirm(object control.Object) control.Action {
+	return control.Action{Verb: control.Confirm, Object: object}
+}

@@ -1,0 +1,160 @@
+package plan
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/hub/stage"
+)
+
+func (p *planner) workName() string { return v1alpha1.WorkName(p.Key.Namespace, p.Key.Name) }
+
+func referenceTo(release *v1alpha1.Release) v1alpha1.ReleaseReference {
+	return v1alpha1.ReleaseReference{Number: release.Spec.Number, UID: release.UID, Attempt: release.Status.Attempt}
+}
+
+// isOn reports whether the cluster is ordered onto the release's current attempt.
+func (p *planner) isOn(cluster *v1alpha1.MemberCluster, release *v1alpha1.Release) bool {
+	work := p.works[cluster.Name]
+	return work != nil && work.Spec.Release == referenceTo(release)
+}
+
+// verdict is the cluster's verdict if it counts: it is about the Work as it
+// now stands, and the cluster holds its Lease.
+func (p *planner) verdict(cluster *v1alpha1.MemberCluster) v1alpha1.Verdict {
+	work := p.works[cluster.Name]
+	if work == nil || !cluster.Reachable() {
+		return ""
+	}
+	return work.CurrentVerdict()
+}
+
+func (p *planner) isHealthyOn(cluster *v1alpha1.MemberCluster, release *v1alpha1.Release) bool {
+	return p.isOn(cluster, release) && p.verdict(cluster) == v1alpha1.VerdictHealthy
+}
+
+// workSpec orders a cluster onto a release, under the latest one's deadline.
+func (p *planner) workSpec(release *v1alpha1.Release, mode v1alpha1.Mode, sequence int64) v1alpha1.WorkSpec {
+	return v1alpha1.WorkSpec{
+		PlacementUID:     p.Placement.UID,
+		Release:          referenceTo(release),
+		Sequence:         sequence,
+		Mode:             mode,
+		Content:          release.Spec.Content.Digest,
+		Adopt:            release.Spec.Content.Adopt,
+		ProgressDeadline: stage.ProgressDeadline(p.latest.Status.Strategy),
+		ServiceAccount:   p.Tenant.Spec.ServiceAccount,
+	}
+}
+
+// order writes a cluster's Work, and has the rest of the plan see it as written.
+func (p *planner) order(cluster string, spec v1alpha1.WorkSpec, reason string) {
+	verb, work := control.Update, p.works[cluster].DeepCopy()
+	switch {
+	case work == nil:
+		verb, work = control.Create, &v1alpha1.Work{ObjectMeta: metav1.ObjectMeta{
+			Namespace: v1alpha1.MemberNamespace(cluster),
+			Name:      p.workName(),
+			Labels: map[string]string{
+				v1alpha1.TenantLabel: p.Key.Namespace, v1alpha1.PlacementLabel: p.Key.Name, v1alpha1.ClusterLabel: cluster,
+			},
+		}}
+	case spec.Sequence < work.Spec.Sequence:
+		return // The Work is newer than the Release that this order comes from.
+	}
+	work.Spec = spec
+	p.orders = append(p.orders, control.Action{Verb: verb, Object: work, Reason: fmt.Sprintf("%s: %s, release %d", reason, spec.Mode, spec.Release.Number)})
+
+	written := work.DeepCopy()
+	written.Generation++
+	p.works[cluster] = written
+}
+
+// withdraw deletes a cluster's Work, which leaves its workloads running.
+func (p *planner) withdraw(cluster, reason string) {
+	p.orders = append(p.orders, control.Action{Verb: control.Delete, Object: p.works[cluster].DeepCopy(), Reason: reason})
+	delete(p.works, cluster)
+}
+
+// followTenant keeps every Work acting as the account that the Tenant now names.
+func (p *planner) followTenant() {
+	for _, cluster := range p.clusters {
+		if work := p.works[cluster.Name]; work != nil && work.Spec.ServiceAccount != p.Tenant.Spec.ServiceAccount {
+			spec := work.Spec
+			spec.ServiceAccount = p.Tenant.Spec.ServiceAccount
+			p.order(cluster.Name, spec, "The tenant's service account changed")
+		}
+	}
+}
+
+// dropDeselected withdraws the Works of clusters that are the tenant's no
+// longer. It returns the confirmations that must come first.
+func (p *planner) dropDeselected() []control.Action {
+	deselected := maps.Clone(p.works)
+	for _, cluster := range p.clusters {
+		delete(deselected, cluster.Name)
+	}
+	if len(deselected) == 0 {
+		return nil
+	}
+	confirmations := step(confirm(p.Tenant))
+	for _, name := range slices.Sorted(maps.Keys(deselected)) {
+		confirmations = append(confirmations, confirm(p.member(name)))
+		p.withdraw(name, "The cluster is not the tenant's")
+	}
+	return confirmations
+}
+
+// member is the cluster of that name, or a bare one if the fleet has none.
+func (p *planner) member(name string) *v1alpha1.MemberCluster {
+	if p.members == nil {
+		p.members = make(map[string]*v1alpha1.MemberCluster, len(p.Clusters))
+		for i := range p.Clusters {
+			p.members[p.Clusters[i].Name] = &p.Clusters[i]
+		}
+	}
+	if cluster := p.members[name]; cluster != nil {
+		return cluster
+	}
+	return &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: name}}
+}
+
+// waitFor describes a wait for clusters, as a predicate: "waits for ...". It
+// gives the word of the first that can speak, or else the command that ends the wait.
+func (p *planner) waitFor(clusters []*v1alpha1.MemberCluster, command string) control.Finding {
+	if len(clusters) == 0 {
+		return control.Finding{}
+	}
+	names := control.Names(namesOf(clusters))
+	i := slices.IndexFunc(clusters, (*v1alpha1.MemberCluster).Reachable)
+	if i < 0 {
+		finding := control.Findf(v1alpha1.ReasonClusterUnreachable, "waits for %s to be reachable again", names)
+		if command != "" {
+			finding.Message += fmt.Sprintf(", or for `%s`", command)
+		}
+		return finding
+	}
+	finding := control.Findf(v1alpha1.ReasonWaitingForCluster, "waits for %s", names)
+	if speaker := clusters[i]; p.verdict(speaker) != "" {
+		if len(clusters) > 1 {
+			finding.Message += "; on " + speaker.Name
+		}
+		finding.Message += ": " + p.works[speaker.Name].Status.Ready().Message
+	}
+	return finding
+}
+
+// namesOf is sorted, so that a message does not change with the order of events.
+func namesOf(clusters []*v1alpha1.MemberCluster) []string {
+	names := make([]string, len(clusters))
+	for i, cluster := range clusters {
+		names[i] = cluster.Name
+	}
+	slices.Sort(names)
+	return names
+}

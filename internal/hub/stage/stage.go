@@ -1,0 +1,134 @@
+// Package stage sorts a fleet into the stages of a strategy. It is pure.
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+// The stages of a strategy that has none.
+const (
+	First = "first"
+	Rest  = "rest"
+)
+
+const (
+	defaultConcurrency      = "25%"
+	defaultProgressDeadline = 10 * time.Minute
+)
+
+// Stage is a stage with its clusters, in order.
+type Stage struct {
+	Name     string
+	Clusters []*v1alpha1.MemberCluster
+	// Concurrency is at least 1.
+	Concurrency int
+	Soak        time.Duration
+}
+
+// Fleet is a tenant's clusters by stage.
+type Fleet struct {
+	Stages []Stage
+	// Unstaged are the clusters that no stage matches.
+	Unstaged []*v1alpha1.MemberCluster
+}
+
+// Staged returns the clusters of all stages, in order.
+func (f Fleet) Staged() []*v1alpha1.MemberCluster {
+	var clusters []*v1alpha1.MemberCluster
+	for _, stage := range f.Stages {
+		clusters = append(clusters, stage.Clusters...)
+	}
+	return clusters
+}
+
+// ClustersOf returns a tenant's clusters in release order, without those that are leaving.
+func ClustersOf(tenant *v1alpha1.Tenant, all []v1alpha1.MemberCluster) ([]*v1alpha1.MemberCluster, error) {
+	selector, err := metav1.LabelSelectorAsSelector(&tenant.Spec.ClusterSelector)
+	if err != nil {
+		return nil, fmt.Errorf("the clusterSelector of Tenant %s: %w", tenant.Name, err)
+	}
+	var clusters []*v1alpha1.MemberCluster
+	for i := range all {
+		if all[i].DeletionTimestamp == nil && selector.Matches(labels.Set(all[i].Labels)) {
+			clusters = append(clusters, &all[i])
+		}
+	}
+	slices.SortFunc(clusters, Compare)
+	return clusters, nil
+}
+
+// Compare orders clusters by their order label, and then by name.
+func Compare(a, b *v1alpha1.MemberCluster) int {
+	return cmp.Or(cmp.Compare(order(a), order(b)), cmp.Compare(a.Name, b.Name))
+}
+
+func order(cluster *v1alpha1.MemberCluster) int64 {
+	if order, err := strconv.ParseInt(cluster.Labels[v1alpha1.OrderLabel], 10, 64); err == nil {
+		return order
+	}
+	return math.MaxInt64
+}
+
+// InvalidError is a stage that the API server's validation could not refuse.
+type InvalidError struct {
+	// Field is the path in a Placement.
+	Field string
+	Cause error
+}
+
+func (e *InvalidError) Error() string { return e.Field + ": " + e.Cause.Error() }
+
+// Assign puts each of the ordered clusters in the first stage that matches it.
+// An error is an *InvalidError, and does not depend on the clusters.
+func Assign(strategy v1alpha1.Strategy, clusters []*v1alpha1.MemberCluster) (Fleet, error) {
+	var fleet Fleet
+	specs := strategy.Stages
+	if len(specs) == 0 {
+		alone := min(1, len(clusters))
+		fleet.Stages = []Stage{{Name: First, Clusters: clusters[:alone], Concurrency: 1}}
+		specs, clusters = []v1alpha1.Stage{{Name: Rest}}, clusters[alone:]
+	}
+	for i, spec := range specs {
+		invalid := func(field string, cause error) error {
+			return &InvalidError{Field: fmt.Sprintf("spec.strategy.stages[%d].%s", i, field), Cause: cause}
+		}
+		selector, err := metav1.LabelSelectorAsSelector(cmp.Or(spec.LabelSelector, &metav1.LabelSelector{}))
+		if err != nil {
+			return Fleet{}, invalid("labelSelector", err)
+		}
+		stage := Stage{Name: spec.Name, Soak: cmp.Or(spec.Soak, &metav1.Duration{}).Duration}
+		var others []*v1alpha1.MemberCluster
+		for _, cluster := range clusters {
+			if selector.Matches(labels.Set(cluster.Labels)) {
+				stage.Clusters = append(stage.Clusters, cluster)
+			} else {
+				others = append(others, cluster)
+			}
+		}
+		limit := cmp.Or(spec.MaxConcurrency, new(intstr.FromString(defaultConcurrency)))
+		concurrency, err := intstr.GetScaledValueFromIntOrPercent(limit, len(stage.Clusters), false)
+		if err != nil {
+			return Fleet{}, invalid("maxConcurrency", err)
+		}
+		stage.Concurrency = max(1, concurrency)
+		fleet.Stages, clusters = append(fleet.Stages, stage), others
+	}
+	fleet.Unstaged = clusters
+	return fleet, nil
+}
+
+// ProgressDeadline is the strategy's, or the default.
+func ProgressDeadline(strategy v1alpha1.Strategy) metav1.Duration {
+	return *cmp.Or(strategy.ProgressDeadline, &metav1.Duration{Duration: defaultProgressDeadline})
+}

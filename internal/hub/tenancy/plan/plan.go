@@ -1,0 +1,38 @@
+// Package plan decides a Tenant's status. It is pure.
+package plan
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/hub/stage"
+)
+
+// Observed is a Tenant, which is nil if there is none, and the whole fleet.
+type Observed struct {
+	Tenant   *v1alpha1.Tenant
+	Clusters []v1alpha1.MemberCluster
+}
+
+// Plan returns the write of the Tenant's status, if that has changed.
+func Plan(observed Observed, now time.Time) control.Plan {
+	var plan control.Plan
+	if observed.Tenant == nil {
+		return plan
+	}
+	tenant := observed.Tenant.DeepCopy()
+	clusters, err := stage.ClustersOf(tenant, observed.Clusters)
+	finding := control.Findf(v1alpha1.ReasonAccepted, "Placements in namespace %s reach %s", tenant.Name, control.Count(len(clusters), "cluster"))
+	if err != nil {
+		finding = control.Findf(v1alpha1.ReasonInvalidSpec, "Cannot use %v", err)
+	}
+	tenant.Status.Clusters = int32(len(clusters))
+	tenant.Status.Observation = control.Observe(tenant.Status.Observation, tenant.Generation, finding, now)
+	if !equality.Semantic.DeepEqual(tenant.Status, observed.Tenant.Status) {
+		plan.Then(control.Action{Verb: control.UpdateStatus, Object: tenant})
+	}
+	return plan
+}
