@@ -12,6 +12,7 @@ import (
 
 	"github.com/slipway/slipway/internal/sandbox/cloud"
 	"github.com/slipway/slipway/internal/sandbox/folder"
+	"github.com/slipway/slipway/internal/sandbox/node"
 	"github.com/slipway/slipway/internal/sandbox/supervisor"
 )
 
@@ -24,17 +25,29 @@ type fleet struct {
 	clusters   map[string]*cluster
 	// began tells heartbeats of this start from those in the stored data.
 	began time.Time
+	// wasRunning names the clusters that had processes by then.
+	wasRunning sets.Set[string]
 
 	progressMu sync.Mutex
 	progress   io.Writer
 }
 
-func newFleet(dir folder.Folder, client *supervisor.Client, progress io.Writer) (*fleet, error) {
+func newFleet(ctx context.Context, dir folder.Folder, client *supervisor.Client, progress io.Writer) (*fleet, error) {
 	record, err := dir.Read()
 	if err != nil {
 		return nil, err
 	}
-	f := &fleet{dir: dir, record: record, supervisor: client, clusters: map[string]*cluster{}, began: time.Now(), progress: progress}
+	processes, err := client.Processes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f := &fleet{
+		dir: dir, record: record, supervisor: client, progress: progress,
+		clusters: map[string]*cluster{}, began: time.Now(), wasRunning: sets.New[string](),
+	}
+	for _, p := range processes {
+		f.wasRunning.Insert(p.Cluster)
+	}
 	for _, c := range record.Clusters() {
 		if f.clusters[c.Name], err = connect(dir, c); err != nil {
 			return nil, fmt.Errorf("making a client for %s: %w", c.Name, err)
@@ -72,14 +85,14 @@ func (f *fleet) up(ctx context.Context, m manifests) error {
 }
 
 // resume starts one cluster, and waits for what the other running clusters allow.
-func (f *fleet) resume(ctx context.Context, stopped folder.Cluster, running sets.Set[string]) error {
+func (f *fleet) resume(ctx context.Context, stopped folder.Cluster) error {
 	if stopped.IsHub() {
 		if err := f.startHub(ctx, nil); err != nil {
 			return err
 		}
 		group, ctx := errgroup.WithContext(ctx)
 		for _, member := range f.record.Members {
-			if running.Has(member.Name) {
+			if f.wasRunning.Has(member.Name) {
 				group.Go(func() error { return f.enlist(ctx, f.clusters[member.Name]) })
 			}
 		}
@@ -89,7 +102,7 @@ func (f *fleet) resume(ctx context.Context, stopped folder.Cluster, running sets
 	if err := f.startMember(ctx, member, nil); err != nil {
 		return err
 	}
-	if running.Has(folder.Hub) {
+	if f.wasRunning.Has(folder.Hub) {
 		return f.enlist(ctx, member)
 	}
 	if err := f.supervisor.Run(ctx, member.Name, folder.SlipwayAgent); err != nil {
@@ -156,16 +169,12 @@ func (f *fleet) enlist(ctx context.Context, member *cluster) error {
 }
 
 func (f *fleet) awaitNode(ctx context.Context, member *cluster) error {
-	return f.await(ctx, member, "the node", func(ctx context.Context) error { return member.runsPods(ctx, f.began) })
-}
-
-func (f *fleet) runningClusters(ctx context.Context) (sets.Set[string], error) {
-	processes, err := f.supervisor.Processes(ctx)
-	names := sets.New[string]()
-	for _, p := range processes {
-		names.Insert(p.Cluster)
+	since := f.began
+	if f.wasRunning.Has(member.Name) {
+		// Its next heartbeat may be ten seconds away, and the last will do.
+		since = since.Add(-node.LeaseDuration)
 	}
-	return names, err
+	return f.await(ctx, member, "the node", func(ctx context.Context) error { return member.runsPods(ctx, since) })
 }
 
 func (f *fleet) report(c *cluster, news string) {

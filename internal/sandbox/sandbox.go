@@ -58,16 +58,12 @@ func Start(ctx context.Context, dir, name string, progress io.Writer) error {
 	if err != nil {
 		return err
 	}
-	running, err := f.runningClusters(ctx)
-	if err != nil {
-		return err
-	}
 	cluster, _ := f.record.Cluster(name)
-	if !running.Has(name) && !portIsFree(cluster) {
+	if !f.wasRunning.Has(name) && !portIsFree(cluster) {
 		return fmt.Errorf("another program now listens on %s, the address of %s; `down` and `up` will choose another",
 			cluster.Address(), name)
 	}
-	if err = f.resume(ctx, cluster, running); err != nil && !running.Has(name) {
+	if err = f.resume(ctx, cluster); err != nil && !f.wasRunning.Has(name) {
 		return errors.Join(err, f.supervisor.Stop(context.WithoutCancel(ctx), name))
 	}
 	return err
@@ -108,5 +104,5 @@ func join(ctx context.Context, dir, name string, progress io.Writer) (*fleet, er
 	if lock != nil {
 		return nil, errors.Join(fmt.Errorf("the sandbox in %s is down; `up` resumes it", at), lock.Close())
 	}
-	return newFleet(at, client, progress)
+	return newFleet(ctx, at, client, progress)
 }

@@ -133,7 +133,7 @@ func findLaunched(ctx context.Context, at folder.Folder) (*supervisor.Client, er
 }
 
 func bringUp(ctx context.Context, at folder.Folder, client *supervisor.Client, m manifests, progress io.Writer) (Running, error) {
-	f, err := newFleet(at, client, progress)
+	f, err := newFleet(ctx, at, client, progress)
 	if err != nil {
 		return Running{}, err
 	}

@@ -19,11 +19,8 @@ import (
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
 
-// The kubelet's defaults.
-const (
-	leaseSeconds  = 40
-	renewInterval = 10 * time.Second
-)
+// LeaseDuration is how long a heartbeat of the node counts, as for a kubelet.
+const LeaseDuration = 40 * time.Second
 
 // Name returns the name of a member's node.
 func Name(member string) string { return member + "-node" }
@@ -62,7 +59,7 @@ func Run(ctx context.Context, config *rest.Config, self Description) error {
 	if err != nil {
 		return fmt.Errorf("making the client of the node's Lease: %w", err)
 	}
-	heartbeat := lease.NewController(clock.RealClock{}, clientset, self.Name, leaseSeconds, nil, renewInterval,
+	heartbeat := lease.NewController(clock.RealClock{}, clientset, self.Name, int32(LeaseDuration.Seconds()), nil, LeaseDuration/4,
 		self.Name, corev1.NamespaceNodeLease, nil)
 	go heartbeat.Run(ctx)
 	return mgr.Start(ctx)

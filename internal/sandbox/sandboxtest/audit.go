@@ -14,6 +14,7 @@ import (
 
 // Write is a request that asked to change an object, whether or not it did.
 type Write struct {
+	// Time is when the request arrived.
 	Time time.Time
 	// User made the request; Impersonated, if set, is whom it acted as.
 	User, Impersonated string
@@ -29,7 +30,8 @@ type Write struct {
 
 // Writes returns a cluster's audit log, oldest first. It holds every request
 // that has been answered, except those for leases, events, tokens and access
-// reviews. The log only grows, up to 100 MB, so its length marks a moment.
+// reviews. A watcher may see a change just before it is answered, so to divide
+// other parties' writes into before and after, compare their Time.
 func (s *Sandbox) Writes(cluster string) ([]Write, error) {
 	dir := s.ClusterDir(cluster)
 	// A rotated file has its time after a hyphen, and so sorts first.
@@ -69,7 +71,7 @@ func parseWrite(line []byte) (Write, error) {
 	if err != nil {
 		return Write{}, err
 	}
-	write := Write{Time: event.StageTimestamp.Time, User: event.User.Username, Verb: event.Verb, DryRun: uri.Query().Has("dryRun")}
+	write := Write{Time: event.RequestReceivedTimestamp.Time, User: event.User.Username, Verb: event.Verb, DryRun: uri.Query().Has("dryRun")}
 	if as := event.ImpersonatedUser; as != nil {
 		write.Impersonated = as.Username
 	}
