@@ -19,8 +19,8 @@ const (
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,categories=slipway
-// +kubebuilder:printcolumn:name="Release",type=integer,JSONPath=`.status.order.release`
-// +kubebuilder:printcolumn:name="Shards",type=integer,JSONPath=`.status.order.shards`
+// +kubebuilder:printcolumn:name="Work",type=string,JSONPath=`.spec.work`
+// +kubebuilder:printcolumn:name="Shards",type=integer,JSONPath=`.status.shards`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type Inventory struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -50,36 +50,31 @@ type InventorySpec struct {
 	// Shard counts from 0.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=9999
 	Shard int32 `json:"shard,omitempty"`
 }
 
 // InventoryStatus is the record.
 type InventoryStatus struct {
-	// Order is in the first shard only.
+	// Sequence is that of the Work for which this shard was last written. The
+	// Inventory's sequence is the highest among its shards.
+	Sequence int64 `json:"sequence"`
+
+	// Shards is how many the Inventory has. It is in the first shard only.
 	// +optional
-	Order InventoryOrder `json:"order,omitzero"`
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=10000
+	Shards int32 `json:"shards,omitempty"`
+
+	// ProgressingSince is where the progress deadline runs from: when the agent
+	// first saw the Work, or last saw it stop being healthy. It is in the first shard only.
+	// +optional
+	ProgressingSince *metav1.MicroTime `json:"progressingSince,omitempty"`
 
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=500
 	Entries []InventoryEntry `json:"entries,omitempty"`
-}
-
-// InventoryOrder is the latest Work that the agent took up.
-type InventoryOrder struct {
-	Sequence int64 `json:"sequence"`
-
-	// Release is the Work's release number.
-	Release int64 `json:"release"`
-
-	// Shards is how many the Inventory has.
-	// +kubebuilder:validation:Minimum=1
-	Shards int32 `json:"shards"`
-
-	// ProgressingSince is where the progress deadline runs from: when the agent
-	// first saw the Work, or last saw it stop being healthy.
-	// +optional
-	ProgressingSince *metav1.MicroTime `json:"progressingSince,omitempty"`
 }
 
 // JobOutcome is how a Job ended.
@@ -133,6 +128,11 @@ type InventoryEntry struct {
 	// Outcome outlives a Job that removes itself.
 	// +optional
 	Outcome JobOutcome `json:"outcome,omitempty"`
+
+	// OutcomeAt is the sequence at which the outcome was recorded. A Job that
+	// failed and removed itself runs again under a later one.
+	// +optional
+	OutcomeAt int64 `json:"outcomeAt,omitempty"`
 
 	// Left marks an object that is in the release no more, and was spared.
 	// +optional

@@ -17,10 +17,10 @@ spec:
   scope: Cluster
   versions:
   - additionalPrinterColumns:
-    - jsonPath: .status.order.release
-      name: Release
-      type: integer
-    - jsonPath: .status.order.shards
+    - jsonPath: .spec.work
+      name: Work
+      type: string
+    - jsonPath: .status.shards
       name: Shards
       type: integer
     - jsonPath: .metadata.creationTimestamp
@@ -69,6 +69,7 @@ spec:
               shard:
                 description: Shard counts from 0.
                 format: int32
+                maximum: 9999
                 minimum: 0
                 type: integer
               work:
@@ -127,6 +128,12 @@ spec:
                       - Complete
                       - Failed
                       type: string
+                    outcomeAt:
+                      description: |-
+                        OutcomeAt is the sequence at which the outcome was recorded. A Job that
+                        failed and removed itself runs again under a later one.
+                      format: int64
+                      type: integer
                     pending:
                       description: Pending is set from before a changed manifest is
                         applied until the result is recorded.
@@ -156,32 +163,27 @@ spec:
                 maxItems: 500
                 type: array
                 x-kubernetes-list-type: atomic
-              order:
-                description: Order is in the first shard only.
-                properties:
-                  progressingSince:
-                    description: |-
-                      ProgressingSince is where the progress deadline runs from: when the agent
-                      first saw the Work, or last saw it stop being healthy.
-                    format: date-time
-                    type: string
-                  release:
-                    description: Release is the Work's release number.
-                    format: int64
-                    type: integer
-                  sequence:
-                    format: int64
-                    type: integer
-                  shards:
-                    description: Shards is how many the Inventory has.
-                    format: int32
-                    minimum: 1
-                    type: integer
-                required:
-                - release
-                - sequence
-                - shards
-                type: object
+              progressingSince:
+                description: |-
+                  ProgressingSince is where the progress deadline runs from: when the agent
+                  first saw the Work, or last saw it stop being healthy. It is in the first shard only.
+                format: date-time
+                type: string
+              sequence:
+                description: |-
+                  Sequence is that of the Work for which this shard was last written. The
+                  Inventory's sequence is the highest among its shards.
+                format: int64
+                type: integer
+              shards:
+                description: Shards is how many the Inventory has. It is in the first
+                  shard only.
+                format: int32
+                maximum: 10000
+                minimum: 1
+                type: integer
+            required:
+            - sequence
             type: object
         required:
         - spec

@@ -1,0 +1,220 @@
+// Package apply makes the requests that change one placed object. It decides
+// nothing about which objects to change, and never waits.
+package apply
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent/object"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/control/wiring"
+)
+
+// Applier acts for one Work.
+type Applier struct {
+	// Client is not cached, and has the identity of the Work's tenant.
+	Client client.Client
+	Work   string
+}
+
+// Request is one object to apply.
+type Request struct {
+	// Wanted is the rendered manifest.
+	Wanted *unstructured.Unstructured
+	// Live is the object as just read, or nil.
+	Live *unstructured.Unstructured
+	// Verify writes only if a dry run shows a difference.
+	Verify bool
+	// TakeOver says that Live is not yet ours, and so must not have changed since it was judged.
+	TakeOver   bool
+	Autoscaled bool
+	// Sharers are the other Works that hold a Namespace too.
+	Sharers []string
+}
+
+// Result is a successful apply.
+type Result struct {
+	Object *unstructured.Unstructured
+	// Written is false if the object already matched.
+	Written bool
+	// Replaced is the refusal that had the object deleted and created again, if any.
+	Replaced error
+}
+
+// Read returns an object, or nil if it or its kind is not there.
+func (a Applier) Read(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (*unstructured.Unstructured, error) {
+	live := &unstructured.Unstructured{}
+	live.SetGroupVersionKind(kind)
+	switch err := a.Client.Get(ctx, key, live); {
+	case apierrors.IsNotFound(err) || meta.IsNoMatchError(err):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return live, nil
+}
+
+// Matches reports whether applying would change nothing but Slipway's marks.
+func (a Applier) Matches(ctx context.Context, request Request) (bool, error) {
+	request.TakeOver = true
+	result, err := a.send(ctx, a.payload(request), client.ForceOwnership, client.DryRunAll)
+	switch {
+	case apierrors.IsInvalid(err):
+		return false, nil
+	case err != nil:
+		return false, err
+	}
+	return object.SameButForMarks(request.Live, result), nil
+}
+
+// Apply makes the object match. Errors for which wiring.IsStale holds ask for a new read.
+func (a Applier) Apply(ctx context.Context, request Request) (Result, error) {
+	result, err := a.update(ctx, request)
+	if request.Live != nil && apierrors.IsInvalid(err) {
+		result, err = a.overcome(ctx, request, err)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return a.own(ctx, result)
+}
+
+func (a Applier) update(ctx context.Context, request Request) (Result, error) {
+	payload := a.payload(request)
+	if request.Verify {
+		trial, err := a.send(ctx, payload, client.ForceOwnership, client.DryRunAll)
+		if err != nil {
+			return Result{}, err
+		}
+		if trial.GetResourceVersion() != request.Live.GetResourceVersion() {
+			return Result{}, wiring.ErrStale
+		}
+		if object.SameButForMarks(request.Live, trial) && object.Summarise(trial).Fields[a.Work] == object.Summarise(request.Live).Fields[a.Work] {
+			return Result{Object: request.Live}, nil
+		}
+	}
+	if request.Live != nil && request.Live.GetDeletionTimestamp() != nil {
+		return Result{}, &TerminatingError{Live: request.Live}
+	}
+	// A create is not forced, so that it cannot take what another has just made;
+	// nor is the first try at a shared Namespace.
+	if request.Live == nil || len(request.Sharers) > 0 {
+		applied, err := a.send(ctx, payload)
+		if sharer := conflictingSharer(err, request.Sharers); sharer != "" {
+			return Result{}, &SharedFieldError{Work: sharer, Cause: err}
+		}
+		if request.Live == nil || !apierrors.IsConflict(err) {
+			return Result{Object: applied, Written: true}, err
+		}
+	}
+	applied, err := a.send(ctx, payload, client.ForceOwnership)
+	return Result{Object: applied, Written: true}, err
+}
+
+// payload adds preconditions, and settles who has spec.replicas.
+func (a Applier) payload(request Request) *unstructured.Unstructured {
+	payload, live := request.Wanted.DeepCopy(), request.Live
+	if live == nil {
+		return payload
+	}
+	payload.SetUID(live.GetUID())
+	if request.TakeOver {
+		payload.SetResourceVersion(live.GetResourceVersion())
+	}
+	spec, _ := payload.Object["spec"].(map[string]any)
+	if spec == nil || !request.Autoscaled && (spec["replicas"] != nil || payload.GroupVersionKind().Group != "apps") {
+		return payload
+	}
+	// The count is not ours to set. But if its last owner stopped sending it, it
+	// would fall to 1; so we send what is there until someone else has taken it.
+	delete(spec, "replicas")
+	if replicas, found, _ := unstructured.NestedInt64(live.Object, "spec", "replicas"); found && object.OwnsReplicas(live, a.Work) {
+		spec["replicas"] = replicas
+		payload.SetResourceVersion(live.GetResourceVersion())
+	}
+	return payload
+}
+
+func (a Applier) send(ctx context.Context, payload *unstructured.Unstructured, options ...client.ApplyOption) (*unstructured.Unstructured, error) {
+	answer := payload.DeepCopy()
+	err := a.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(answer), append(options, a.manager())...)
+	if isStaleUID(err) {
+		return nil, fmt.Errorf("it was replaced meanwhile: %w", wiring.ErrStale)
+	}
+	return answer, err
+}
+
+// own makes the Work the only owner of what it applied.
+func (a Applier) own(ctx context.Context, result Result) (Result, error) {
+	entries, changed, err := object.SoleOwnership(result.Object, a.Work)
+	if err != nil || !changed {
+		return result, err
+	}
+	result.Object, err = a.patch(ctx, result.Object, func(edited *unstructured.Unstructured) { edited.SetManagedFields(entries) })
+	return result, err
+}
+
+// patch makes an edit to this very version of an object.
+func (a Applier) patch(ctx context.Context, live *unstructured.Unstructured, edit func(*unstructured.Unstructured)) (*unstructured.Unstructured, error) {
+	edited := live.DeepCopy()
+	edit(edited)
+	err := a.Client.Patch(ctx, edited, client.MergeFromWithOptions(live, client.MergeFromWithOptimisticLock{}), a.manager())
+	if apierrors.IsNotFound(err) {
+		return nil, fmt.Errorf("it was deleted meanwhile: %w", wiring.ErrStale)
+	}
+	return edited, err
+}
+
+func (a Applier) manager() client.FieldOwner { return client.FieldOwner(object.Manager(a.Work)) }
+
+// CreateNamespace creates a namespace that belongs to no placement.
+func (a Applier) CreateNamespace(ctx context.Context, name string) error {
+	return client.IgnoreAlreadyExists(a.Client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, client.FieldOwner("slipway")))
+}
+
+// HandOver names another Work as the object's owner.
+func (a Applier) HandOver(ctx context.Context, live *unstructured.Unstructured, heir string) error {
+	_, err := a.patch(ctx, live, func(edited *unstructured.Unstructured) {
+		annotations := edited.GetAnnotations()
+		if annotations == nil {
+			annotations = map[string]string{}
+		}
+		annotations[v1alpha1.OwnerAnnotation] = heir
+		edited.SetAnnotations(annotations)
+	})
+	return err
+}
+
+// LetJobGo removes the finalizer that holds a Job, if it has it, and returns the Job.
+func (a Applier) LetJobGo(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	if !slices.Contains(live.GetFinalizers(), v1alpha1.JobFinalizer) {
+		return live, nil
+	}
+	return a.patch(ctx, live, func(edited *unstructured.Unstructured) {
+		edited.SetFinalizers(control.Without(edited.GetFinalizers(), v1alpha1.JobFinalizer))
+	})
+}
+
+// Prune deletes this very version of an object, and does not wait for it to go.
+func (a Applier) Prune(ctx context.Context, live *unstructured.Unstructured) error {
+	return a.delete(ctx, live, metav1.DeletePropagationBackground)
+}
+
+func (a Applier) delete(ctx context.Context, live *unstructured.Unstructured, propagation metav1.DeletionPropagation) error {
+	live, err := a.LetJobGo(ctx, live)
+	if err != nil {
+		return err
+	}
+	return wiring.DeleteExactly(ctx, a.Client, live.DeepCopy(), client.PropagationPolicy(propagation))
+}

@@ -1,0 +1,136 @@
+package apply
+
+import (
+	"encoding/base64"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/slipway/slipway/internal/agent/object"
+)
+
+// TerminatingError says that the old object must go before the wanted one can be made.
+type TerminatingError struct {
+	Live *unstructured.Unstructured
+	// Refusal is why it could not be updated, if that is known.
+	Refusal error
+	// JustDeleted is set if this very apply deleted it.
+	JustDeleted bool
+}
+
+func (e *TerminatingError) Error() string { return "it is being deleted" }
+
+// SharedFieldError says that another Work gives a field of a shared Namespace another value.
+type SharedFieldError struct {
+	Work  string
+	Cause error
+}
+
+func (e *SharedFieldError) Error() string { return e.Cause.Error() }
+
+// Failure is what an error says about trying again.
+type Failure int
+
+// The kinds of failure.
+const (
+	// Transient may pass by itself.
+	Transient Failure = iota
+	// Refused is the server's considered answer.
+	Refused
+	// Invalid is a refusal that comes from the kind's schema or validation.
+	Invalid
+	// NoNamespace is a refusal for want of the object's namespace.
+	NoNamespace
+	// NoKind says that the cluster does not serve the kind in that version.
+	NoKind
+)
+
+// Classify tells a refusal from a hiccup.
+func Classify(err error) Failure {
+	if meta.IsNoMatchError(err) {
+		return NoKind
+	}
+	var answer apierrors.APIStatus
+	if !errors.As(err, &answer) {
+		return Transient
+	}
+	status := answer.Status()
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(status.Message, phrase) })
+	}
+	switch code := int(status.Code); {
+	case says("denied the request"): // A webhook may deny with any code.
+		return Refused
+	// Server-side apply reports a manifest that does not fit the schema as an internal error.
+	case code == http.StatusUnprocessableEntity, says("failed to create typed patch object", "failed to convert new object"):
+		return Invalid
+	case code == http.StatusNotFound && status.Details != nil && status.Details.Kind == "namespaces":
+		return NoNamespace
+	case code == http.StatusNotFound:
+		return NoKind
+	// These last only until a controller has caught up.
+	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause),
+		says("status unknown for quota", "error looking up service account", "custom resource definition is terminating"):
+		return Transient
+	case code >= http.StatusInternalServerError,
+		slices.Contains([]int{http.StatusUnauthorized, http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}, code):
+		return Transient
+	}
+	return Refused
+}
+
+// Redact takes a Secret's values out of a message about it, which may echo them.
+func Redact(message string, objects ...*unstructured.Unstructured) string {
+	const shortest = 3 // A shorter value is found in any sentence.
+	var values []string
+	for _, secret := range objects {
+		if secret == nil || secret.GetKind() != "Secret" {
+			continue
+		}
+		data, _, _ := unstructured.NestedStringMap(secret.Object, "data")
+		for _, key := range slices.Sorted(maps.Keys(data)) {
+			if decoded, err := base64.StdEncoding.DecodeString(data[key]); err == nil && len(decoded) >= shortest {
+				quoted := strconv.Quote(string(decoded))
+				values = append(values, data[key], string(decoded), quoted[1:len(quoted)-1])
+			}
+		}
+	}
+	slices.SortStableFunc(values, func(a, b string) int { return len(b) - len(a) })
+	for _, value := range values {
+		message = strings.ReplaceAll(message, value, "***")
+	}
+	return message
+}
+
+func causesOf(err error) []metav1.StatusCause {
+	var answer apierrors.APIStatus
+	if !errors.As(err, &answer) || answer.Status().Details == nil {
+		return nil
+	}
+	return answer.Status().Details.Causes
+}
+
+// isStaleUID recognises a failed UID precondition, which apply reports as an immutable field.
+func isStaleUID(err error) bool {
+	return slices.ContainsFunc(causesOf(err), func(cause metav1.StatusCause) bool { return cause.Field == "metadata.uid" })
+}
+
+func conflictingSharer(err error, sharers []string) string {
+	for _, cause := range causesOf(err) {
+		for _, sharer := range sharers {
+			if cause.Type == metav1.CauseTypeFieldManagerConflict && strings.Contains(cause.Message, strconv.Quote(object.Manager(sharer))) {
+				return sharer
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,113 @@
+package apply
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent/object"
+	"github.com/slipway/slipway/internal/control/wiring"
+)
+
+// overcome deals with an update that was refused as invalid. The wording of such
+// refusals varies by field and version, so none is read. Instead the manifest
+// is tried as a create: the server validates before it checks the name, so
+// AlreadyExists proves that the manifest is sound and the old object is at fault.
+func (a Applier) overcome(ctx context.Context, request Request, refusal error) (Result, error) {
+	live := request.Live
+	if live.GetDeletionTimestamp() != nil {
+		return Result{}, &TerminatingError{Live: live, Refusal: refusal}
+	}
+	switch err := a.Client.Create(ctx, request.Wanted.DeepCopy(), client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict)); {
+	case err == nil:
+		return Result{}, fmt.Errorf("it was deleted meanwhile: %w", wiring.ErrStale)
+	case !apierrors.IsAlreadyExists(err):
+		return Result{}, err
+	}
+
+	if strategy, ok := staleStrategy(request, refusal); ok {
+		patched, err := a.patch(ctx, live, func(edited *unstructured.Unstructured) {
+			spec, _ := edited.Object["spec"].(map[string]any)
+			spec[strategy], _, _ = unstructured.NestedFieldCopy(request.Wanted.Object, "spec", strategy)
+		})
+		if err != nil {
+			return Result{}, err
+		}
+		request.Live, request.Verify = patched, false
+		return a.update(ctx, request)
+	}
+	if err := permitRecreation(request, refusal); err != nil {
+		return Result{}, err
+	}
+	return a.recreate(ctx, request, refusal)
+}
+
+// staleStrategy recognises a workload that leaves the RollingUpdate strategy while
+// the server still holds that strategy's defaults. It needs a patch, not a delete.
+func staleStrategy(request Request, refusal error) (field string, ok bool) {
+	if request.Wanted.GroupVersionKind().Group != "apps" {
+		return "", false
+	}
+	for _, field := range []string{"strategy", "updateStrategy"} {
+		only := len(causesOf(refusal)) > 0
+		for _, cause := range causesOf(refusal) {
+			only = only && strings.HasPrefix(cause.Field, "spec."+field+".rollingUpdate")
+		}
+		if only {
+			return field, true
+		}
+	}
+	return "", false
+}
+
+// permitRecreation also takes consent from the live object, so that a rollback
+// to a manifest from before the annotation can undo what the annotation allowed.
+func permitRecreation(request Request, refusal error) error {
+	consents := func(object *unstructured.Unstructured) bool {
+		return object.GetAnnotations()[v1alpha1.RecreateAnnotation] == "true"
+	}
+	switch kind := request.Wanted.GroupVersionKind().GroupKind(); object.PolicyOf(kind).Recreation {
+	case object.RecreateNever:
+		return fmt.Errorf("%w (a %s is never deleted and created again)", refusal, kind.Kind)
+	case object.RecreateOnRequest:
+		if !consents(request.Wanted) && !consents(request.Live) {
+			return fmt.Errorf("%w (to have it deleted and created again, annotate it %s: \"true\")", refusal, v1alpha1.RecreateAnnotation)
+		}
+	case object.RecreateFreely:
+	}
+	return nil
+}
+
+func (a Applier) recreate(ctx context.Context, request Request, refusal error) (Result, error) {
+	if err := a.delete(ctx, request.Live, propagationFor(request)); err != nil {
+		return Result{}, err
+	}
+	remaining, err := a.Read(ctx, request.Live.GroupVersionKind(), client.ObjectKeyFromObject(request.Live))
+	switch {
+	case err != nil:
+		return Result{}, err
+	case remaining != nil:
+		return Result{}, &TerminatingError{Live: remaining, Refusal: refusal, JustDeleted: true}
+	}
+	created, err := a.send(ctx, request.Wanted)
+	return Result{Object: created, Written: true, Replaced: refusal}, err
+}
+
+// propagationFor keeps a StatefulSet's pods running if its replacement will adopt them.
+func propagationFor(request Request) metav1.DeletionPropagation {
+	selector := func(object *unstructured.Unstructured) map[string]any {
+		fields, _, _ := unstructured.NestedMap(object.Object, "spec", "selector")
+		return fields
+	}
+	if request.Live.GetKind() == "StatefulSet" && equality.Semantic.DeepEqual(selector(request.Live), selector(request.Wanted)) {
+		return metav1.DeletePropagationOrphan
+	}
+	return metav1.DeletePropagationBackground
+}

@@ -1,0 +1,97 @@
+// Package heartbeat holds an agent's Lease on the hub, for as long as the agent
+// can reach its own cluster.
+package heartbeat
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/control/wiring"
+)
+
+// renewalsPerLease lets a few renewals fail before the Lease lapses.
+const renewalsPerLease = 4
+
+// Heartbeat renews one cluster's Lease.
+type Heartbeat struct {
+	Hub, Member wiring.API
+	Clock       clock.PassiveClock
+	Cluster     string
+	// Duration is how long a renewal holds, in whole seconds.
+	Duration time.Duration
+
+	mu           sync.Mutex
+	contactSince time.Time
+}
+
+// Controller declares the controller. The Lease's appearing starts it, and its own timer keeps it going.
+func (h *Heartbeat) Controller() wiring.Controller {
+	return wiring.Controller{
+		Name:       "heartbeat",
+		Reconciler: h,
+		Watches: []wiring.Watch{{
+			Side: wiring.Hub, Kind: &coordinationv1.Lease{},
+			Keys: wiring.Keys(func(lease client.Object) (client.ObjectKey, bool) {
+				return client.ObjectKeyFromObject(lease), lease.GetName() == v1alpha1.LeaseName
+			}),
+			Matters: func(_, _ client.Object) bool { return false },
+		}},
+	}
+}
+
+// Reconcile renews once. A failure keeps to the beat instead of backing off,
+// so that a cluster is back as soon as it can be.
+func (h *Heartbeat) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	interval := h.Duration / renewalsPerLease
+	now := h.Clock.Now()
+	err := h.renew(ctx, request.NamespacedName, now)
+
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	switch {
+	case err != nil:
+		h.contactSince = time.Time{}
+		log.FromContext(ctx).Error(err, "The Lease was not renewed")
+	case h.contactSince.IsZero():
+		h.contactSince = now
+	}
+	return reconcile.Result{RequeueAfter: interval}, nil
+}
+
+func (h *Heartbeat) renew(ctx context.Context, key client.ObjectKey, now time.Time) error {
+	ctx, cancel := context.WithTimeout(ctx, h.Duration/2)
+	defer cancel()
+	if err := h.Member.Live.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &corev1.Namespace{}); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("reaching the cluster: %w", err)
+	}
+	bare := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
+	lease := bare.DeepCopy()
+	lease.Spec = coordinationv1.LeaseSpec{
+		HolderIdentity:       &h.Cluster,
+		LeaseDurationSeconds: new(int32(h.Duration / time.Second)),
+		RenewTime:            new(control.MicroTimestamp(now)),
+	}
+	if err := h.Hub.Patch(ctx, lease, client.MergeFrom(bare)); err != nil {
+		return fmt.Errorf("reaching the hub: %w", err)
+	}
+	return nil
+}
+
+// ContactSince is since when renewals have succeeded without a break. It is zero during one.
+func (h *Heartbeat) ContactSince() time.Time {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.contactSince
+}

@@ -1,0 +1,107 @@
+package object
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+const managerPrefix = "slipway/"
+
+// Manager is the field manager that applies a Work's objects.
+func Manager(work string) string { return managerPrefix + work }
+
+func workOf(entry metav1.ManagedFieldsEntry) (string, bool) {
+	work, ok := strings.CutPrefix(entry.Manager, managerPrefix)
+	return work, ok && entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
+}
+
+// fieldsOf is empty for an entry that does not parse, which the server never stores.
+func fieldsOf(entry metav1.ManagedFieldsEntry) *fieldpath.Set {
+	set := &fieldpath.Set{}
+	if entry.FieldsV1 == nil || set.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())) != nil {
+		return &fieldpath.Set{}
+	}
+	return set
+}
+
+func ownedBy(object *unstructured.Unstructured, work string) *fieldpath.Set {
+	for _, entry := range object.GetManagedFields() {
+		if owner, ok := workOf(entry); ok && owner == work {
+			return fieldsOf(entry)
+		}
+	}
+	return &fieldpath.Set{}
+}
+
+func replicasPath() fieldpath.Path { return fieldpath.MakePathOrDie("spec", "replicas") }
+
+// fingerprint is how drift is seen without knowing any schema or default: the
+// server takes a field from its applier whenever someone else changes or
+// removes it. Replicas are left out, since an autoscaler may rightly take them.
+func fingerprint(entry metav1.ManagedFieldsEntry) string {
+	return hash([]byte(fieldsOf(entry).Difference(fieldpath.NewSet(replicasPath())).String()))
+}
+
+// OwnsReplicas reports whether the Work's last apply still owns spec.replicas.
+func OwnsReplicas(object *unstructured.Unstructured, work string) bool {
+	return ownedBy(object, work).Has(replicasPath())
+}
+
+// SoleOwnership returns the managed fields under which the Work alone owns what
+// it applied, and whether they differ from the object's. A field that another
+// manager shares would otherwise outlive its removal from the manifest.
+//
+// A manager that shares a field through an update was an earlier author of the
+// object, and also holds the defaults that came with it; its entry goes whole.
+// That changes no value: what nobody owns is left alone like any other field.
+func SoleOwnership(object *unstructured.Unstructured, work string) ([]metav1.ManagedFieldsEntry, bool, error) {
+	ours := ownedBy(object, work)
+	shareable := IsNamespace(object.GroupVersionKind().GroupKind())
+	var kept []metav1.ManagedFieldsEntry
+	changed := false
+	for _, entry := range object.GetManagedFields() {
+		owner, isWork := workOf(entry)
+		theirs := fieldsOf(entry)
+		if isWork && (owner == work || shareable) || entry.Subresource != "" || theirs.Leaves().Intersection(ours).Empty() {
+			kept = append(kept, entry)
+			continue
+		}
+		changed = true
+		rest := theirs.Difference(ours)
+		if isWork || entry.Operation != metav1.ManagedFieldsOperationApply || rest.Empty() {
+			continue
+		}
+		raw, err := rest.ToJSON()
+		if err != nil {
+			return nil, false, fmt.Errorf("encoding the fields of manager %s: %w", entry.Manager, err)
+		}
+		entry.FieldsV1 = metav1.NewFieldsV1(string(raw))
+		kept = append(kept, entry)
+	}
+	return kept, changed, nil
+}
+
+// SameButForMarks reports whether two versions of an object differ only in what
+// the server keeps and in the marks that Slipway puts on all that it places.
+func SameButForMarks(a, b *unstructured.Unstructured) bool {
+	bare := func(object *unstructured.Unstructured) map[string]any {
+		object = object.DeepCopy()
+		labels, annotations := object.GetLabels(), object.GetAnnotations()
+		delete(labels, v1alpha1.ManagedLabel)
+		delete(annotations, v1alpha1.OwnerAnnotation)
+		finalizers := slices.DeleteFunc(object.GetFinalizers(), func(f string) bool { return f == v1alpha1.JobFinalizer })
+		object.Object["metadata"] = metav1.ObjectMeta{Labels: labels, Annotations: annotations, Finalizers: finalizers}
+		delete(object.Object, "status")
+		return object.Object
+	}
+	return equality.Semantic.DeepEqual(bare(a), bare(b))
+}

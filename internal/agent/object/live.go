@@ -1,0 +1,66 @@
+package object
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent/health"
+	"github.com/slipway/slipway/internal/control"
+)
+
+// Live is all that planning needs of an object on the cluster. It is immutable,
+// and small enough to keep for every placed object.
+type Live struct {
+	UID             types.UID
+	ResourceVersion string
+	Terminating     bool
+	Finalizers      []string
+
+	// Owner is the Work that its annotation names, if any.
+	Owner string
+	// Prune is its prune annotation, or "false" where Helm's asks to keep it.
+	Prune string
+	// Fields has, for each Work that has applied it, a hash of the set of fields
+	// that the Work still owns.
+	Fields map[string]string
+	// AppliedAt is when an apply last changed it, by its cluster's clock.
+	AppliedAt time.Time
+
+	Replicas *int64
+	// Health is empty if it is healthy.
+	Health  control.Finding
+	Outcome v1alpha1.JobOutcome
+}
+
+// Summarise reads a Live off an object.
+func Summarise(object *unstructured.Unstructured) *Live {
+	annotations := object.GetAnnotations()
+	live := &Live{
+		UID:             object.GetUID(),
+		ResourceVersion: object.GetResourceVersion(),
+		Terminating:     object.GetDeletionTimestamp() != nil,
+		Finalizers:      object.GetFinalizers(),
+		Owner:           annotations[v1alpha1.OwnerAnnotation],
+		Prune:           annotations[v1alpha1.PruneAnnotation],
+		Replicas:        replicasOf(object),
+	}
+	if annotations["helm.sh/resource-policy"] == "keep" {
+		live.Prune = "false"
+	}
+	for _, entry := range object.GetManagedFields() {
+		if work, ok := workOf(entry); ok {
+			live.Fields = with(live.Fields, work, fingerprint(entry))
+			if entry.Time != nil && entry.Time.After(live.AppliedAt) {
+				live.AppliedAt = entry.Time.Time
+			}
+		}
+	}
+	live.Health = health.Assess(object, live.AppliedAt)
+	if IsJob(object.GroupVersionKind().GroupKind()) {
+		live.Outcome = health.JobOutcome(object)
+	}
+	return live
+}

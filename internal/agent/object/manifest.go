@@ -1,0 +1,196 @@
+package object
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/pem"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+// Manifest is one object of a release, as it will be enforced. It is immutable.
+type Manifest struct {
+	// Reference has the namespace that the manifest names, if it names one.
+	Reference v1alpha1.ObjectReference
+	Version   string
+	// Hash changes when what is enforced does. Inventories store it.
+	Hash string
+	// Replicas is spec.replicas, if the manifest has it.
+	Replicas *int64
+	// RemovesItself is true of a Job with a time to live.
+	RemovesItself bool
+	// Ignored is true if the manifest opts out of health.
+	Ignored bool
+
+	text []byte // JSON, which takes a fraction of the memory of a decoded object
+}
+
+// Bundle is a release's manifests, and what they say about each other.
+type Bundle struct {
+	Manifests []*Manifest
+	// Namespace is where manifests that name none go.
+	Namespace string
+	// Definitions are the kinds that the bundle's CRDs define.
+	Definitions map[schema.GroupKind]Definition
+	// Aggregated are the API groups that its APIServices serve.
+	Aggregated map[string]bool
+	// Autoscaled are the targets of its autoscalers.
+	Autoscaled []v1alpha1.ObjectReference
+}
+
+// Definition is a CRD of a bundle.
+type Definition struct {
+	CRD        v1alpha1.ObjectReference
+	Namespaced bool
+}
+
+// NewBundle prepares a release's objects, which it changes.
+func NewBundle(namespace string, objects []*unstructured.Unstructured) (*Bundle, error) {
+	bundle := &Bundle{Namespace: namespace, Definitions: map[schema.GroupKind]Definition{}, Aggregated: map[string]bool{}}
+	for _, object := range objects {
+		bundle.learn(object)
+		manifest, err := newManifest(object)
+		if err != nil {
+			return nil, err
+		}
+		bundle.Manifests = append(bundle.Manifests, manifest)
+	}
+	slices.SortFunc(bundle.Manifests, func(a, b *Manifest) int { return a.Reference.Compare(b.Reference) })
+	return bundle, nil
+}
+
+func (b *Bundle) learn(object *unstructured.Unstructured) {
+	spec := func(path ...string) string {
+		value, _, _ := unstructured.NestedString(object.Object, append([]string{"spec"}, path...)...)
+		return value
+	}
+	switch reference := v1alpha1.ReferenceTo(object); reference.GroupKind().String() {
+	case crdKind:
+		reference.Namespace = ""
+		b.Definitions[schema.GroupKind{Group: spec("group"), Kind: spec("names", "kind")}] = Definition{reference, spec("scope") != "Cluster"}
+	case apiServiceKind:
+		if spec("service", "name") != "" {
+			b.Aggregated[spec("group")] = true
+		}
+	case autoscalerKind:
+		if reference.Namespace == "" {
+			reference.Namespace = b.Namespace
+		}
+		b.Autoscaled = append(b.Autoscaled,
+			ScaleTarget(reference.Namespace, spec("scaleTargetRef", "apiVersion"), spec("scaleTargetRef", "kind"), spec("scaleTargetRef", "name")))
+	}
+}
+
+// ScaleTarget is the object that an autoscaler in namespace drives.
+func ScaleTarget(namespace, apiVersion, kind, name string) v1alpha1.ObjectReference {
+	return v1alpha1.ObjectReference{Group: schema.FromAPIVersionAndKind(apiVersion, kind).Group, Kind: kind, Namespace: namespace, Name: name}
+}
+
+// TierOf is the kind's tier within this bundle.
+func (b *Bundle) TierOf(kind schema.GroupKind) Tier {
+	if b.Aggregated[kind.Group] {
+		return TierAggregated
+	}
+	return PolicyOf(kind).Tier
+}
+
+func newManifest(object *unstructured.Unstructured) (*Manifest, error) {
+	manifest := &Manifest{
+		Reference: v1alpha1.ReferenceTo(object),
+		Version:   object.GroupVersionKind().Version,
+		Replicas:  replicasOf(object),
+		Ignored:   object.GetAnnotations()[v1alpha1.HealthAnnotation] == "ignore",
+	}
+	ttl, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "ttlSecondsAfterFinished")
+	manifest.RemovesItself = IsJob(manifest.Reference.GroupKind()) && ttl != nil
+
+	object.SetNamespace("")
+	yieldToControllers(object)
+	text, err := object.MarshalJSON()
+	if err != nil {
+		return nil, fmt.Errorf("encoding %s: %w", manifest.Reference.Describe(), err)
+	}
+	manifest.text, manifest.Hash = text, hash(text)
+	return manifest, nil
+}
+
+// Render is the object to apply for a Work, in namespace. It carries no release
+// number, so an unchanged manifest renders the same in every release.
+func (m *Manifest) Render(work, namespace string) (*unstructured.Unstructured, error) {
+	object := &unstructured.Unstructured{}
+	if err := object.UnmarshalJSON(m.text); err != nil {
+		return nil, fmt.Errorf("decoding %s: %w", m.Reference.Describe(), err)
+	}
+	object.SetNamespace(namespace)
+	object.SetLabels(with(object.GetLabels(), v1alpha1.ManagedLabel, "true"))
+	if IsNamespace(m.Reference.GroupKind()) {
+		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", v1alpha1.OwnerAnnotation)
+	} else {
+		object.SetAnnotations(with(object.GetAnnotations(), v1alpha1.OwnerAnnotation, work))
+	}
+	if m.RemovesItself && !slices.Contains(object.GetFinalizers(), v1alpha1.JobFinalizer) {
+		object.SetFinalizers(append(object.GetFinalizers(), v1alpha1.JobFinalizer))
+	}
+	return object, nil
+}
+
+// yieldToControllers drops placeholders for fields that a controller fills in,
+// since enforcing them would be a fight.
+func yieldToControllers(object *unstructured.Unstructured) {
+	injected := false
+	for key := range object.GetAnnotations() {
+		injected = injected || strings.HasPrefix(key, "cert-manager.io/inject-") || key == "service.beta.openshift.io/inject-cabundle"
+	}
+	yieldBundle := func(fields map[string]any, path ...string) {
+		path = append(path, "caBundle")
+		encoded, _, _ := unstructured.NestedString(fields, path...)
+		decoded, _ := base64.StdEncoding.DecodeString(encoded) // What does not decode is a placeholder too.
+		if block, _ := pem.Decode(decoded); block == nil || injected {
+			unstructured.RemoveNestedField(fields, path...)
+		}
+	}
+	switch object.GroupVersionKind().GroupKind().String() {
+	case validatingKind, mutatingKind:
+		webhooks, _ := object.Object["webhooks"].([]any)
+		for _, webhook := range webhooks {
+			if fields, ok := webhook.(map[string]any); ok {
+				yieldBundle(fields, "clientConfig")
+			}
+		}
+	case crdKind:
+		yieldBundle(object.Object, "spec", "conversion", "webhook", "clientConfig")
+	case apiServiceKind:
+		yieldBundle(object.Object, "spec")
+	case "ClusterRole.rbac.authorization.k8s.io":
+		if object.Object["aggregationRule"] != nil {
+			delete(object.Object, "rules")
+		}
+	}
+}
+
+func replicasOf(object *unstructured.Unstructured) *int64 {
+	if replicas, found, _ := unstructured.NestedInt64(object.Object, "spec", "replicas"); found {
+		return &replicas
+	}
+	return nil
+}
+
+func with(values map[string]string, key, value string) map[string]string {
+	if values == nil {
+		values = map[string]string{}
+	}
+	values[key] = value
+	return values
+}
+
+func hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:12])
+}

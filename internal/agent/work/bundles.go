@@ -1,0 +1,71 @@
+package work
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent/object"
+	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/control"
+)
+
+// bundles keeps each Work's verified content, so that repairs need no hub.
+type bundles struct {
+	hub client.Reader
+
+	mu   sync.Mutex
+	kept map[string]keptBundle
+}
+
+type keptBundle struct {
+	digest v1alpha1.Digest
+	bundle *object.Bundle
+}
+
+func newBundles(hub client.Reader) *bundles {
+	return &bundles{hub: hub, kept: map[string]keptBundle{}}
+}
+
+// of returns a Work's content, or an empty bundle and why it cannot be read.
+// It fails where that would say nothing new: the hub is away, and the cluster
+// has given its verdict.
+func (b *bundles) of(ctx context.Context, work *v1alpha1.Work) (*object.Bundle, control.Finding, error) {
+	b.mu.Lock()
+	kept := b.kept[work.Name]
+	b.mu.Unlock()
+	if kept.digest == work.Spec.Content {
+		return kept.bundle, control.Finding{}, nil
+	}
+
+	tenant, _ := v1alpha1.SplitWorkName(work.Name)
+	fetched, err := content.Fetch(ctx, b.hub, tenant, work.Spec.Content)
+	switch {
+	case errors.Is(err, content.ErrInvalid):
+		return &object.Bundle{}, control.Findf(v1alpha1.ReasonContentInvalid, "Nothing was touched: %v", err), nil
+	case apierrors.IsForbidden(err): // A new binding takes a moment.
+		return &object.Bundle{}, control.Findf(v1alpha1.ReasonWaitingForContent, "Waiting to be allowed to read content %s", work.Spec.Content), nil
+	case apierrors.IsNotFound(err), err != nil && work.CurrentVerdict() != v1alpha1.VerdictHealthy:
+		return &object.Bundle{}, control.Findf(v1alpha1.ReasonWaitingForContent, "Waiting for content: %v", err), nil
+	case err != nil:
+		return nil, control.Finding{}, err
+	}
+	bundle, err := object.NewBundle(fetched.Namespace, fetched.Objects)
+	if err != nil {
+		return nil, control.Finding{}, err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.kept[work.Name] = keptBundle{work.Spec.Content, bundle}
+	return bundle, control.Finding{}, nil
+}
+
+func (b *bundles) forget(work string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.kept, work)
+}

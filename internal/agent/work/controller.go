@@ -1,0 +1,153 @@
+// Package work is the agent's controller: it makes its cluster match each Work,
+// keeps it so, and reports a verdict.
+package work
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent/object"
+	"github.com/slipway/slipway/internal/control/wiring"
+)
+
+// Environment is all that the controller is built from.
+type Environment struct {
+	Cluster string
+	// Hub and Member have the agent's own identity.
+	Hub, Member wiring.API
+	// As returns an uncached client of the member that acts as a user.
+	As     func(user string) (client.Client, error)
+	Placed Placed
+	Clock  clock.PassiveClock
+	Runner wiring.Runner
+	// ContactSince is the heartbeat's.
+	ContactSince func() time.Time
+}
+
+// Placed is a cache of the objects that carry the managed label. Package placed has its contract.
+type Placed interface {
+	Start(ctx context.Context, changed func(v1alpha1.ObjectReference), synced func(work string))
+	Track(work string, kinds []schema.GroupVersionKind) error
+	Get(reference v1alpha1.ObjectReference, version string) *object.Live
+}
+
+// The indexes of Inventories.
+const (
+	byWork   = "work"
+	byObject = "object"
+)
+
+// Controller declares the controller. Its keys are the names of Works.
+func Controller(env Environment) wiring.Controller {
+	r := &reconciler{Environment: env, bundles: newBundles(env.Hub.Live)}
+	index := func(name string, values func(*v1alpha1.Inventory) []string) wiring.Index {
+		return wiring.Index{Side: wiring.Member, Kind: &v1alpha1.Inventory{}, Name: name, Values: func(shard client.Object) []string {
+			return values(shard.(*v1alpha1.Inventory))
+		}}
+	}
+	return wiring.Controller{
+		Name:       "work",
+		Reconciler: r,
+		Workers:    4,
+		Feed:       r,
+		Watches: []wiring.Watch{
+			{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: r.workAndRivals},
+			{Side: wiring.Member, Kind: &v1alpha1.Inventory{}, Keys: r.inventoryAndRivals},
+			{
+				Side: wiring.Member, Kind: &autoscalingv2.HorizontalPodAutoscaler{},
+				Keys: func(ctx context.Context, autoscaler client.Object) ([]client.ObjectKey, error) {
+					return r.worksListing(ctx, targetOf(autoscaler))
+				},
+				Matters: func(before, after client.Object) bool { return targetOf(before) != targetOf(after) },
+			},
+		},
+		Indexes: []wiring.Index{
+			index(byWork, func(shard *v1alpha1.Inventory) []string { return []string{shard.Spec.Work} }),
+			index(byObject, func(shard *v1alpha1.Inventory) []string {
+				keys := make([]string, len(shard.Status.Entries))
+				for i, entry := range shard.Status.Entries {
+					keys[i] = entry.Key()
+				}
+				return keys
+			}),
+		},
+	}
+}
+
+// Start implements wiring.Feed: a placed object wakes the Works that list it.
+func (r *reconciler) Start(ctx context.Context, enqueue func(client.ObjectKey)) {
+	r.Placed.Start(ctx, func(reference v1alpha1.ObjectReference) {
+		keys, err := r.worksListing(ctx, reference)
+		if err != nil {
+			log.FromContext(ctx).Error(err, "Cannot tell what a change affects", "object", reference.Describe())
+		}
+		for _, key := range keys {
+			enqueue(key)
+		}
+	}, func(work string) { enqueue(client.ObjectKey{Name: work}) })
+}
+
+// workAndRivals wakes a Work, and those whose claims its coming or going decides.
+func (r *reconciler) workAndRivals(ctx context.Context, work client.Object) ([]client.ObjectKey, error) {
+	shards, err := r.shardsBy(ctx, byWork, work.GetName())
+	if err != nil {
+		return nil, err
+	}
+	return r.withRivals(ctx, work.GetName(), shards...)
+}
+
+func (r *reconciler) inventoryAndRivals(ctx context.Context, changed client.Object) ([]client.ObjectKey, error) {
+	shard := changed.(*v1alpha1.Inventory)
+	return r.withRivals(ctx, shard.Spec.Work, *shard)
+}
+
+// withRivals is the key of a Work, and of every other that lists an object of these shards.
+func (r *reconciler) withRivals(ctx context.Context, work string, shards ...v1alpha1.Inventory) ([]client.ObjectKey, error) {
+	keys := []client.ObjectKey{{Name: work}}
+	for _, shard := range shards {
+		for _, entry := range shard.Status.Entries {
+			listing, err := r.worksListing(ctx, entry.ObjectReference)
+			if err != nil {
+				return keys, err
+			}
+			for _, key := range listing {
+				if !slices.Contains(keys, key) {
+					keys = append(keys, key)
+				}
+			}
+		}
+	}
+	return keys, nil
+}
+
+func (r *reconciler) worksListing(ctx context.Context, reference v1alpha1.ObjectReference) ([]client.ObjectKey, error) {
+	shards, err := r.shardsBy(ctx, byObject, reference.Key())
+	keys := make([]client.ObjectKey, len(shards))
+	for i, shard := range shards {
+		keys[i].Name = shard.Spec.Work
+	}
+	return keys, err
+}
+
+// shardsBy returns the cache's own objects, which must not be changed.
+func (r *reconciler) shardsBy(ctx context.Context, index, value string) ([]v1alpha1.Inventory, error) {
+	var shards v1alpha1.InventoryList
+	if err := r.Member.List(ctx, &shards, client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing Inventories by %s: %w", index, err)
+	}
+	return shards.Items, nil
+}
+
+func targetOf(autoscaler client.Object) v1alpha1.ObjectReference {
+	target := autoscaler.(*autoscalingv2.HorizontalPodAutoscaler).Spec.ScaleTargetRef
+	return object.ScaleTarget(autoscaler.GetNamespace(), target.APIVersion, target.Kind, target.Name)
+}

@@ -1,0 +1,155 @@
+// Package plan decides what an agent does for one Work, a step at a time: what
+// to read, record, apply and prune, and in the end its verdict. It is pure.
+//
+// A cache may say that nothing needs doing, but never that something does: an
+// object is read from the server before it is written.
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent/inventory"
+	"github.com/slipway/slipway/internal/agent/object"
+	"github.com/slipway/slipway/internal/control"
+)
+
+// State is what one pass over a Work knows so far.
+type State struct {
+	Work *v1alpha1.Work
+	// Record is the Inventory as it is stored.
+	Record inventory.Record
+	// PausedBy is the name of a paused Inventory, if any.
+	PausedBy string
+	// Bundle is the Work's content. It is empty for a removal, or if Unreadable says why.
+	Bundle     *object.Bundle
+	Unreadable control.Finding
+	// Items are the objects that are wanted, listed or both, in order of reference.
+	Items []*Item
+
+	// NamespaceEnsured is set once the bundle's default namespace has been seen
+	// to; NamespaceProblem says if that was refused.
+	NamespaceEnsured bool
+	NamespaceProblem control.Finding
+
+	// StartedAt is when the pass began.
+	StartedAt time.Time
+	// ContactSince is since when the agent has reached both its cluster and the
+	// hub without a break. It is zero during one.
+	ContactSince time.Time
+}
+
+// Item is one object.
+type Item struct {
+	v1alpha1.ObjectReference
+	Version string
+	// CRD is the name that the kind's CRD would have.
+	CRD string
+	// Manifest is nil if the object has left the release.
+	Manifest *object.Manifest
+	// Unresolved is set if the cluster does not know the kind, and so the
+	// reference is a guess. Problem then says so.
+	Unresolved bool
+	// Resumed is set if an earlier pass may have applied the manifest already.
+	Resumed    bool
+	Autoscaled bool
+	// Claims are those of other Works that exist, in order of name.
+	Claims []Claim
+
+	// Live is nil if the object is not there, as far as is known.
+	Live *object.Live
+	// Fresh is set once Live is the server's word.
+	Fresh bool
+	// Holder is the other Work that holds the fresh object, if any.
+	Holder string
+	// Matches is set once a stranger's object was compared, and found equal to the manifest.
+	Matches bool
+	// Applied is set once Live is known to be the result of applying the manifest.
+	Applied bool
+	// LetGo is set once removing a Job's finalizer has been tried.
+	LetGo bool
+	// Released is set once the object was pruned or handed over.
+	Released bool
+	// Problem is why an action failed. The pass takes no other on this object.
+	Problem control.Finding
+}
+
+// Claim is another Work's entry for the same object.
+type Claim struct {
+	Work string
+	// Placed is false if that Work only waits for the object.
+	Placed bool
+}
+
+// GroupVersionKind is the version in which the object is read.
+func (i *Item) GroupVersionKind() schema.GroupVersionKind {
+	return i.GroupKind().WithVersion(i.Version)
+}
+
+func (i *Item) heldByJobFinalizer() bool {
+	return i.Live != nil && slices.Contains(i.Live.Finalizers, v1alpha1.JobFinalizer)
+}
+
+func (i *Item) hasEnded() bool { return i.Live.Terminating || i.Live.Outcome != "" }
+
+// isOurs trusts the owner annotation, and without one the recorded UID. A copy
+// of the annotation on some other object does no harm: that object is in no Inventory.
+func (p *planner) isOurs(item *Item) bool {
+	live := item.Live
+	if live.Owner != "" && !object.IsNamespace(item.GroupKind()) {
+		return live.Owner == p.Work.Name
+	}
+	_, applied := live.Fields[p.Work.Name]
+	return applied || live.UID == p.entry(item).UID
+}
+
+// entry is the item's stored entry, or the zero entry.
+func (p *planner) entry(item *Item) v1alpha1.InventoryEntry {
+	return p.Record.Entries[item.ObjectReference]
+}
+
+// isChange reports whether the manifest is other than the one last applied. If
+// it is the same, applying it is a repair.
+func (p *planner) isChange(item *Item) bool {
+	entry := p.entry(item)
+	return entry.Pending || entry.Left || entry.Manifest != item.Manifest.Hash
+}
+
+// inSync reports whether a wanted object needs no apply.
+func (p *planner) inSync(item *Item) bool {
+	entry, live := p.entry(item), item.Live
+	switch {
+	case item.Applied || p.hasRun(item):
+		return true
+	case p.isChange(item) || live == nil || live.UID != entry.UID || live.Fields[p.Work.Name] != entry.Fields:
+		return false
+	}
+	wanted := item.Manifest.Replicas
+	return wanted == nil || item.Autoscaled || live.Replicas != nil && *live.Replicas == *wanted
+}
+
+// hasRun reports whether the item is a Job that removes itself, and has had its run.
+func (p *planner) hasRun(item *Item) bool {
+	entry := p.entry(item)
+	switch {
+	case !item.Manifest.RemovesItself || entry.Outcome == "" || entry.Manifest != item.Manifest.Hash:
+		return false
+	case item.Live != nil:
+		return item.Live.UID == entry.UID
+	}
+	return entry.Outcome == v1alpha1.JobComplete || entry.OutcomeAt >= p.Work.Spec.Sequence
+}
+
+// cacheIsBehind reports whether the cached object is older than our last apply,
+// and so speaks of the health of an earlier version.
+func (p *planner) cacheIsBehind(item *Item) bool {
+	if item.Live == nil {
+		return false
+	}
+	order, err := resourceversion.CompareResourceVersion(item.Live.ResourceVersion, p.entry(item).ResourceVersion)
+	return err != nil || order < 0
+}

@@ -1,0 +1,143 @@
+package work
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent/apply"
+	"github.com/slipway/slipway/internal/agent/inventory"
+	"github.com/slipway/slipway/internal/agent/work/plan"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/control/wiring"
+)
+
+type reconciler struct {
+	Environment
+	bundles *bundles
+}
+
+// pass is one reconcile of one Work.
+type pass struct {
+	*reconciler
+	state     *plan.State
+	inventory *inventory.Inventory
+	applier   apply.Applier
+	// reads has an element for each item. Only that item's actions touch it.
+	reads     map[*plan.Item]*read
+	confirmed bool
+}
+
+// Reconcile follows the planner's steps until it concludes.
+func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	work, err := r.findWork(ctx, request.Name)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	if work == nil { // A vanished Work deletes nothing.
+		r.bundles.forget(request.Name)
+		return reconcile.Result{}, r.Placed.Track(request.Name, nil)
+	}
+	p, err := r.observe(ctx, work)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	for {
+		step := plan.Plan(p.state, r.Clock.Now())
+		if err := p.take(ctx, step); err != nil {
+			return reconcile.Result{}, err
+		}
+		if step.Conclusion != nil {
+			return p.conclude(ctx, step.Conclusion)
+		}
+	}
+}
+
+func (r *reconciler) findWork(ctx context.Context, name string) (*v1alpha1.Work, error) {
+	return wiring.Find[v1alpha1.Work](ctx, r.Hub, client.ObjectKey{Namespace: v1alpha1.MemberNamespace(r.Cluster), Name: name})
+}
+
+func (p *pass) take(ctx context.Context, step plan.Step) error {
+	var writes []control.Action
+	if step.Record != nil {
+		writes = p.inventory.Writes(*step.Record)
+	}
+	if len(writes) > 0 || len(step.Actions) > 0 && step.Actions[0].Verb.Writes() {
+		if err := p.confirm(ctx); err != nil {
+			return err
+		}
+	}
+	for _, write := range writes {
+		if err := p.Member.Do(ctx, write); err != nil {
+			return err
+		}
+		p.inventory.Stored(write.Object.(*v1alpha1.Inventory))
+	}
+	if step.Record != nil {
+		p.state.Record = *step.Record
+	}
+	return p.Runner.Each(ctx, len(step.Actions), func(ctx context.Context, i int) error { return p.act(ctx, step.Actions[i]) })
+}
+
+// confirm comes before a pass's first write. The Inventory's sequence is what
+// keeps an old Work from being followed; where there is no Inventory, the hub is asked.
+func (p *pass) confirm(ctx context.Context) error {
+	if p.confirmed {
+		return nil
+	}
+	if !p.inventory.Exists() {
+		if err := p.Hub.Confirm(ctx, p.state.Work); err != nil {
+			return err
+		}
+	}
+	checks := p.inventory.Confirmations()
+	err := p.Runner.Each(ctx, len(checks), func(ctx context.Context, i int) error { return p.Member.Do(ctx, checks[i]) })
+	p.confirmed = err == nil
+	return err
+}
+
+func (p *pass) conclude(ctx context.Context, conclusion *plan.Conclusion) (reconcile.Result, error) {
+	work := p.state.Work
+	var kinds []schema.GroupVersionKind
+	if conclusion.Forget {
+		for _, deletion := range p.inventory.Deletions() {
+			if err := p.Member.Do(ctx, deletion); err != nil {
+				return reconcile.Result{}, err
+			}
+		}
+	} else {
+		kinds = p.kindsPresent()
+	}
+	if err := p.Placed.Track(work.Name, kinds); err != nil {
+		return reconcile.Result{}, err
+	}
+	if !equality.Semantic.DeepEqual(work.Status, conclusion.Status) {
+		action := control.Action{Verb: control.UpdateStatus, Object: work}
+		if work.CurrentVerdict() != conclusion.Status.Verdict {
+			action.Reason = fmt.Sprintf("%s on release %d: %s", conclusion.Status.Verdict, work.Spec.Release.Number, conclusion.Status.Ready().Message)
+		}
+		work.Status = conclusion.Status
+		if err := p.Hub.Do(ctx, action); err != nil {
+			return reconcile.Result{}, err
+		}
+	}
+	return wiring.WakeAt(conclusion.Wake, p.Clock), nil
+}
+
+// kindsPresent are those to watch. A kind of which no object is there may not
+// be served at all; the Work is then being retried, or waits for a CRD that is watched.
+func (p *pass) kindsPresent() []schema.GroupVersionKind {
+	var kinds []schema.GroupVersionKind
+	for _, item := range p.state.Items {
+		if kind := item.GroupVersionKind(); item.Live != nil && !item.Released && !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
