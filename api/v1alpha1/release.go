@@ -32,8 +32,16 @@ func (r *Release) PlacementName() (string, bool) {
 	return strings.CutSuffix(r.Name, ReleaseName("", r.Spec.Number))
 }
 
+// StableAfter is the number of the release that the next one would return to, or 0.
+func (r *Release) StableAfter() int64 {
+	if r.Status.Phase == PhaseSucceeded {
+		return r.Spec.Number
+	}
+	return r.Status.Fallback
+}
+
 // ReleaseSpec is what was frozen, and what people have asked since. Commands
-// count only on a Placement's latest Release.
+// other than remove count only on a Placement's latest Release.
 type ReleaseSpec struct {
 	// Number counts the Placement's releases from 1.
 	// +kubebuilder:validation:Minimum=1

@@ -4,6 +4,8 @@ package manifest
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -59,4 +61,33 @@ func child(node *yaml.Node, step string) (name, value *yaml.Node) {
 		}
 	}
 	return nil, nil
+}
+
+// Blame returns the path of the first innermost field that is bad on its own:
+// isBad is given the object with all else taken out.
+func (d Document) Blame(isBad func(part map[string]any) bool) string {
+	return strings.TrimPrefix(blame(d.Object.Object, func(part any) bool {
+		fields, _ := part.(map[string]any)
+		return isBad(fields)
+	}), ".")
+}
+
+func blame(value any, isBad func(any) bool) string {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			within := func(part any) bool { return isBad(map[string]any{key: part}) }
+			if !isBad(map[string]any{}) && within(value[key]) {
+				return "." + key + blame(value[key], within)
+			}
+		}
+	case []any:
+		for i, element := range value {
+			within := func(part any) bool { return isBad([]any{part}) }
+			if !isBad([]any{}) && within(element) {
+				return fmt.Sprintf("[%d]%s", i, blame(element, within))
+			}
+		}
+	}
+	return ""
 }

@@ -23,6 +23,8 @@ type Options struct {
 	// Namespace is where objects that name none will go. It is not written
 	// into them, since only their cluster knows which kinds have a namespace.
 	Namespace string
+	// Except is a file to pass over where a folder has it, such as the Placement's.
+	Except string
 }
 
 // Set is what was read.
@@ -95,6 +97,7 @@ func (l *loader) folder(path string, above []fs.FileInfo) error {
 				return fmt.Errorf("%s: links to a folder that contains it", inner)
 			}
 			err = l.folder(inner, append(above, info))
+		case statErr == nil && l.isExcepted(info):
 		case slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, entry.Name()):
 			l.passOver(inner)
 		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(inner))):
@@ -107,6 +110,11 @@ func (l *loader) folder(path string, above []fs.FileInfo) error {
 	return nil
 }
 
+func (l *loader) isExcepted(file fs.FileInfo) bool {
+	excepted, err := os.Stat(l.options.Except)
+	return err == nil && os.SameFile(file, excepted)
+}
+
 func (l *loader) file(path string) error {
 	documents, err := Read(path, l.options.Stdin)
 	if err != nil {
@@ -117,6 +125,9 @@ func (l *loader) file(path string) error {
 		if object.GroupVersionKind().Group == "kustomize.config.k8s.io" {
 			l.passOver(document.File)
 			continue
+		}
+		if object.GroupVersionKind().GroupKind() == v1alpha1.GroupVersion.WithKind("Placement").GroupKind() {
+			return document.Errorf("", "a Placement is not something to place; pass its file with --placement")
 		}
 		if err := document.normalise(); err != nil {
 			return err

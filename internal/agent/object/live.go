@@ -21,8 +21,7 @@ type Live struct {
 
 	// Owner is the Work that its annotation names, if any.
 	Owner string
-	// Prune is its prune annotation, or "false" where Helm's asks to keep it.
-	Prune string
+	Prune Prune
 	// Fields has, for each Work that has applied it, a hash of the set of fields
 	// that the Work still owns.
 	Fields map[string]string
@@ -37,18 +36,14 @@ type Live struct {
 
 // Summarise reads a Live off an object.
 func Summarise(object *unstructured.Unstructured) *Live {
-	annotations := object.GetAnnotations()
 	live := &Live{
 		UID:             object.GetUID(),
 		ResourceVersion: object.GetResourceVersion(),
 		Terminating:     object.GetDeletionTimestamp() != nil,
 		Finalizers:      object.GetFinalizers(),
-		Owner:           annotations[v1alpha1.OwnerAnnotation],
-		Prune:           annotations[v1alpha1.PruneAnnotation],
+		Owner:           object.GetAnnotations()[v1alpha1.OwnerAnnotation],
+		Prune:           PruneOf(object),
 		Replicas:        replicasOf(object),
-	}
-	if annotations["helm.sh/resource-policy"] == "keep" {
-		live.Prune = "false"
 	}
 	for _, entry := range object.GetManagedFields() {
 		if work, ok := workOf(entry); ok {

@@ -56,7 +56,7 @@ spec:
           spec:
             description: |-
               ReleaseSpec is what was frozen, and what people have asked since. Commands
-              count only on a Placement's latest Release.
+              other than remove count only on a Placement's latest Release.
             properties:
               abort:
                 description: Abort rejects an attempt that is in flight or halted,

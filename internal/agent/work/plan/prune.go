@@ -67,12 +67,10 @@ func (p *planner) isBeyondUs(item *Item) bool {
 
 // spared says why an object that left the release is not to be deleted, if it is not.
 func (p *planner) spared(item *Item) string {
-	entry, consent := p.entry(item), item.Live.Prune == "true"
-	switch {
-	case item.Live.Prune == "false":
-		return "its annotation asks to keep it"
-	case !consent && object.PolicyOf(item.GroupKind()).Precious:
-		return fmt.Sprintf("a %s is deleted only if it is annotated %s: \"true\"", item.Kind, v1alpha1.PruneAnnotation)
+	entry, consent := p.entry(item), item.Live.Prune == object.PruneConsented
+	switch protection := object.Protection(item.GroupKind(), item.Live.Prune); {
+	case protection != "":
+		return protection
 	case !consent && entry.AdoptedAt != 0 && (entry.Left || p.Work.Spec.Mode == v1alpha1.ModeRollback && entry.AdoptedAt > p.Work.Spec.Release.Number):
 		return fmt.Sprintf("it was there before release %d took it over", entry.AdoptedAt)
 	case object.IsNamespace(item.GroupKind()) && len(item.Claims) > 0:

@@ -77,19 +77,11 @@ func (p *planner) release(number int64) *v1alpha1.Release {
 // earlier returns the Releases before the latest.
 func (p *planner) earlier() []*v1alpha1.Release { return p.releases[:len(p.releases)-1] }
 
-// stableAfter is the number of the release to fall back on after this one, or 0.
-func stableAfter(release *v1alpha1.Release) int64 {
-	if release.Status.Phase == v1alpha1.PhaseSucceeded {
-		return release.Spec.Number
-	}
-	return release.Status.Fallback
-}
-
 // inheritedFallback is what was stable when the latest release was made.
 func (p *planner) inheritedFallback() int64 {
 	for _, release := range slices.Backward(p.earlier()) {
 		if release.Status.Attempt > 0 {
-			return stableAfter(release)
+			return release.StableAfter()
 		}
 	}
 	return 0

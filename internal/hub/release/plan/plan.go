@@ -71,7 +71,7 @@ func Plan(observed Observed, now time.Time) control.Plan {
 		return p.guarded(step(control.EditMetadata(placement, "", func(edited *v1alpha1.Placement) {
 			edited.Finalizers = append(edited.Finalizers, v1alpha1.PlacementFinalizer)
 		})))
-	case p.latest != nil && p.latest.Spec.Remove != "":
+	case p.removal() != "":
 		return p.guarded(step(control.Action{Verb: control.Delete, Object: placement.DeepCopy(), Reason: "Removal was asked for"}))
 	}
 	if blocker := p.admit(); !blocker.IsZero() {
@@ -165,7 +165,7 @@ func (p *planner) report(finding control.Finding) []control.Action {
 	if p.latest != nil {
 		status.LatestRelease, status.Phase = p.latest.Spec.Number, p.latest.Status.Phase
 		if p.latest.Status.Attempt > 0 {
-			status.StableRelease = stableAfter(p.latest)
+			status.StableRelease = p.latest.StableAfter()
 		}
 	}
 	if equality.Semantic.DeepEqual(*status, p.Placement.Status) {

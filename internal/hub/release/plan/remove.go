@@ -13,6 +13,16 @@ import (
 	"github.com/slipway/slipway/internal/hub/stage"
 )
 
+// removal is the newest remove command. It counts on any Release, so that it is
+// not lost to one that is made at the same moment.
+func (p *planner) removal() v1alpha1.DeletionPolicy {
+	var policy v1alpha1.DeletionPolicy
+	for _, release := range p.releases {
+		policy = cmp.Or(release.Spec.Remove, policy)
+	}
+	return policy
+}
+
 // remove takes a deleted Placement off its clusters, and then lets it go.
 func (p *planner) remove() control.Plan {
 	if !slices.Contains(p.Placement.Finalizers, v1alpha1.PlacementFinalizer) {
@@ -23,11 +33,7 @@ func (p *planner) remove() control.Plan {
 			edited.Finalizers = control.Without(edited.Finalizers, v1alpha1.PlacementFinalizer)
 		})))
 	}
-	policy := p.Placement.Spec.DeletionPolicy
-	if p.latest != nil {
-		policy = cmp.Or(p.latest.Spec.Remove, policy)
-	}
-	if policy != v1alpha1.DeletionDelete {
+	if cmp.Or(p.removal(), p.Placement.Spec.DeletionPolicy) != v1alpha1.DeletionDelete {
 		p.orphan()
 		return p.guarded(p.report(control.Findf(v1alpha1.ReasonRemoving, "The clusters are letting go; their workloads stay")), p.orders)
 	}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/cli/report"
+	"github.com/slipway/slipway/internal/control"
+)
+
+// judgeRelease judges the Release that a command wrote, once the hub has seen the command.
+func judgeRelease(written *v1alpha1.Release, judge func(*v1alpha1.Release) outcome) func(*report.Snapshot) outcome {
+	return func(snapshot *report.Snapshot) outcome {
+		release, latest := snapshot.Release(written.Spec.Number), snapshot.Latest()
+		var result outcome
+		if release != nil && release.Status.ObservedGeneration >= written.Generation && release.Status.Attempt >= written.Spec.Attempt {
+			result = judge(release)
+		}
+		switch {
+		case result.ended:
+			return result
+		case latest != nil && latest.Spec.Number > written.Spec.Number:
+			return endedWith(superseded(written.Spec.Number, latest.Spec.Number))
+		}
+		return orBlocked(snapshot, result)
+	}
+}
+
+// orBlocked ends a wait that only an administrator or a new spec can end.
+func orBlocked(snapshot *report.Snapshot, otherwise outcome) outcome {
+	if summary := report.Summarise(snapshot.Placement); summary.Reason == v1alpha1.ReasonNoTenant || summary.Reason == v1alpha1.ReasonInvalidSpec {
+		return failure(summary.Message)
+	}
+	return otherwise
+}
+
+// wayForward ends when the release has, or with waitFor once that stage is passed.
+func wayForward(waitFor string) func(*v1alpha1.Release) outcome {
+	return func(release *v1alpha1.Release) outcome {
+		finding := control.FindingOf(release.Status.Observation)
+		switch release.Status.Phase {
+		case v1alpha1.PhaseSucceeded:
+			return done(finding.Message)
+		case v1alpha1.PhaseRolledBack, v1alpha1.PhaseHalted:
+			return failure(finding.Message)
+		case v1alpha1.PhaseRollingBack:
+			// The release has failed for certain, and an offline cluster follows by itself.
+			if finding.Reason == v1alpha1.ReasonClusterUnreachable {
+				return failure(finding.Message)
+			}
+		case v1alpha1.PhaseProgressing:
+			if slices.ContainsFunc(release.Status.Stages, func(s v1alpha1.StageStatus) bool { return s.Name == waitFor && s.CompletionTime != nil }) {
+				return done(fmt.Sprintf("Release %d has passed stage %s, and goes on", release.Spec.Number, waitFor))
+			}
+		case v1alpha1.PhaseSuperseded:
+		}
+		return goingOn()
+	}
+}
+
+// wayBack ends when the release's clusters are back, or have nowhere to go.
+func wayBack(release *v1alpha1.Release) outcome {
+	switch finding := control.FindingOf(release.Status.Observation); {
+	case release.Status.Phase == v1alpha1.PhaseRolledBack, finding.Reason == v1alpha1.ReasonNoWayBack:
+		return done(finding.Message)
+	case release.Status.Phase == v1alpha1.PhaseHalted:
+		return failure(finding.Message)
+	case release.Status.Phase == v1alpha1.PhaseSucceeded:
+		return failure(finding.Message + "; `slipway rollback` undoes that")
+	}
+	return goingOn()
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	kubejson "sigs.k8s.io/json"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/hub/stage"
+	"github.com/slipway/slipway/internal/manifest"
+)
+
+// placementFile is the file given with --placement.
+type placementFile struct {
+	document  manifest.Document
+	placement v1alpha1.Placement
+}
+
+func readPlacementFile(path string, stdin io.Reader, key client.ObjectKey) (*placementFile, error) {
+	documents, err := manifest.Read(path, stdin)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(documents) == 0:
+		return nil, fmt.Errorf("%s: holds no Placement", path)
+	case len(documents) > 1:
+		return nil, documents[1].Errorf("", "--placement takes a file with one object")
+	}
+	file := &placementFile{document: documents[0]}
+	if object := file.document.Object; object.GroupVersionKind() != v1alpha1.GroupVersion.WithKind("Placement") {
+		return nil, file.document.Errorf("kind", "expected apiVersion %s and kind Placement, not %q and %q", v1alpha1.GroupVersion, object.GetAPIVersion(), object.GetKind())
+	}
+	if err := file.decode(); err != nil {
+		return nil, err
+	}
+
+	switch placement := file.placement; {
+	case placement.Name != "" && placement.Name != key.Name:
+		return nil, file.document.Errorf("metadata.name", "the Placement is named %q, and the command says %q", placement.Name, key.Name)
+	case placement.Namespace != "" && placement.Namespace != key.Namespace:
+		return nil, file.document.Errorf("metadata.namespace", "the Placement is in namespace %q, and the tenant is %q; pass --tenant", placement.Namespace, key.Namespace)
+	case placement.Spec.Content != nil:
+		return nil, file.document.Errorf("spec.content", "spec.content comes from -f; take it out of the file")
+	}
+	_, err = stage.Assign(file.placement.Spec.Strategy, nil)
+	if invalid, ok := errors.AsType[*stage.InvalidError](err); ok {
+		return nil, file.document.Errorf(invalid.Field, "%w", err)
+	}
+	return file, nil
+}
+
+func (f *placementFile) decode() error {
+	unknown, err := decodePlacement(f.document.Object.Object, &f.placement)
+	if err != nil {
+		// Decoders do not say which element of a list, or which duration, they choked on.
+		path := f.document.Blame(func(part map[string]any) bool {
+			_, err := decodePlacement(part, &v1alpha1.Placement{})
+			return err != nil
+		})
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("a %s does not fit here", mismatch.Value)
+		}
+		return f.document.Errorf(path, "%s: %w", path, err)
+	}
+	for _, err := range unknown {
+		if field, ok := errors.AsType[kubejson.FieldError](err); ok {
+			return f.document.Errorf(field.FieldPath(), "%w", err)
+		}
+	}
+	return nil
+}
+
+func decodePlacement(fields map[string]any, into *v1alpha1.Placement) (unknown []error, err error) {
+	text, err := json.Marshal(fields)
+	if err != nil {
+		return nil, err
+	}
+	return kubejson.UnmarshalStrict(text, into, kubejson.DisallowUnknownFields)
+}
+
+// applyTo replaces all of a Placement's spec but its content, and adds the file's labels and annotations.
+func (f *placementFile) applyTo(placement *v1alpha1.Placement) {
+	content := placement.Spec.Content
+	placement.Spec = *f.placement.Spec.DeepCopy()
+	placement.Spec.Content = content
+	for key, value := range f.placement.Labels {
+		metav1.SetMetaDataLabel(&placement.ObjectMeta, key, value)
+	}
+	for key, value := range f.placement.Annotations {
+		metav1.SetMetaDataAnnotation(&placement.ObjectMeta, key, value)
+	}
+}
+
+// explain points a refusal by the hub's validation at its line. f may be nil.
+func (f *placementFile) explain(err error) error {
+	if !apierrors.IsInvalid(err) {
+		return err
+	}
+	refusal, ok := errors.AsType[*apierrors.StatusError](err)
+	if f == nil || !ok || refusal.ErrStatus.Details == nil || len(refusal.ErrStatus.Details.Causes) == 0 {
+		return badInput(err)
+	}
+	cause := refusal.ErrStatus.Details.Causes[0]
+	return badInput(f.document.Errorf(cause.Field, "%s: %s", cause.Field, cause.Message))
+}

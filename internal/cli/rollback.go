@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/cli/report"
+	"github.com/slipway/slipway/internal/cli/view"
+)
+
+func (p *program) rollbackCommand() *cobra.Command {
+	var flags waiting
+	var to int64
+	cmd := &cobra.Command{
+		Use:   "rollback NAME",
+		Short: "Return every cluster to an earlier release, and hold the placement there",
+		Long: `Rollback rejects the latest release, even if it succeeded, and returns every
+cluster at once to the release that was stable before it. Running it twice goes
+no further back; --to does.
+
+The placement is then held, so that the next CI run cannot undo the rollback,
+until slipway resume.`,
+		Example: "  slipway rollback shop\n  slipway rollback shop --to 9",
+		Args:    placementArgument,
+		RunE: p.connected(func(ctx context.Context, s *session, args []string) error {
+			name := args[0]
+			release, err := s.command(ctx, name, 0, func(snapshot *report.Snapshot, release *v1alpha1.Release) (err error) {
+				release.Spec.Hold = true
+				release.Spec.Rollback, err = rollbackOf(snapshot, to)
+				return cmp.Or(refuseWhileRemoving(snapshot.Placement), err)
+			})
+			if err != nil {
+				return err
+			}
+			view.Printf(flags.format.commentary(p), "Rolling %s back to release %d. It is held until `slipway resume %[1]s`\n", name, release.Spec.Rollback.To)
+			return s.followPlacement(ctx, name, &flags, judgeRelease(release, wayBack))
+		}),
+	}
+	cmd.Flags().Int64Var(&to, "to", 0, "an earlier release that succeeded (default: the one that was stable before the latest)")
+	flags.addTo(cmd)
+	return cmd
+}
+
+func rollbackOf(snapshot *report.Snapshot, to int64) (*v1alpha1.RollbackCommand, error) {
+	latest, name := snapshot.Latest(), snapshot.Key.Name
+	if latest.Status.Attempt == 0 {
+		return nil, fmt.Errorf("the hub has not begun release %d yet; `slipway status %s` says why", latest.Spec.Number, name)
+	}
+	command := &v1alpha1.RollbackCommand{Attempt: latest.Status.Attempt, To: cmp.Or(to, latest.Status.Fallback)}
+	switch target := snapshot.Release(command.To); {
+	case command.To == 0:
+		return nil, fmt.Errorf("no release of %s succeeded before release %d, so there is none to return to", name, latest.Spec.Number)
+	case target == nil:
+		return nil, exitf(ExitBadInput, "%s has no release %d; `slipway history %[1]s` lists those that are kept", name, command.To)
+	case target == latest:
+		return nil, exitf(ExitBadInput, "release %d is the latest; --to takes an earlier one", command.To)
+	case target.Status.Phase != v1alpha1.PhaseSucceeded:
+		return nil, exitf(ExitBadInput, "release %d is %s; --to takes one that succeeded", command.To, target.Status.Phase)
+	}
+	if previous := latest.Spec.Rollback; previous != nil {
+		command.Serial = previous.Serial
+		if latest.Status.Phase == v1alpha1.PhaseHalted {
+			command.Serial++
+		}
+	}
+	return command, nil
+}

@@ -1,0 +1,101 @@
+package view
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/slipway/slipway/internal/cli/report"
+	"github.com/slipway/slipway/internal/control"
+)
+
+// unstaged is shown as the stage of a cluster that has none.
+const unstaged = "(no stage)"
+
+// row is a cluster, and the stage that it is shown under.
+type row struct {
+	stage string
+	report.Cluster
+}
+
+func rowsOf(placement report.Placement) []row {
+	var rows []row
+	for _, stage := range placement.Stages {
+		for _, cluster := range stage.Clusters {
+			rows = append(rows, row{stage.Name, cluster})
+		}
+	}
+	for _, cluster := range placement.Unstaged {
+		rows = append(rows, row{unstaged, cluster})
+	}
+	return rows
+}
+
+// stateColumn is the index of the state among a row's cells.
+const stateColumn = 3
+
+func cellsOf(rows []row) [][]string {
+	cells := [][]string{{"STAGE", "CLUSTER", "RELEASE", "STATE", "MESSAGE"}}
+	for _, r := range rows {
+		cells = append(cells, []string{r.stage, r.Name, Number(r.Release), string(r.State), r.Message})
+	}
+	return cells
+}
+
+func headline(placement report.Placement) string {
+	if placement.Release == 0 {
+		return placement.Name + ": no release"
+	}
+	line := fmt.Sprintf("%s: release %d", placement.Name, placement.Release)
+	if placement.Revision != "" {
+		line += " (" + Plain(placement.Revision) + ")"
+	}
+	if placement.Attempt > 1 {
+		line += fmt.Sprintf(", attempt %d", placement.Attempt)
+	}
+	return line + ", " + string(placement.Phase)
+}
+
+// Placement prints all that is known of one.
+func Placement(out io.Writer, placement report.Placement) {
+	Printf(out, "%s\n%s\n", headline(placement), Plain(placement.Message))
+	if rows := rowsOf(placement); len(rows) > 0 {
+		Printf(out, "\n")
+		Table(out, cellsOf(rows))
+	}
+	Leftovers(out, Clusters(placement))
+}
+
+// Clusters lists all of a Placement's.
+func Clusters(placement report.Placement) []report.Cluster {
+	var clusters []report.Cluster
+	for _, r := range rowsOf(placement) {
+		clusters = append(clusters, r.Cluster)
+	}
+	return clusters
+}
+
+// Leftovers prints what was not pruned, each object once with its clusters.
+func Leftovers(out io.Writer, clusters []report.Cluster) {
+	var order []string
+	where := map[string][]string{}
+	note := func(what, cluster string) {
+		if where[what] == nil {
+			order = append(order, what)
+		}
+		where[what] = append(where[what], cluster)
+	}
+	for _, cluster := range clusters {
+		for _, leftover := range cluster.Leftovers {
+			note(leftover.Describe()+": "+leftover.Message, cluster.Name)
+		}
+		if unlisted := int(cluster.LeftoverCount) - len(cluster.Leftovers); unlisted > 0 {
+			note(fmt.Sprintf("%d more", unlisted), cluster.Name)
+		}
+	}
+	if len(order) > 0 {
+		Printf(out, "\nLeft in place:\n")
+	}
+	for _, what := range order {
+		Printf(out, "  %s (%s)\n", Plain(what), control.Names(where[what]))
+	}
+}

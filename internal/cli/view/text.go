@@ -1,0 +1,60 @@
+// Package view prints reports for people: as tables, as lines in a pipe, and as
+// a picture that is redrawn on a terminal.
+package view
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Printf prints for a person. A failure to is not worth failing a release for,
+// and there is nowhere to report it.
+func Printf(out io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(out, format, args...) }
+
+// Plain makes text from a cluster or a file safe to print on one line of a terminal.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// align pads each cell but a row's last to the width of its column.
+func align(rows [][]string) [][]string {
+	widths := map[int]int{}
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+		}
+	}
+	aligned := make([][]string, len(rows))
+	for r, row := range rows {
+		for i, cell := range row {
+			if cell = Plain(cell); i < len(row)-1 {
+				cell = fmt.Sprintf("%-*s", widths[i]+2, cell)
+			}
+			aligned[r] = append(aligned[r], cell)
+		}
+	}
+	return aligned
+}
+
+// Table prints rows in columns.
+func Table(out io.Writer, rows [][]string) {
+	for _, row := range align(rows) {
+		Printf(out, "%s\n", strings.TrimRight(strings.Join(row, ""), " "))
+	}
+}
+
+// Number is a release number, or a dash for none.
+func Number(number int64) string {
+	if number == 0 {
+		return "-"
+	}
+	return fmt.Sprint(number)
+}
