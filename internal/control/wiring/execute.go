@@ -3,6 +3,7 @@ package wiring
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -71,12 +72,15 @@ func (a API) Do(ctx context.Context, action control.Action) error {
 	if action.Verb != control.Create && apierrors.IsNotFound(err) {
 		err = ErrStale
 	}
-	key := client.ObjectKeyFromObject(object)
+	key := KeyText(client.ObjectKeyFromObject(object))
 	if err != nil {
 		return fmt.Errorf("trying to %s %s %s: %w", action.Verb, kind.Kind, key, err)
 	}
 	if action.Reason != "" {
-		log.FromContext(ctx).Info(action.Reason, "verb", action.Verb, "kind", kind.Kind, "object", key.String())
+		log.FromContext(ctx).Info(action.Reason, "verb", action.Verb, "object", kind.Kind+" "+key)
 	}
 	return nil
 }
+
+// KeyText is "namespace/name", or "name".
+func KeyText(key client.ObjectKey) string { return strings.TrimPrefix(key.String(), "/") }

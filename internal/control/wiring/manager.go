@@ -76,7 +76,14 @@ func register(ctx context.Context, mgr manager.Manager, caches map[Side]cache.Ca
 	running, err := controller.New(declared.Name, mgr, controller.Options{
 		Reconciler:              quietWhenStale(declared.Reconciler),
 		MaxConcurrentReconciles: declared.Workers,
-		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](MinBackoff, MaxBackoff),
+		LogConstructor: func(request *reconcile.Request) logr.Logger {
+			log := mgr.GetLogger().WithValues("controller", declared.Name)
+			if request != nil {
+				log = log.WithValues("for", KeyText(request.NamespacedName))
+			}
+			return log
+		},
+		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](MinBackoff, MaxBackoff),
 	})
 	if err != nil {
 		return err

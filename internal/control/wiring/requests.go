@@ -19,7 +19,7 @@ func Find[T any, P interface {
 	case apierrors.IsNotFound(err):
 		return nil, nil
 	case err != nil:
-		return nil, fmt.Errorf("reading %s: %w", key, err)
+		return nil, fmt.Errorf("reading %s: %w", KeyText(key), err)
 	}
 	return object, nil
 }

@@ -31,8 +31,8 @@ func PlacementOfGrant(name string) (string, bool) {
 // access lets each cluster read what is placed on it, and nothing else. A stage
 // is granted as a whole when it opens, and nothing is revoked while a release
 // is in flight, so that the writes do not grow with the fleet and a rollback
-// finds its grant in place.
-func (p *planner) access() (grant, revoke []control.Action) {
+// finds its grant in place. The server refuses a binding whose Role is not yet there.
+func (p *planner) access() (define, bind, revoke []control.Action) {
 	roles := byName(p.Roles)
 	bindings := byName(p.Bindings)
 	inFlight := p.latest.Status.Phase.InFlight()
@@ -47,15 +47,15 @@ func (p *planner) access() (grant, revoke []control.Action) {
 				}
 			}
 		}
-		grant = append(grant, p.ensureRole(name, digest, roles[name])...)
-		grant = append(grant, p.ensureBinding(name, sets.List(readers[digest]), bindings[name])...)
+		define = append(define, p.ensureRole(name, digest, roles[name])...)
+		bind = append(bind, p.ensureBinding(name, sets.List(readers[digest]), bindings[name])...)
 		delete(roles, name)
 		delete(bindings, name)
 	}
 	if inFlight {
-		return grant, nil
+		return define, bind, nil
 	}
-	return grant, append(deleteAll(bindings, "No cluster is on this content"), deleteAll(roles, "")...)
+	return define, bind, append(deleteAll(bindings, "No cluster is on this content"), deleteAll(roles, "")...)
 }
 
 func (p *planner) readers() map[v1alpha1.Digest]sets.Set[string] {

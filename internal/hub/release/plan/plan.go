@@ -87,8 +87,8 @@ func Plan(observed Observed, now time.Time) control.Plan {
 	}
 	finding := control.Worst([]control.Finding{blocker, p.drive()})
 	confirmations := p.dropDeselected()
-	grant, revoke := p.access()
-	return p.guarded(p.supersede(), p.report(finding), grant, confirmations, p.orders, revoke, p.trimHistory())
+	define, bind, revoke := p.access()
+	return p.guarded(p.supersede(), p.report(finding), define, bind, confirmations, p.orders, revoke, p.trimHistory())
 }
 
 func newPlanner(observed Observed, now time.Time) *planner {
