@@ -114,8 +114,7 @@ type InventoryEntry struct {
 	// +kubebuilder:validation:MaxLength=64
 	Manifest string `json:"manifest,omitempty"`
 
-	// Fields is a hash of the set of fields that the apply owned. Whoever
-	// changes or removes one of them takes it out of that set.
+	// Fields is a hash of the fields that the apply owned, as the server stored them.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	Fields string `json:"fields,omitempty"`

@@ -32,12 +32,10 @@ type Applier struct {
 type Request struct {
 	// Wanted is the rendered manifest.
 	Wanted *unstructured.Unstructured
-	// Live is the object as just read, or nil.
+	// Live is the object as just read, or nil. No other version of it is written to.
 	Live *unstructured.Unstructured
 	// Verify writes only if a dry run shows a difference.
-	Verify bool
-	// TakeOver says that Live is not yet ours, and so must not have changed since it was judged.
-	TakeOver   bool
+	Verify     bool
 	Autoscaled bool
 	// Sharers are the other Works that hold a Namespace too.
 	Sharers []string
@@ -67,7 +65,6 @@ func (a Applier) Read(ctx context.Context, kind schema.GroupVersionKind, key cli
 
 // Matches reports whether applying would change nothing but Slipway's marks.
 func (a Applier) Matches(ctx context.Context, request Request) (bool, error) {
-	request.TakeOver = true
 	result, err := a.send(ctx, a.payload(request), client.ForceOwnership, client.DryRunAll)
 	switch {
 	case apierrors.IsInvalid(err):
@@ -96,9 +93,6 @@ func (a Applier) update(ctx context.Context, request Request) (Result, error) {
 		trial, err := a.send(ctx, payload, client.ForceOwnership, client.DryRunAll)
 		if err != nil {
 			return Result{}, err
-		}
-		if trial.GetResourceVersion() != request.Live.GetResourceVersion() {
-			return Result{}, wiring.ErrStale
 		}
 		if object.SameButForMarks(request.Live, trial) && object.Summarise(trial).Fields[a.Work] == object.Summarise(request.Live).Fields[a.Work] {
 			return Result{Object: request.Live}, nil
@@ -129,9 +123,7 @@ func (a Applier) payload(request Request) *unstructured.Unstructured {
 		return payload
 	}
 	payload.SetUID(live.GetUID())
-	if request.TakeOver {
-		payload.SetResourceVersion(live.GetResourceVersion())
-	}
+	payload.SetResourceVersion(live.GetResourceVersion())
 	spec, _ := payload.Object["spec"].(map[string]any)
 	if spec == nil || !request.Autoscaled && (spec["replicas"] != nil || payload.GroupVersionKind().Group != "apps") {
 		return payload
@@ -141,7 +133,6 @@ func (a Applier) payload(request Request) *unstructured.Unstructured {
 	delete(spec, "replicas")
 	if replicas, found, _ := unstructured.NestedInt64(live.Object, "spec", "replicas"); found && object.OwnsReplicas(live, a.Work) {
 		spec["replicas"] = replicas
-		payload.SetResourceVersion(live.GetResourceVersion())
 	}
 	return payload
 }

@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 )
@@ -44,11 +46,44 @@ func ownedBy(object *unstructured.Unstructured, work string) *fieldpath.Set {
 
 func replicasPath() fieldpath.Path { return fieldpath.MakePathOrDie("spec", "replicas") }
 
-// fingerprint is how drift is seen without knowing any schema or default: the
-// server takes a field from its applier whenever someone else changes or
-// removes it. Replicas are left out, since an autoscaler may rightly take them.
-func fingerprint(entry metav1.ManagedFieldsEntry) string {
-	return hash([]byte(fieldsOf(entry).Difference(fieldpath.NewSet(replicasPath())).String()))
+// fingerprint is how drift is seen without knowing any schema or default: it
+// covers the fields that an apply owns, and their values as the server stored
+// them. The server takes a field from its applier whenever someone else changes
+// or removes it; the values also show a late write under our own name.
+// Replicas are left out, since an autoscaler may rightly take them.
+func fingerprint(object *unstructured.Unstructured, entry metav1.ManagedFieldsEntry) string {
+	var text []byte
+	fieldsOf(entry).Difference(fieldpath.NewSet(replicasPath())).Leaves().Iterate(func(path fieldpath.Path) {
+		encoded, _ := json.Marshal(valueAt(object.Object, path)) // What was decoded from JSON encodes.
+		text = fmt.Appendf(text, "%s=%s\n", path, encoded)
+	})
+	return hash(text)
+}
+
+// valueAt is nil if there is nothing at path. The member of a set is told by its path alone.
+func valueAt(current any, path fieldpath.Path) any {
+	for _, step := range path {
+		fields, _ := current.(map[string]any)
+		elements, _ := current.([]any)
+		current = nil
+		switch {
+		case step.FieldName != nil:
+			current = fields[*step.FieldName]
+		case step.Key != nil:
+			if i := slices.IndexFunc(elements, func(element any) bool { return hasKey(element, *step.Key) }); i >= 0 {
+				current = elements[i]
+			}
+		}
+	}
+	return current
+}
+
+func hasKey(element any, key value.FieldList) bool {
+	fields, _ := element.(map[string]any)
+	return !slices.ContainsFunc(key, func(part value.Field) bool {
+		stored, present := fields[part.Name]
+		return present && !value.Equals(value.NewValueInterface(stored), part.Value)
+	})
 }
 
 // OwnsReplicas reports whether the Work's last apply still owns spec.replicas.

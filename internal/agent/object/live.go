@@ -22,8 +22,8 @@ type Live struct {
 	// Owner is the Work that its annotation names, if any.
 	Owner string
 	Prune Prune
-	// Fields has, for each Work that has applied it, a hash of the set of fields
-	// that the Work still owns.
+	// Fields has, for each Work that has applied it, a hash of the fields that the
+	// Work still owns, and of their values.
 	Fields map[string]string
 	// AppliedAt is when an apply last changed it, by its cluster's clock.
 	AppliedAt time.Time
@@ -47,7 +47,7 @@ func Summarise(object *unstructured.Unstructured) *Live {
 	}
 	for _, entry := range object.GetManagedFields() {
 		if work, ok := workOf(entry); ok {
-			live.Fields = with(live.Fields, work, fingerprint(entry))
+			live.Fields = with(live.Fields, work, fingerprint(object, entry))
 			if entry.Time != nil && entry.Time.After(live.AppliedAt) {
 				live.AppliedAt = entry.Time.Time
 			}

@@ -114,7 +114,7 @@ func (p *pass) compare(ctx context.Context, item *plan.Item, request apply.Reque
 
 func (p *pass) apply(ctx context.Context, action plan.Action, wanted *unstructured.Unstructured) error {
 	item := action.Item
-	request := apply.Request{Wanted: wanted, Live: p.reads[item].object, Verify: action.Verify, TakeOver: action.TakeOver, Autoscaled: item.Autoscaled}
+	request := apply.Request{Wanted: wanted, Live: p.reads[item].object, Verify: action.Verify, Autoscaled: item.Autoscaled}
 	if object.IsNamespace(item.GroupKind()) {
 		for _, claim := range item.Claims {
 			request.Sharers = append(request.Sharers, claim.Work)

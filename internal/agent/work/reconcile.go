@@ -72,6 +72,8 @@ func (p *pass) take(ctx context.Context, step plan.Step) error {
 		if err := p.confirm(ctx); err != nil {
 			return err
 		}
+	} else {
+		p.confirmed = false
 	}
 	for _, write := range writes {
 		if err := p.Member.Do(ctx, write); err != nil {
@@ -85,8 +87,10 @@ func (p *pass) take(ctx context.Context, step plan.Step) error {
 	return p.Runner.Each(ctx, len(step.Actions), func(ctx context.Context, i int) error { return p.act(ctx, step.Actions[i]) })
 }
 
-// confirm comes before a pass's first write. The Inventory's sequence is what
-// keeps an old Work from being followed; where there is no Inventory, the hub is asked.
+// confirm comes between reading objects and writing them. The Inventory's
+// sequence is what keeps an old Work from being followed, and each write is
+// conditional on what was read, so an agent that has been overtaken can undo no
+// change. Where there is no Inventory, the hub is asked.
 func (p *pass) confirm(ctx context.Context) error {
 	if p.confirmed {
 		return nil

@@ -97,9 +97,8 @@ spec:
                       format: int64
                       type: integer
                     fields:
-                      description: |-
-                        Fields is a hash of the set of fields that the apply owned. Whoever
-                        changes or removes one of them takes it out of that set.
+                      description: Fields is a hash of the fields that the apply owned,
+                        as the server stored them.
                       maxLength: 64
                       type: string
                     group:

@@ -151,13 +151,13 @@ func (p *planner) apply(item *Item) Action {
 	case live == nil:
 		action.Reason = "Created again what was deleted"
 	case !p.isOurs(item):
-		action.Reason, action.TakeOver = "Took over", true
+		action.Reason = "Took over"
 	case p.isChange(item):
 		action.Reason = "Updated"
 	default:
 		action.Reason = "Repaired an edit"
 	}
-	action.Verify = live != nil && !action.TakeOver && (item.Resumed || live.UID != entry.UID || live.Terminating)
+	action.Verify = live != nil && p.isOurs(item) && (item.Resumed || live.UID != entry.UID || live.Terminating)
 	return action
 }
 

@@ -44,8 +44,6 @@ type Action struct {
 
 	// Verify asks Apply to write only if a dry run shows a difference.
 	Verify bool
-	// TakeOver tells Apply that the object is not yet ours.
-	TakeOver bool
 	// Expected tells Apply which refusals the release itself is about to mend.
 	Expected Expected
 	// To is the Work that HandOver is for.
