@@ -59,6 +59,12 @@ type Watch struct {
 	Matters func(before, after client.Object) bool
 }
 
+// Counts reports whether an update wakes the controller. One that hides a
+// deletion and a creation always does.
+func (w Watch) Counts(before, after client.Object) bool {
+	return w.Matters == nil || before.GetUID() != after.GetUID() || w.Matters(before, after)
+}
+
 // Feed is a source of reconciles other than a Watch.
 type Feed interface {
 	// Start must not block. The feed calls enqueue until ctx ends.

@@ -74,7 +74,7 @@ func register(ctx context.Context, mgr manager.Manager, caches map[Side]cache.Ca
 		}
 	}
 	running, err := controller.New(declared.Name, mgr, controller.Options{
-		Reconciler:              quietWhenStale(declared.Reconciler),
+		Reconciler:              QuietWhenStale(declared.Reconciler),
 		MaxConcurrentReconciles: declared.Workers,
 		LogConstructor: func(request *reconcile.Request) logr.Logger {
 			log := mgr.GetLogger().WithValues("controller", declared.Name)
@@ -118,9 +118,7 @@ func (w Watch) source(from cache.Cache, log logr.Logger) source.Source {
 		}
 		return requests
 	}
-	matters := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
-		return w.Matters == nil || e.ObjectOld.GetUID() != e.ObjectNew.GetUID() || w.Matters(e.ObjectOld, e.ObjectNew)
-	}}
+	matters := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return w.Counts(e.ObjectOld, e.ObjectNew) }}
 	return source.Kind(from, w.Kind, handler.EnqueueRequestsFromMapFunc(requests), matters)
 }
 
@@ -128,8 +126,8 @@ func (w Watch) source(from cache.Cache, log logr.Logger) source.Source {
 // change behind it be one that no watch passes on.
 const staleRetry = time.Second
 
-// quietWhenStale keeps failed preconditions, which are routine, out of the log.
-func quietWhenStale(inner reconcile.Reconciler) reconcile.Reconciler {
+// QuietWhenStale keeps failed preconditions, which are routine, out of the log.
+func QuietWhenStale(inner reconcile.Reconciler) reconcile.Reconciler {
 	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 		result, err := inner.Reconcile(ctx, request)
 		if IsStale(err) {
