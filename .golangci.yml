@@ -1,0 +1,121 @@
+version: "2"
+
+run:
+  tests: true
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - exhaustive
+    - forbidigo
+    - gocheckcompilerdirectives
+    - gochecknoinits
+    - gocritic
+    - intrange
+    - makezero
+    - nilnesserr
+    - nolintlint
+    - reassign
+    - revive
+    - unconvert
+    - usestdlibvars
+    - wastedassign
+
+  settings:
+    depguard:
+      rules:
+        hub:
+          files: ["**/internal/hub/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/slipway/slipway/internal/hub
+            - github.com/slipway/slipway/internal/control
+            - github.com/slipway/slipway/internal/content
+          deny: &apart
+            - pkg: github.com/slipway/slipway/internal
+              desc: hub, agent, rollout and gateway meet only through api, control and content
+        agent:
+          files: ["**/internal/agent/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/slipway/slipway/internal/agent
+            - github.com/slipway/slipway/internal/control
+            - github.com/slipway/slipway/internal/content
+          deny: *apart
+        rollout:
+          files: ["**/internal/rollout/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/slipway/slipway/internal/rollout
+            - github.com/slipway/slipway/internal/control
+            - github.com/slipway/slipway/internal/content
+          deny: *apart
+        gateway:
+          files: ["**/internal/gateway/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/slipway/slipway/internal/gateway
+            - github.com/slipway/slipway/internal/control
+            - github.com/slipway/slipway/internal/content
+          deny: *apart
+        shared:
+          files: ["**/api/v1alpha1/**", "**/internal/control/**", "**/internal/content/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/slipway/slipway/internal/control
+            - github.com/slipway/slipway/internal/content
+          deny:
+            - pkg: github.com/slipway/slipway/internal
+              desc: what the parts share depends on none of them
+        plan:
+          files: ["**/plan/**", "!$test"]
+          deny:
+            - {pkg: k8s.io/client-go, desc: a plan has no client}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: a plan has no client}
+            - {pkg: github.com/slipway/slipway/internal/control/wiring, desc: a plan has no client}
+            - {pkg: net/http, desc: a plan has no client}
+            - {pkg: os, desc: a plan does no I/O}
+            - {pkg: k8s.io/utils/clock, desc: a plan is given the time}
+            - {pkg: log, desc: a plan returns its reasons}
+            - {pkg: github.com/go-logr, desc: a plan returns its reasons}
+            - {pkg: k8s.io/klog, desc: a plan returns its reasons}
+        kubernetes:
+          files: ["!**/internal/sandbox/**"]
+          deny:
+            - {pkg: k8s.io/kubernetes, desc: only the sandbox links Kubernetes itself}
+        control-plane:
+          files: ["!**/internal/sandbox/kube/**", "!**/cmd/slipway-sandbox/**"]
+          deny:
+            - pkg: github.com/slipway/slipway/internal/sandbox/kube
+              desc: it links Kubernetes itself; run the built program, as sandboxtest does
+    exhaustive:
+      default-signifies-exhaustive: true
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^(time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)|v1\.(Now|NowMicro))$
+          msg: a plan is given the time
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+  exclusions:
+    generated: strict
+    rules:
+      - linters: [forbidigo]
+        path-except: /plan/
+      - linters: [forbidigo]
+        path: _test\.go$
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

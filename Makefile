@@ -1,0 +1,41 @@
+CONTROLLER_GEN_VERSION := v0.23.0
+GOLANGCI_LINT_VERSION := v2.15.0
+
+# A tool's path holds its version, so that raising the version installs it again.
+CONTROLLER_GEN := bin/tools/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
+GOLANGCI_LINT := bin/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+CRDS := internal/install/crds
+PACKAGES ?= ./...
+
+.PHONY: build sandbox test generate check-generated lint
+
+build:
+	go build -o bin/ ./cmd/...
+
+sandbox:
+	go build -o bin/slipway-sandbox ./cmd/slipway-sandbox
+
+# -count=1, because the test cache does not notice a new sandbox binary.
+# -vet=off, because vetting would analyse all of Kubernetes first; `make lint` vets.
+test: sandbox
+	SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" go test -count=1 -vet=off -timeout=20m $(TESTFLAGS) $(PACKAGES)
+
+generate: $(CONTROLLER_GEN)
+	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(CRDS)
+
+check-generated: $(CONTROLLER_GEN)
+	rm -rf bin/generated
+	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=bin/generated/crds output:object:dir=bin/generated
+	@diff -ru $(CRDS) bin/generated/crds && diff -u api/v1alpha1/zz_generated.deepcopy.go bin/generated/zz_generated.deepcopy.go \
+		|| { echo 'The generated files are out of date; run `make generate`.' >&2; exit 1; }
+
+lint: $(GOLANGCI_LINT)
+	go vet $(PACKAGES)
+	$(GOLANGCI_LINT) run $(PACKAGES)
+
+$(CONTROLLER_GEN):
+	GOBIN="$(CURDIR)/$(@D)" go install sigs.k8s.io/controller-tools/cmd/controller-gen@$(CONTROLLER_GEN_VERSION)
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
