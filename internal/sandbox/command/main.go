@@ -33,7 +33,9 @@ func Main(ctx context.Context, args []string, streams genericiooptions.IOStreams
 etcd, API server, controller manager and scheduler, a node that simulates pods,
 and Slipway's hub and agents. It needs no Docker, root or download, and listens
 only on loopback.`,
-		Example: `  slipway-sandbox up
+		Example: `  slipway-sandbox demo
+
+  slipway-sandbox up
   export KUBECONFIG=$PWD/.slipway-sandbox/kubeconfig
   kubectl --context staging get nodes
   slipway-sandbox down`,
@@ -41,7 +43,7 @@ only on loopback.`,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { parsed = true },
 	}
-	root.AddCommand(newUp(), newDown(), newStop(), newStart(), newSupervise(), newRun(kubernetes))
+	root.AddCommand(newDemo(), newUp(), newDown(), newStop(), newStart(), newSupervise(), newRun(kubernetes))
 	root.SetArgs(args)
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
