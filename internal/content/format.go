@@ -99,7 +99,8 @@ func OpenIndex(secret *corev1.Secret) (Index, error) {
 		return Index{}, err
 	}
 	var index Index
-	if err := json.Unmarshal(blob, &index); err != nil || index.Format == 0 {
+	// A later format may give the other fields other types, and is still to be named as such.
+	if err := json.Unmarshal(blob, &index); index.Format == 0 || err != nil && index.Format == Format {
 		return Index{}, fmt.Errorf("%w: Secret %s/%s is not an index", ErrInvalid, secret.Namespace, secret.Name)
 	}
 	if index.Format != Format {

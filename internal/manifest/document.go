@@ -30,14 +30,27 @@ func (d Document) Position(path string) string {
 		return fmt.Sprintf("%s:%d", d.File, d.offset+1)
 	}
 	node, line := d.node, d.node.Line
-	for _, step := range strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
-		name, value := child(node, step)
-		if value == nil {
+	for path != "" {
+		var name *yaml.Node
+		if name, node, path = descend(node, path); node == nil {
 			break
 		}
-		node, line = value, name.Line
+		line = name.Line
 	}
 	return fmt.Sprintf("%s:%d", d.File, d.offset+line)
+}
+
+// descend takes the first step of a path. A key may have dots of its own, as
+// "tls.crt" does, so the longest step that the node has wins.
+func descend(node *yaml.Node, path string) (name, value *yaml.Node, rest string) {
+	const separators = ".[]"
+	path = strings.TrimLeft(path, separators)
+	for end := len(path); end > 0; end = strings.LastIndexAny(path[:end], separators) {
+		if name, value = child(node, path[:end]); value != nil {
+			return name, value, path[end:]
+		}
+	}
+	return nil, nil, ""
 }
 
 // Errorf makes an error about the field at path.

@@ -90,14 +90,16 @@ func (l *loader) folder(path string, above []fs.FileInfo) error {
 			continue
 		}
 		inner := filepath.Join(path, entry.Name())
-		info, statErr := os.Stat(inner)
+		info, err := os.Stat(inner)
 		switch {
-		case statErr == nil && info.IsDir():
+		case err != nil: // A broken link may have led to a folder of manifests.
+			return pathError(inner, err)
+		case info.IsDir():
 			if slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(a, info) }) {
 				return fmt.Errorf("%s: links to a folder that contains it", inner)
 			}
 			err = l.folder(inner, append(above, info))
-		case statErr == nil && l.isExcepted(info):
+		case l.isExcepted(info):
 		case slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, entry.Name()):
 			l.passOver(inner)
 		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(inner))):

@@ -6,13 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 	kubeyaml "sigs.k8s.io/yaml"
@@ -21,9 +18,9 @@ import (
 // Parse reads the YAML or JSON documents of one file, with List kinds
 // flattened. Scalars mean what they mean to kubectl.
 func Parse(file string, data []byte) ([]Document, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err := decodeText(file, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: decoding text: %w", file, err)
+		return nil, err
 	}
 	pieces, isJSON := splitJSON(data)
 	if !isJSON {
@@ -66,15 +63,21 @@ func splitJSON(data []byte) ([]piece, bool) {
 	}
 }
 
-// splitYAML cuts before each document marker, which YAML allows inside no scalar.
+// splitYAML cuts before each document marker, which YAML allows inside no
+// scalar. Directives, as in "%YAML 1.1", stay with the marker that follows them.
 func splitYAML(data []byte) []piece {
 	var pieces []piece
 	var start, end, offset, lines int
+	afterDirective := false
 	for line := range bytes.Lines(data) {
-		if rest, ok := bytes.CutPrefix(line, []byte("---")); ok && (len(rest) == 0 || strings.ContainsRune(" \t\r\n", rune(rest[0]))) {
+		rest, isMarker := bytes.CutPrefix(line, []byte("---"))
+		isMarker = isMarker && (len(rest) == 0 || strings.ContainsRune(" \t\n", rune(rest[0])))
+		isDirective := bytes.HasPrefix(line, []byte("%YAML ")) || bytes.HasPrefix(line, []byte("%TAG "))
+		if (isMarker || isDirective) && !afterDirective {
 			pieces = append(pieces, piece{data[start:end], offset})
 			start, offset = end, lines
 		}
+		afterDirective = isDirective || afterDirective && !isMarker
 		end += len(line)
 		lines++
 	}
@@ -85,22 +88,22 @@ func (p piece) parse(file string, isJSON bool) ([]Document, error) {
 	document := Document{File: file, offset: p.offset}
 	node, err := parseNode(p.text)
 	if err != nil && !isJSON { // JSON has escapes that YAML lacks; it only loses its line numbers.
-		return nil, p.syntaxError(file, err)
+		return nil, syntaxError(file, p, err, parseNode)
 	}
 	document.node = node
-	if key := repeatedKey(node); key != nil {
-		return nil, fmt.Errorf("%s:%d: the key %q appears twice", file, p.offset+key.Line, key.Value)
+	if key, problem := badKey(node); key != nil {
+		return nil, fmt.Errorf("%s:%d: %s", file, p.offset+key.Line, problem)
 	}
 
 	text := p.text
 	if !isJSON {
 		if text, err = kubeyaml.YAMLToJSON(text); err != nil {
-			return nil, p.syntaxError(file, err)
+			return nil, syntaxError(file, p, err, kubeyaml.YAMLToJSON)
 		}
 	}
 	var value any
 	if err := kubejson.Unmarshal(text, &value); err != nil {
-		return nil, document.Errorf("", "%w", err)
+		return nil, document.Errorf("", "a number is out of range") // Nothing else fails in valid JSON, and the error would quote it.
 	}
 	if value == nil {
 		return nil, nil
@@ -121,52 +124,11 @@ func parseNode(text []byte) (*yaml.Node, error) {
 	// Text after a complete document would otherwise be dropped without a word.
 	switch err := decoder.Decode(&rest); {
 	case err == nil:
-		return nil, fmt.Errorf("line %d: a second document needs `---` on a line of its own", rest.Line)
+		return nil, errors.New("a second document needs `---` on a line of its own")
 	case !errors.Is(err, io.EOF):
 		return nil, err
 	}
 	return root.Content[0], nil
-}
-
-var (
-	syntaxErrorLine = regexp.MustCompile(`^line (\d+): `)
-	// The library echoes values in these errors, and a value may be a secret.
-	echoedValue = regexp.MustCompile("(?s)(`.*` as a |, value: .*$|map key: .*$)")
-)
-
-func (p piece) syntaxError(file string, err error) error {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-	if match := syntaxErrorLine.FindStringSubmatch(message); match != nil {
-		line, _ = strconv.Atoi(match[1]) // The pattern admits only digits.
-		message = message[len(match[0]):]
-	}
-	if strings.HasPrefix(message, "invalid map key") {
-		message = "a key is itself a map or a list; is this an unrendered template?"
-	}
-	return fmt.Errorf("%s:%d: invalid YAML: %s", file, p.offset+line, echoedValue.ReplaceAllString(message, ""))
-}
-
-// repeatedKey finds a key that a mapping has twice, the usual sign of a missing `---`.
-func repeatedKey(node *yaml.Node) *yaml.Node {
-	if node == nil {
-		return nil
-	}
-	if node.Kind == yaml.MappingNode {
-		seen := make(map[string]bool, len(node.Content)/2)
-		for i := 0; i < len(node.Content); i += 2 {
-			key := node.Content[i]
-			if key.Kind == yaml.ScalarNode && key.Tag != "!!merge" && seen[key.Value] {
-				return key
-			}
-			seen[key.Value] = true
-		}
-	}
-	for _, inner := range node.Content {
-		if key := repeatedKey(inner); key != nil {
-			return key
-		}
-	}
-	return nil
 }
 
 // flatten returns the document with value as its object, or the items of a List.

@@ -1,0 +1,30 @@
+package manifest
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// decodeText returns a file as UTF-8 with line feeds. It refuses what it would
+// have to guess at: the JSON decoder would put U+FFFD there without a word.
+func decodeText(file string, data []byte) ([]byte, error) {
+	// A UTF-8 mark is cut here, since the decoder that it would choose hides invalid bytes.
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), bytes.TrimPrefix(data, []byte("\ufeff")))
+	if err != nil {
+		return nil, fmt.Errorf("%s: decoding text: %w", file, err)
+	}
+	// To YAML all three line ends are one. Files that were joined keep their byte order marks.
+	data = []byte(strings.NewReplacer("\r\n\ufeff", "\n", "\r\n", "\n", "\r", "\n", "\n\ufeff", "\n").Replace(string(data)))
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return nil, fmt.Errorf("%s:%d: the text is not UTF-8; save the file as UTF-8", file, number)
+		}
+	}
+	return data, nil
+}
