@@ -2,12 +2,9 @@ package object
 
 import (
 	"crypto/sha256"
-	"encoding/base64"
 	"encoding/hex"
-	"encoding/pem"
 	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -112,6 +109,7 @@ func newManifest(object *unstructured.Unstructured) (*Manifest, error) {
 	manifest.RemovesItself = IsJob(manifest.Reference.GroupKind()) && ttl != nil
 
 	object.SetNamespace("")
+	dropNulls(object)
 	yieldToControllers(object)
 	text, err := object.MarshalJSON()
 	if err != nil {
@@ -139,40 +137,6 @@ func (m *Manifest) Render(work, namespace string) (*unstructured.Unstructured, e
 		object.SetFinalizers(append(object.GetFinalizers(), v1alpha1.JobFinalizer))
 	}
 	return object, nil
-}
-
-// yieldToControllers drops placeholders for fields that a controller fills in,
-// since enforcing them would be a fight.
-func yieldToControllers(object *unstructured.Unstructured) {
-	injected := false
-	for key := range object.GetAnnotations() {
-		injected = injected || strings.HasPrefix(key, "cert-manager.io/inject-") || key == "service.beta.openshift.io/inject-cabundle"
-	}
-	yieldBundle := func(fields map[string]any, path ...string) {
-		path = append(path, "caBundle")
-		encoded, _, _ := unstructured.NestedString(fields, path...)
-		decoded, _ := base64.StdEncoding.DecodeString(encoded) // What does not decode is a placeholder too.
-		if block, _ := pem.Decode(decoded); block == nil || injected {
-			unstructured.RemoveNestedField(fields, path...)
-		}
-	}
-	switch object.GroupVersionKind().GroupKind().String() {
-	case validatingKind, mutatingKind:
-		webhooks, _ := object.Object["webhooks"].([]any)
-		for _, webhook := range webhooks {
-			if fields, ok := webhook.(map[string]any); ok {
-				yieldBundle(fields, "clientConfig")
-			}
-		}
-	case crdKind:
-		yieldBundle(object.Object, "spec", "conversion", "webhook", "clientConfig")
-	case apiServiceKind:
-		yieldBundle(object.Object, "spec")
-	case "ClusterRole.rbac.authorization.k8s.io":
-		if object.Object["aggregationRule"] != nil {
-			delete(object.Object, "rules")
-		}
-	}
 }
 
 func replicasOf(object *unstructured.Unstructured) *int64 {
