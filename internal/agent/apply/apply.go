@@ -78,7 +78,7 @@ func (a Applier) Matches(ctx context.Context, request Request) (bool, error) {
 // Apply makes the object match. Errors for which wiring.IsStale holds ask for a new read.
 func (a Applier) Apply(ctx context.Context, request Request) (Result, error) {
 	result, err := a.update(ctx, request)
-	if request.Live != nil && apierrors.IsInvalid(err) {
+	if request.Live != nil && failsValidation(err) {
 		result, err = a.overcome(ctx, request, err)
 	}
 	if err != nil {

@@ -68,7 +68,7 @@ func Classify(err error) Failure {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(status.Message, phrase) })
 	}
 	switch code := int(status.Code); {
-	case says("denied the request"): // A webhook may deny with any code.
+	case says("denied the request", "denied request"): // A webhook or an admission policy may deny with any code.
 		return Refused
 	// Server-side apply reports a manifest that does not fit the schema as an internal error.
 	case code == http.StatusUnprocessableEntity, says("failed to create typed patch object", "failed to convert new object"):
@@ -87,6 +87,10 @@ func Classify(err error) Failure {
 	}
 	return Refused
 }
+
+// failsValidation is false of a denial by admission, which is someone's decision
+// and so is not to be got around.
+func failsValidation(err error) bool { return apierrors.IsInvalid(err) && Classify(err) == Invalid }
 
 // Redact takes a Secret's values out of a message about it, which may echo them.
 func Redact(message string, objects ...*unstructured.Unstructured) string {

@@ -3,7 +3,6 @@ package apply
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -28,43 +27,27 @@ func (a Applier) overcome(ctx context.Context, request Request, refusal error) (
 	switch err := a.Client.Create(ctx, request.Wanted.DeepCopy(), client.DryRunAll, client.FieldValidation(metav1.FieldValidationStrict)); {
 	case err == nil:
 		return Result{}, fmt.Errorf("it was deleted meanwhile: %w", wiring.ErrStale)
-	case !apierrors.IsAlreadyExists(err):
+	case failsValidation(err):
 		return Result{}, err
+	case !apierrors.IsAlreadyExists(err):
+		return Result{}, fmt.Errorf("%s; nor can it be created anew: %w", refusal.Error(), err)
 	}
 
-	if strategy, ok := staleStrategy(request, refusal); ok {
-		patched, err := a.patch(ctx, live, func(edited *unstructured.Unstructured) {
-			spec, _ := edited.Object["spec"].(map[string]any)
-			spec[strategy], _, _ = unstructured.NestedFieldCopy(request.Wanted.Object, "spec", strategy)
-		})
-		if err != nil {
-			return Result{}, err
+	switch cleared, err := a.clearClashes(ctx, request, refusal); {
+	case err != nil:
+		return Result{}, err
+	case cleared != nil:
+		request.Live, request.Verify = cleared, false
+		result, err := a.update(ctx, request)
+		if !failsValidation(err) {
+			return result, err
 		}
-		request.Live, request.Verify = patched, false
-		return a.update(ctx, request)
+		refusal = err
 	}
 	if err := permitRecreation(request, refusal); err != nil {
 		return Result{}, err
 	}
 	return a.recreate(ctx, request, refusal)
-}
-
-// staleStrategy recognises a workload that leaves the RollingUpdate strategy while
-// the server still holds that strategy's defaults. It needs a patch, not a delete.
-func staleStrategy(request Request, refusal error) (field string, ok bool) {
-	if request.Wanted.GroupVersionKind().Group != "apps" {
-		return "", false
-	}
-	for _, field := range []string{"strategy", "updateStrategy"} {
-		only := len(causesOf(refusal)) > 0
-		for _, cause := range causesOf(refusal) {
-			only = only && strings.HasPrefix(cause.Field, "spec."+field+".rollingUpdate")
-		}
-		if only {
-			return field, true
-		}
-	}
-	return "", false
 }
 
 // permitRecreation also takes consent from the live object, so that a rollback
