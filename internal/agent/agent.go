@@ -114,6 +114,8 @@ func impersonator(member cluster.Cluster) func(user string) (client.Client, erro
 		if clients[user] == nil {
 			config := rest.CopyConfig(member.GetConfig())
 			config.Impersonate = rest.ImpersonationConfig{UserName: user}
+			// Warnings would go to the log unredacted, and admission may quote a Secret in one.
+			config.WarningHandlerWithContext = rest.NoWarnings{}
 			made, err := client.New(config, client.Options{Scheme: member.GetScheme(), Mapper: member.GetRESTMapper()})
 			if err != nil {
 				return nil, fmt.Errorf("making a client for %s: %w", user, err)
