@@ -187,7 +187,7 @@ func (p *planner) jobReleases() []Action {
 			continue
 		}
 		identified := item.Applied || item.Live.UID == p.entry(item).UID
-		if p.Work.Spec.Mode == v1alpha1.ModeOrphan || item.hasEnded() && (identified || item.Manifest == nil || item.Problem.Reason == v1alpha1.ReasonWaitingForDeletion) {
+		if !p.Work.Spec.Mode.Places() || item.hasEnded() && (identified || item.Manifest == nil || item.Problem.Reason == v1alpha1.ReasonWaitingForDeletion) {
 			actions = append(actions, Action{Verb: LetJobGo, Item: item})
 		}
 	}

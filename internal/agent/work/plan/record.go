@@ -19,6 +19,8 @@ func (p *planner) record() inventory.Record {
 		entry, listed := p.Record.Entries[item.ObjectReference]
 		switch {
 		case item.Unresolved:
+		case !listed && !item.Fresh && !item.Problem.IsZero():
+			// What cannot be read is not written. Listed, it could never be shown to be gone.
 		case item.Manifest != nil:
 			entry, listed = p.wantedEntry(item), true
 		case item.Released || item.Fresh && item.Problem.IsZero() && p.isBeyondUs(item):

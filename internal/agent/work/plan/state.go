@@ -101,10 +101,18 @@ func (i *Item) hasEnded() bool { return i.Live.Terminating || i.Live.Outcome != 
 func (p *planner) isOurs(item *Item) bool {
 	live := item.Live
 	if live.Owner != "" && !object.IsNamespace(item.GroupKind()) {
-		return live.Owner == p.Work.Name
+		return live.Owner == p.Work.Name || p.ownerWasEdited(item)
 	}
 	_, applied := live.Fields[p.Work.Name]
 	return applied || live.UID == p.entry(item).UID
+}
+
+// ownerWasEdited reports whether a wanted object that we placed names an owner
+// which neither holds it nor has applied it. That is drift like any other.
+func (p *planner) ownerWasEdited(item *Item) bool {
+	entry := p.entry(item)
+	_, applied := item.Live.Fields[item.Live.Owner]
+	return item.Manifest != nil && item.Fresh && item.Holder == "" && !applied && !entry.Left && item.Live.UID == entry.UID
 }
 
 // entry is the item's stored entry, or the zero entry.
