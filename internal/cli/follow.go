@@ -3,17 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/labels"
-	toolscache "k8s.io/client-go/tools/cache"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli/report"
 	"github.com/slipway/slipway/internal/cli/view"
 )
@@ -54,61 +47,59 @@ func done(message string) outcome { return outcome{current: true, ended: true, m
 func endedWith(err error) outcome { return outcome{current: true, ended: true, err: err} }
 func failure(text string) outcome { return endedWith(errors.New(text)) }
 
+// judge is how a command reads a snapshot.
+type judge func(*report.Snapshot) outcome
+
 // followPlacement follows unless told not to, and then prints the Placement as the result.
-func (s *session) followPlacement(ctx context.Context, name string, flags *waiting, judge func(*report.Snapshot) outcome) error {
-	var last *report.Snapshot
-	var ended error
-	if flags.wait {
-		last, ended = s.follow(ctx, name, flags, nil, func(snapshot *report.Snapshot) outcome {
-			if snapshot.Placement == nil || snapshot.Placement.DeletionTimestamp != nil {
-				return failure(name + " was removed meanwhile")
-			}
-			return judge(snapshot)
-		})
-	} else if flags.format != "" {
-		last, ended = s.existing(ctx, name)
+func (s *session) followPlacement(ctx context.Context, name string, flags *waiting, judge judge) error {
+	if !flags.wait {
+		return s.printPlacement(ctx, name, flags.format)
 	}
-	if last == nil || last.Placement == nil {
+	w, err := s.watch(ctx, name, nil)
+	if err != nil {
+		return err
+	}
+	defer w.stop()
+	last, ended := s.follow(ctx, w, flags, func(snapshot *report.Snapshot) outcome {
+		if snapshot.Placement == nil || snapshot.Placement.DeletionTimestamp != nil {
+			return failure(name + " was removed meanwhile")
+		}
+		return judge(snapshot)
+	})
+	if last.Placement == nil {
 		return ended
 	}
 	described := last.Describe()
-	err := flags.format.print(s.Out, described, func() { view.Leftovers(s.Out, view.Clusters(described)) })
-	return errors.Join(ended, err)
+	return errors.Join(ended, flags.format.print(s.Out, described, func() { view.Leftovers(s.Out, view.Clusters(described)) }))
 }
 
-// follow shows a Placement's progress until judge ends it, and returns the last
-// snapshot. sawWork, if set, is called with every version of every Work, even
-// one that is deleted before the next snapshot.
-func (s *session) follow(ctx context.Context, name string, flags *waiting, sawWork func(*v1alpha1.Work), judge func(*report.Snapshot) outcome) (*report.Snapshot, error) {
-	last, err := report.Read(ctx, s.hub, s.key(name), true)
-	if err != nil {
-		return nil, err
+// printPlacement prints the result of a command that follows nothing, if -o asks for one.
+func (s *session) printPlacement(ctx context.Context, name string, output format) error {
+	if output == "" {
+		return nil
 	}
-	withFleet := last.Fleet != nil
-	watching, stop := context.WithCancel(ctx)
-	defer stop()
-	cached, changed, err := s.watch(watching, name, withFleet, sawWork)
+	snapshot, err := s.existing(ctx, name)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	return output.print(s.Out, snapshot.Describe(), nil)
+}
+
+// follow shows a Placement's progress until judge ends it. It always returns the last snapshot.
+func (s *session) follow(ctx context.Context, w *watch, flags *waiting, judge judge) (*report.Snapshot, error) {
 	if flags.timeout > 0 {
+		var stop context.CancelFunc
 		ctx, stop = context.WithTimeout(ctx, flags.timeout)
 		defer stop()
 	}
-
 	out := flags.format.commentary(s.program)
 	progress := view.NewProgress(out)
-	for synced := cached.WaitForCacheSync(ctx); synced && ctx.Err() == nil; {
-		snapshot, err := report.Read(watching, cached, s.key(name), withFleet)
-		if err != nil {
-			return last, err
-		}
-		last = snapshot
+	for last := w.first; ; {
 		result := judge(last)
-		if result.ended && last.Placement != nil {
-			// The caches of different kinds are not in step, and the last picture should be true.
-			if final, err := report.Read(ctx, s.hub, s.key(name), withFleet); err == nil && final.Placement != nil && judge(final).ended {
-				last = final
+		if result.ended && last != w.first {
+			// The caches of different kinds are not in step, so the hub itself has the last word.
+			if live, err := report.Read(ctx, s.hub, last.Key, last.Fleet != nil); err == nil {
+				last, result = live, judge(live)
 			}
 		}
 		if result.current && last.Placement != nil {
@@ -120,60 +111,24 @@ func (s *session) follow(ctx context.Context, name string, flags *waiting, sawWo
 			}
 			return last, result.err
 		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
+		next, err := w.next(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return last, stillInProgress(ctx.Err(), flags.timeout, last)
+		case err != nil:
+			return last, err
 		}
+		last = next
 	}
-	why := "stopped following"
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		why = "timed out after " + flags.timeout.String()
-	}
-	if last.Placement == nil {
-		return last, exitf(ExitInProgress, "%s", why)
-	}
-	return last, exitf(ExitInProgress, "%s, and %s is still in progress: %s", why, name, last.Describe().Message)
 }
 
-// watch caches what a snapshot reads, and signals each change. It rides out a hub that goes away.
-func (s *session) watch(ctx context.Context, name string, withFleet bool, sawWork func(*v1alpha1.Work)) (cache.Cache, <-chan struct{}, error) {
-	inTenant := func() map[string]cache.Config { return map[string]cache.Config{s.tenant: {}} }
-	named := func(name string) fields.Selector { return fields.OneTermEqualSelector("metadata.name", name) }
-	kinds := map[client.Object]cache.ByObject{
-		&v1alpha1.Placement{}: {Namespaces: inTenant(), Field: named(name)},
-		&v1alpha1.Release{}:   {Namespaces: inTenant(), Label: labels.SelectorFromSet(labels.Set{v1alpha1.PlacementLabel: name})},
+func stillInProgress(cause error, timeout time.Duration, last *report.Snapshot) error {
+	why := "stopped following"
+	if errors.Is(cause, context.DeadlineExceeded) && timeout > 0 {
+		why = "timed out after " + timeout.String()
 	}
-	if withFleet {
-		kinds[&v1alpha1.Tenant{}] = cache.ByObject{Field: named(s.tenant)}
-		kinds[&v1alpha1.MemberCluster{}] = cache.ByObject{}
-		kinds[&v1alpha1.Work{}] = cache.ByObject{Label: labels.SelectorFromSet(report.WorkLabels(s.key(name)))}
+	if last.Placement == nil {
+		return exitf(ExitInProgress, "%s", why)
 	}
-	cached, err := cache.New(s.config, cache.Options{Scheme: s.hub.Scheme(), Mapper: s.hub.RESTMapper(), ByObject: kinds})
-	if err != nil {
-		return nil, nil, fmt.Errorf("watching the hub: %w", err)
-	}
-
-	changed := make(chan struct{}, 1)
-	notify := func(object any) {
-		if work, ok := object.(*v1alpha1.Work); ok && sawWork != nil {
-			sawWork(work)
-		}
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	}
-	for kind := range kinds {
-		informer, err := cached.GetInformer(ctx, kind)
-		if err == nil {
-			_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-				AddFunc: notify, DeleteFunc: notify, UpdateFunc: func(_, object any) { notify(object) },
-			})
-		}
-		if err != nil {
-			return nil, nil, fmt.Errorf("watching the hub: %w", err)
-		}
-	}
-	go func() { _ = cached.Start(ctx) }() // It fails only if started twice.
-	return cached, changed, nil
+	return exitf(ExitInProgress, "%s, and %s is still in progress: %s", why, last.Key.Name, last.Describe().Message)
 }

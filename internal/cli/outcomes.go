@@ -10,12 +10,12 @@ import (
 )
 
 // judgeRelease judges the Release that a command wrote, once the hub has seen the command.
-func judgeRelease(written *v1alpha1.Release, judge func(*v1alpha1.Release) outcome) func(*report.Snapshot) outcome {
+func judgeRelease(written *v1alpha1.Release, way func(*v1alpha1.Release) outcome) judge {
 	return func(snapshot *report.Snapshot) outcome {
 		release, latest := snapshot.Release(written.Spec.Number), snapshot.Latest()
 		var result outcome
 		if release != nil && release.Status.ObservedGeneration >= written.Generation && release.Status.Attempt >= written.Spec.Attempt {
-			result = judge(release)
+			result = way(release)
 		}
 		switch {
 		case result.ended:

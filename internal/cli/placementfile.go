@@ -64,7 +64,7 @@ func (f *placementFile) decode() error {
 			return err != nil
 		})
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			err = fmt.Errorf("a %s does not fit here", mismatch.Value)
+			err = fmt.Errorf("a value of type %s does not fit here", mismatch.Value)
 		}
 		return f.document.Errorf(path, "%s: %w", path, err)
 	}

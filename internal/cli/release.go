@@ -49,7 +49,15 @@ not in this one is pruned, once a cluster is healthy.`,
   slipway release shop -f manifests/ -n shop --placement placement.yaml --revision "$(git rev-parse HEAD)"
   kubectl kustomize overlays/prod | slipway release shop -f - --wait-for staging`,
 		Args: placementArgument,
-		RunE: func(cmd *cobra.Command, args []string) error { return p.release(cmd.Context(), args[0], &flags) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			// An unset shell variable must not release without the stages, or past the one, that it was to name.
+			for _, name := range []string{"placement", "wait-for"} {
+				if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+					return exitf(ExitBadInput, "--%s is empty", name)
+				}
+			}
+			return p.release(cmd.Context(), args[0], &flags)
+		},
 	}
 	cmd.Flags().StringArrayVarP(&flags.paths, "filename", "f", nil, "file, folder (read recursively) or - with manifests; may be repeated")
 	cmd.Flags().StringVarP(&flags.namespace, "namespace", "n", metav1.NamespaceDefault, "namespace for objects that name none; created where missing")
@@ -70,11 +78,14 @@ type submission struct {
 }
 
 func (p *program) release(ctx context.Context, name string, flags *releaseFlags) error {
-	submitted, err := p.readSubmission(name, flags)
+	submitted, err := interruptibly(ctx, func() (submission, error) {
+		submitted, err := p.readSubmission(name, flags)
+		return submitted, badInput(err)
+	})
 	if err != nil {
-		return badInput(err)
+		return err
 	}
-	s, err := p.connect()
+	s, err := interruptibly(ctx, p.connect)
 	if err != nil {
 		return err
 	}
@@ -95,6 +106,8 @@ func (p *program) readSubmission(name string, flags *releaseFlags) (submission, 
 	switch {
 	case len(flags.paths) == 0:
 		return submission{}, errors.New("name the manifests with -f PATH")
+	case slices.Contains(flags.paths, ""):
+		return submission{}, errors.New("-f is empty")
 	case flags.waitFor != "" && !flags.wait:
 		return submission{}, errors.New("--wait-for has no meaning with --wait=false")
 	case flags.placement == "-" && slices.Contains(flags.paths, "-"):
@@ -222,7 +235,7 @@ func refuseRejected(snapshot *report.Snapshot, submitted v1alpha1.Content) error
 }
 
 // judgeSubmission finds the Release that carries what was written to a Placement, and judges that.
-func judgeSubmission(written *v1alpha1.Placement, waitFor string) func(*report.Snapshot) outcome {
+func judgeSubmission(written *v1alpha1.Placement, waitFor string) judge {
 	wanted := *written.Spec.Content
 	return func(snapshot *report.Snapshot) outcome {
 		placement := snapshot.Placement

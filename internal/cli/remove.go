@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -68,27 +67,48 @@ func (s *session) remove(ctx context.Context, name string, flags *removeFlags) e
 		}
 	}
 
-	if latest := snapshot.Latest(); latest == nil {
+	result := report.Removal{Name: name, Tenant: s.tenant, Orphan: flags.orphan, Clusters: []report.Cluster{}}
+	if !flags.wait {
+		if err := s.beginRemoval(ctx, snapshot, policy); err != nil {
+			return err
+		}
+		view.Printf(out, "Removing %s\n", name)
+		return flags.format.print(s.Out, result, nil)
+	}
+
+	// A Work is deleted as soon as it has reported its leftovers, so the watch must come first.
+	words := newLastWords()
+	w, err := s.watch(ctx, name, words.observe)
+	if err != nil {
+		return err
+	}
+	defer w.stop()
+	if err := w.sync(ctx); err != nil {
+		return fmt.Errorf("nothing was removed: %w", err)
+	}
+	if err := s.beginRemoval(ctx, snapshot, policy); err != nil {
+		return err
+	}
+	_, ended := s.follow(ctx, w, &flags.waiting, judgeRemoval(placement, policy, words))
+	result.Clusters, result.Removed = words.leftovers(), ended == nil
+	return errors.Join(ended, flags.format.print(s.Out, result, func() { view.Leftovers(s.Out, result.Clusters) }))
+}
+
+// beginRemoval fails if a release has been made since the snapshot that was listed.
+func (s *session) beginRemoval(ctx context.Context, listed *report.Snapshot, policy v1alpha1.DeletionPolicy) error {
+	var err error
+	if placement, latest := listed.Placement, listed.Latest(); latest == nil {
 		err = s.hub.Delete(ctx, placement, client.Preconditions{UID: &placement.UID, ResourceVersion: &placement.ResourceVersion})
 	} else {
-		_, err = s.command(ctx, name, latest.Spec.Number, func(_ *report.Snapshot, release *v1alpha1.Release) error {
+		_, err = s.command(ctx, placement.Name, latest.Spec.Number, func(_ *report.Snapshot, release *v1alpha1.Release) error {
 			release.Spec.Remove = policy
 			return nil
 		})
 	}
 	if err != nil {
-		return fmt.Errorf("removing %s: %w", name, err)
+		return fmt.Errorf("removing %s: %w", listed.Key.Name, err)
 	}
-
-	result := report.Removal{Name: name, Tenant: s.tenant, Orphan: flags.orphan, Clusters: []report.Cluster{}}
-	var ended error
-	if flags.wait {
-		result.Clusters, ended = s.followRemoval(ctx, placement, flags)
-		result.Removed = ended == nil
-	} else {
-		view.Printf(out, "Removing %s\n", name)
-	}
-	return errors.Join(ended, flags.format.print(s.Out, result, func() { view.Leftovers(s.Out, result.Clusters) }))
+	return nil
 }
 
 // listRemoval goes by the manifests, as only the clusters know what has been annotated since.
@@ -136,60 +156,36 @@ func (s *session) listRemoval(ctx context.Context, out io.Writer, snapshot *repo
 
 func (p *program) confirm(ctx context.Context, out io.Writer, question string) error {
 	view.Printf(out, "%s [y/N] ", question)
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(p.In).ReadString('\n') // Without a line there is no answer, whatever the cause.
-		answers <- answer
-	}()
-	select {
-	case answer := <-answers:
-		if answer == "" {
-			view.Printf(out, "\n")
-			return exitf(ExitBadInput, "there is nobody to ask; pass --yes")
-		}
-		if slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
-			return nil
-		}
-	case <-ctx.Done():
+	answer, err := interruptibly(ctx, func() (string, error) { return bufio.NewReader(p.In).ReadString('\n') })
+	if err != nil { // No line was typed, so none was echoed.
 		view.Printf(out, "\n")
+	}
+	switch {
+	case errors.Is(err, errInterrupted):
+		return err
+	case answer == "":
+		return exitf(ExitBadInput, "there is nobody to ask; pass --yes")
+	case slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))):
+		return nil
 	}
 	return errors.New("nothing was removed")
 }
 
-// followRemoval returns the clusters that reported leftovers.
-func (s *session) followRemoval(ctx context.Context, placement *v1alpha1.Placement, flags *removeFlags) ([]report.Cluster, error) {
-	var mu sync.Mutex
-	reported := map[string]report.Cluster{}
-	sawWork := func(work *v1alpha1.Work) {
-		if work.Spec.Mode == v1alpha1.ModeRemove && work.CurrentVerdict() == v1alpha1.VerdictHealthy && work.Status.LeftoverCount > 0 {
-			name, _ := v1alpha1.ClusterOfNamespace(work.Namespace)
-			mu.Lock()
-			defer mu.Unlock()
-			reported[name] = report.Cluster{Name: name, State: report.Removed, Leftovers: work.Status.Leftovers, LeftoverCount: work.Status.LeftoverCount}
-		}
-	}
-	_, err := s.follow(ctx, placement.Name, &flags.waiting, sawWork, func(snapshot *report.Snapshot) outcome {
+func judgeRemoval(placement *v1alpha1.Placement, policy v1alpha1.DeletionPolicy, words *lastWords) judge {
+	return func(snapshot *report.Snapshot) outcome {
 		switch current := snapshot.Placement; {
-		case current == nil && snapshot.Fleet != nil && len(snapshot.Fleet.Works) > 0:
-			return outcome{} // Their last word is still to come.
+		case current == nil && words.awaited():
+			return outcome{}
 		case current == nil || current.UID != placement.UID:
 			return done("Removed " + placement.Name)
 		case current.DeletionTimestamp == nil:
 			return outcome{}
-		case flags.orphan:
+		case policy == v1alpha1.DeletionOrphan:
 			return goingOn()
 		}
 		if summary := report.Summarise(snapshot.Placement); summary.Reason == v1alpha1.ReasonClusterFailed {
 			return failure(summary.Message)
 		}
 		return orBlocked(snapshot, goingOn())
-	})
-
-	mu.Lock()
-	defer mu.Unlock()
-	clusters := []report.Cluster{}
-	for _, name := range slices.Sorted(maps.Keys(reported)) {
-		clusters = append(clusters, reported[name])
 	}
-	return clusters, err
 }

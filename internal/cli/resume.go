@@ -11,7 +11,7 @@ import (
 )
 
 func (p *program) resumeCommand() *cobra.Command {
-	var flags waiting
+	var output format
 	cmd := &cobra.Command{
 		Use:   "resume NAME",
 		Short: "End the hold that a rollback put on a placement",
@@ -30,10 +30,10 @@ stays rejected until its content changes or it is retried.`,
 			if err != nil {
 				return err
 			}
-			view.Printf(flags.format.commentary(p), "%s %s\n", name, state)
-			return s.followPlacement(ctx, name, &flags, nil)
+			view.Printf(output.commentary(p), "%s %s\n", name, state)
+			return s.printPlacement(ctx, name, output)
 		}),
 	}
-	flags.format.addTo(cmd)
+	output.addTo(cmd)
 	return cmd
 }

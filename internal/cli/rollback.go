@@ -40,7 +40,7 @@ until slipway resume.`,
 			return s.followPlacement(ctx, name, &flags, judgeRelease(release, wayBack))
 		}),
 	}
-	cmd.Flags().Int64Var(&to, "to", 0, "an earlier release that succeeded (default: the one that was stable before the latest)")
+	cmd.Flags().Var((*releaseNumber)(&to), "to", "an earlier release that succeeded (default: the one that was stable before the latest)")
 	flags.addTo(cmd)
 	return cmd
 }

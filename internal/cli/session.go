@@ -70,7 +70,7 @@ func (p *program) connect() (*session, error) {
 // connected makes a command's RunE of a function that needs the hub.
 func (p *program) connected(run func(ctx context.Context, s *session, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		s, err := p.connect()
+		s, err := interruptibly(cmd.Context(), p.connect)
 		if err != nil {
 			return err
 		}
@@ -108,7 +108,7 @@ func (s *session) command(ctx context.Context, name string, number int64, edit f
 		switch {
 		case latest == nil:
 			return fmt.Errorf("%s has no release yet", name)
-		case number > latest.Spec.Number || number < 0:
+		case number > latest.Spec.Number:
 			return exitf(ExitBadInput, "%s has no release %d; the latest is %d", name, number, latest.Spec.Number)
 		case number != 0 && number < latest.Spec.Number:
 			return superseded(number, latest.Spec.Number)
@@ -123,10 +123,6 @@ func (s *session) command(ctx context.Context, name string, number int64, edit f
 		return nil
 	})
 	return release, err
-}
-
-func addReleaseFlag(cmd *cobra.Command, number *int64) {
-	cmd.Flags().Int64Var(number, "release", 0, "act only if this is still the latest release")
 }
 
 // conflictBackoff outlasts the status writes of a busy release.

@@ -12,6 +12,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli/report"
 	"github.com/slipway/slipway/internal/cli/view"
+	"github.com/slipway/slipway/internal/control/wiring"
 )
 
 func (p *program) statusCommand() *cobra.Command {
@@ -46,6 +47,12 @@ func (s *session) listPlacements(ctx context.Context, output *format) error {
 	var placements v1alpha1.PlacementList
 	if err := s.hub.List(ctx, &placements, client.InNamespace(s.tenant)); err != nil {
 		return fmt.Errorf("listing placements: %w", err)
+	}
+	if len(placements.Items) == 0 {
+		// A mistyped tenant should not look like an idle one. Not everyone may read Tenants.
+		if tenant, err := wiring.Find[v1alpha1.Tenant](ctx, s.hub, client.ObjectKey{Name: s.tenant}); err == nil && tenant == nil {
+			return noTenant(s.tenant)
+		}
 	}
 	summaries := make([]report.Summary, len(placements.Items))
 	for i := range placements.Items {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/kubernetes/scheme"
 )
 
 // maxNameLength is that of the longest CRD name.
@@ -66,6 +67,9 @@ func (d Document) checkIdentity() error {
 	if kind := d.Object.GetKind(); len(validation.IsDNS1035Label(strings.ToLower(kind))) > 0 {
 		return d.Errorf("kind", "%q is not the name of a kind", kind)
 	}
+	if meant := misspeltKind(d.Object.GroupVersionKind()); meant != "" {
+		return d.Errorf("kind", "the kind %s is spelt %s", d.Object.GetKind(), meant)
+	}
 	if name := d.Object.GetName(); len(name) > maxNameLength || name == "." || name == ".." || strings.ContainsAny(name, "/%") {
 		return d.Errorf("metadata.name", "%q cannot be the name of an object", name)
 	}
@@ -74,6 +78,19 @@ func (d Document) checkIdentity() error {
 		return d.Errorf("metadata.namespace", "%#v cannot be the name of a namespace, which is a string of lower-case letters, digits and dashes", namespace)
 	}
 	return nil
+}
+
+// misspeltKind is the built-in kind that differs only in case, if any. A cluster
+// would wait until its deadline for the other to be installed.
+func misspeltKind(kind schema.GroupVersionKind) string {
+	if !scheme.Scheme.Recognizes(kind) {
+		for known := range scheme.Scheme.KnownTypes(kind.GroupVersion()) {
+			if strings.EqualFold(known, kind.Kind) {
+				return known
+			}
+		}
+	}
+	return ""
 }
 
 // foldStringData moves a Secret's stringData into data. The server would do the

@@ -139,6 +139,9 @@ func (d Document) flatten(value any) ([]Document, error) {
 	}
 	d.Object = &unstructured.Unstructured{Object: fields}
 	listed, hasItems := fields["items"]
+	if kind := d.Object.GetKind(); hasItems && kind != "" && !strings.HasSuffix(kind, "List") && fields["metadata"] == nil && fields["apiVersion"] == "v1" {
+		return nil, d.Errorf("kind", "the kind of a list of objects is List, not %q", kind)
+	}
 	if !hasItems || !strings.HasSuffix(d.Object.GetKind(), "List") {
 		return []Document{d}, nil
 	}

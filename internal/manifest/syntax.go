@@ -4,10 +4,17 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+)
+
+// Text from a web page often has no-break spaces, which to YAML are letters.
+const (
+	noBreakSpace  = "\u00a0"
+	noBreakAdvice = "replace the no-break spaces with plain ones"
 )
 
 var (
@@ -26,10 +33,25 @@ func syntaxError[T any](file string, p piece, err error, read func([]byte) (T, e
 		message = "an anchor's value contains itself"
 	}
 	line := faultyLine(p.text, read)
-	if lines := bytes.Split(p.text, []byte("\n")); bytes.HasPrefix(bytes.TrimLeft(lines[line-1], " "), []byte("\t")) {
-		message += "; indent with spaces, not tabs"
+	return fmt.Errorf("%s:%d: invalid YAML: %s%s", file, p.offset+line, message, hint(strings.Split(string(p.text), "\n")[:line]))
+}
+
+// hint names a common cause of a fault in the last of lines. The library notices
+// some only a line late.
+func hint(lines []string) string {
+	for _, line := range slices.Backward(lines[max(0, len(lines)-2):]) {
+		switch line = strings.TrimLeft(line, " "); {
+		case strings.HasPrefix(line, "\t"):
+			return "; indent with spaces, not tabs"
+		case strings.HasPrefix(line, "```"):
+			return "; take out the Markdown fence"
+		case strings.HasPrefix(line, "//"):
+			return "; // does not start a comment"
+		case strings.HasPrefix(line, noBreakSpace), strings.Contains(line, ":"+noBreakSpace):
+			return "; " + noBreakAdvice
+		}
 	}
-	return fmt.Errorf("%s:%d: invalid YAML: %s", file, p.offset+line, message)
+	return ""
 }
 
 // faultyLine is the line at which text first fails as it does whole. The
@@ -51,7 +73,7 @@ func faultyLine[T any](text []byte, read func([]byte) (T, error)) int {
 	return max(1, sort.Search(len(ends)-1, func(i int) bool { return failure(ends[i]) == whole }))
 }
 
-// badKey finds a key that is not a scalar, or that its mapping has twice.
+// badKey finds a key that is not a scalar, that only seems indented, or that its mapping has twice.
 func badKey(node *yaml.Node) (key *yaml.Node, problem string) {
 	if node == nil {
 		return nil, ""
@@ -63,6 +85,8 @@ func badKey(node *yaml.Node) (key *yaml.Node, problem string) {
 			case key.Kind == yaml.MappingNode || key.Kind == yaml.SequenceNode:
 				return key, "a key is itself a map or a list; is this an unrendered template?"
 			case key.Kind != yaml.ScalarNode || key.Tag == "!!merge":
+			case key.Style == 0 && strings.HasPrefix(key.Value, noBreakSpace):
+				return key, "the line is not indented as it seems; " + noBreakAdvice
 			case seen[key.Value] && (key.Value == "apiVersion" || key.Value == "kind"):
 				return key, fmt.Sprintf("the key %q appears twice; is a `---` missing?", key.Value)
 			case seen[key.Value]:

@@ -30,6 +30,7 @@ type Placement struct {
 	Attempt  int32   `json:"attempt,omitempty"`
 	Revision string  `json:"revision,omitempty"`
 	Held     bool    `json:"held"`
+	Removing bool    `json:"removing"`
 	Stages   []Stage `json:"stages"`
 	// Unstaged are the tenant's clusters that no stage matches.
 	Unstaged []Cluster `json:"unstaged,omitempty"`
@@ -91,18 +92,18 @@ func Summarise(placement *v1alpha1.Placement) Summary {
 
 // Describe reports a snapshot whose Placement exists.
 func (s *Snapshot) Describe() Placement {
-	described := Placement{Summary: Summarise(s.Placement), Stages: []Stage{}}
+	described := Placement{Summary: Summarise(s.Placement), Removing: s.Placement.DeletionTimestamp != nil, Stages: []Stage{}}
 	latest := s.Latest()
 	if latest == nil || latest.Status.Attempt == 0 {
 		return described
 	}
 	// The Release is written first, so it has the later word.
-	if described.Release != latest.Spec.Number || described.Phase != latest.Status.Phase {
+	if described.Release != latest.Spec.Number || described.Phase != latest.Status.Phase || described.Reason == v1alpha1.ReasonHeld && !latest.Spec.Hold {
 		finding := control.FindingOf(latest.Status.Observation)
 		described.Release, described.Phase = latest.Spec.Number, latest.Status.Phase
 		described.Ready, described.Reason, described.Message = finding.Standing() == control.Settled, finding.Reason, finding.Message
-		described.Stable = latest.StableAfter()
 	}
+	described.Stable = latest.StableAfter()
 	described.Attempt, described.Revision, described.Held = latest.Status.Attempt, latest.Spec.Content.Revision, latest.Spec.Hold
 
 	// What cannot be sorted into stages is told by the Placement's message.

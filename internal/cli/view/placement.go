@@ -30,8 +30,14 @@ func rowsOf(placement report.Placement) []row {
 	return rows
 }
 
-// stateColumn is the index of the state among a row's cells.
-const stateColumn = 3
+// The columns of a row's cells.
+const (
+	stageColumn = iota
+	clusterColumn
+	releaseColumn
+	stateColumn
+	messageColumn
+)
 
 func cellsOf(rows []row) [][]string {
 	cells := [][]string{{"STAGE", "CLUSTER", "RELEASE", "STATE", "MESSAGE"}}
@@ -42,7 +48,10 @@ func cellsOf(rows []row) [][]string {
 }
 
 func headline(placement report.Placement) string {
-	if placement.Release == 0 {
+	switch {
+	case placement.Removing:
+		return placement.Name + ": being removed"
+	case placement.Release == 0:
 		return placement.Name + ": no release"
 	}
 	line := fmt.Sprintf("%s: release %d", placement.Name, placement.Release)
@@ -52,7 +61,13 @@ func headline(placement report.Placement) string {
 	if placement.Attempt > 1 {
 		line += fmt.Sprintf(", attempt %d", placement.Attempt)
 	}
-	return line + ", " + string(placement.Phase)
+	if placement.Phase != "" {
+		line += ", " + string(placement.Phase)
+	}
+	if placement.Held {
+		line += ", held"
+	}
+	return line
 }
 
 // Placement prints all that is known of one.

@@ -7,7 +7,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Printf prints for a person. A failure to is not worth failing a release for,
@@ -29,14 +30,14 @@ func align(rows [][]string) [][]string {
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+			widths[i] = max(widths[i], ansi.StringWidth(Plain(cell)))
 		}
 	}
 	aligned := make([][]string, len(rows))
 	for r, row := range rows {
 		for i, cell := range row {
 			if cell = Plain(cell); i < len(row)-1 {
-				cell = fmt.Sprintf("%-*s", widths[i]+2, cell)
+				cell += strings.Repeat(" ", widths[i]+2-ansi.StringWidth(cell))
 			}
 			aligned[r] = append(aligned[r], cell)
 		}
