@@ -1,0 +1,152 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/sim/store"
+	"github.com/slipway/slipway/internal/sim/world"
+)
+
+const envLabel = "env"
+
+// clusterCommands change the fleet, and what is on its clusters.
+func (f *fleet) clusterCommands() map[string]command {
+	return map[string]command{
+		"join":    {usage: "CLUSTER...", run: f.join},
+		"label":   {usage: "CLUSTER ENV", run: f.label},
+		"tenant":  {usage: "ENV|all", run: f.setTenant},
+		"pause":   {usage: "CLUSTER PLACEMENT", run: f.onSite(f.pause("true"))},
+		"unpause": {usage: "CLUSTER PLACEMENT", run: f.onSite(f.pause("false"))},
+		"break":   {usage: "CLUSTER PART [fails|hangs|refused]", run: f.onPart(breakPart)},
+		"mend":    {usage: "CLUSTER PART", run: f.onPart(mendPart)},
+		"plant":   {usage: "CLUSTER PART", run: f.onPart(f.plant)},
+		"edit":    {usage: "CLUSTER PART", run: f.onPart(f.edit)},
+		"scale":   {usage: "CLUSTER PART REPLICAS", run: f.onPart(f.scale)},
+		"delete":  {usage: "CLUSTER KIND NAME [force]", run: f.onSite(f.delete)},
+	}
+}
+
+func (f *fleet) onSite(run func(*site, []string) error) func([]string) error {
+	return func(args []string) error {
+		if s := f.site(args[0]); s != nil {
+			return run(s, args[1:])
+		}
+		return fmt.Errorf("there is no cluster named %q", args[0])
+	}
+}
+
+func (f *fleet) onPart(run func(*site, world.Part, []string) error) func([]string) error {
+	return f.onSite(func(s *site, args []string) error {
+		part, err := world.ParsePart(args[0])
+		if err != nil {
+			return err
+		}
+		return run(s, part, args[1:])
+	})
+}
+
+// join orders clusters as they first joined. Their env is their name up to a dash.
+func (f *fleet) join(names []string) error {
+	for _, name := range names {
+		if f.site(name) == nil {
+			f.addMember(name)
+		}
+		env, _, _ := strings.Cut(name, "-")
+		labels := map[string]string{envLabel: env, v1alpha1.OrderLabel: strconv.Itoa(len(f.members))}
+		if err := f.hub.person.Create(f.ctx, &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *fleet) label(args []string) error {
+	return amend(f, f.hub, stored[v1alpha1.MemberCluster](f.hub, "", args[0]), func(cluster *v1alpha1.MemberCluster) { cluster.Labels[envLabel] = args[1] })
+}
+
+func (f *fleet) setTenant(args []string) error {
+	return amend(f, f.hub, stored[v1alpha1.Tenant](f.hub, "", tenant), func(edited *v1alpha1.Tenant) {
+		edited.Spec.ClusterSelector = metav1.LabelSelector{}
+		if args[0] != "all" {
+			edited.Spec.ClusterSelector.MatchLabels = map[string]string{envLabel: args[0]}
+		}
+	})
+}
+
+func (f *fleet) pause(value string) func(*site, []string) error {
+	return func(s *site, args []string) error {
+		return amend(f, s, stored[v1alpha1.Inventory](s, "", v1alpha1.WorkName(tenant, args[0])), func(inventory *v1alpha1.Inventory) {
+			metav1.SetMetaDataAnnotation(&inventory.ObjectMeta, v1alpha1.PausedAnnotation, value)
+		})
+	}
+}
+
+func breakPart(s *site, part world.Part, args []string) error {
+	switch defect := world.Defect(cmp.Or(append(args, string(world.Fails))...)); defect {
+	case world.Fails, world.Hangs, world.Refused:
+		s.defects[part] = defect
+		s.world.Resync()
+		return nil
+	default:
+		return fmt.Errorf("there is no defect named %q", defect)
+	}
+}
+
+func mendPart(s *site, part world.Part, _ []string) error {
+	delete(s.defects, part)
+	s.world.Resync()
+	return nil
+}
+
+// plant makes an object that is not Slipway's.
+func (f *fleet) plant(s *site, part world.Part, _ []string) error {
+	namespace := &unstructured.Unstructured{}
+	namespace.SetGroupVersionKind(f.Kinds.Named("Namespace").GroupVersionKind)
+	namespace.SetName(world.Namespace)
+	if err := client.IgnoreAlreadyExists(s.person.Create(f.ctx, namespace)); err != nil {
+		return err
+	}
+	return s.person.Create(f.ctx, part.Manifest())
+}
+
+func (f *fleet) edit(s *site, part world.Part, _ []string) error {
+	var live *unstructured.Unstructured
+	if version := s.part(part.Name); version != nil {
+		live = version.Object
+	}
+	return amend(f, s, live, func(edited *unstructured.Unstructured) { world.SetVersion(edited, part.Version) })
+}
+
+func (f *fleet) scale(s *site, part world.Part, args []string) error {
+	replicas, err := strconv.ParseInt(args[0], 10, 32)
+	if err != nil {
+		return fmt.Errorf("reading a number of replicas: %w", err)
+	}
+	return amend(f, s, as[appsv1.Deployment](s.part(part.Name)), func(edited *appsv1.Deployment) { edited.Spec.Replicas = new(int32(replicas)) })
+}
+
+// delete takes any object whose "namespace/name" contains NAME at its end. With
+// force it strips the finalizers too.
+func (f *fleet) delete(s *site, args []string) error {
+	kind := f.Kinds.Named(args[0])
+	if kind == nil {
+		return fmt.Errorf("there is no kind named %q", args[0])
+	}
+	found := first(s.Objects(kind).Sorted(), func(version *store.Version) bool { return strings.HasSuffix(version.Key.String(), args[1]) })
+	if found == nil {
+		return declined("there is no such object")
+	}
+	if err := s.person.Delete(f.ctx, found.Object.DeepCopy()); err != nil || len(args) < 3 || len(found.Object.GetFinalizers()) == 0 {
+		return err
+	}
+	return amend(f, s, found.Object, func(edited *unstructured.Unstructured) { edited.SetFinalizers(nil) })
+}

@@ -1,0 +1,127 @@
+package sim
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/sim/world"
+)
+
+// releaseCommands write what the slipway command does, but with none of its
+// checks, as anyone with kubectl can.
+func (f *fleet) releaseCommands() map[string]command {
+	return map[string]command{
+		"strategy": {usage: "PLACEMENT [STAGE|SETTING...]", run: f.setStrategy},
+		"release":  {usage: "PLACEMENT PART...", run: f.submit},
+		"abort": {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) {
+			release.Spec.Abort = &v1alpha1.AbortCommand{Attempt: release.Spec.Attempt}
+		})},
+		"retry":    {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) { release.Spec.Attempt = release.Status.Attempt + 1 })},
+		"rollback": {usage: "PLACEMENT [TO]", run: f.onLatest(rollBack)},
+		"resume":   {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) { release.Spec.Hold = false })},
+		"remove":   {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) { release.Spec.Remove = v1alpha1.DeletionDelete })},
+		"orphan":   {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) { release.Spec.Remove = v1alpha1.DeletionOrphan })},
+	}
+}
+
+// amend changes an object as a person would, or declines if it is nil.
+func amend[T any, P object[T]](f *fleet, s *site, before P, edit func(P)) error {
+	if before == nil {
+		return declined("there is no such object")
+	}
+	edited := before.DeepCopyObject().(P)
+	edit(edited)
+	return s.person.Patch(f.ctx, edited, client.MergeFrom(before))
+}
+
+func (f *fleet) writePlacement(name string, edit func(*v1alpha1.Placement)) error {
+	if placement := stored[v1alpha1.Placement](f.hub, tenant, name); placement != nil {
+		return amend(f, f.hub, placement, edit)
+	}
+	placement := &v1alpha1.Placement{ObjectMeta: metav1.ObjectMeta{Namespace: tenant, Name: name}}
+	edit(placement)
+	return f.hub.person.Create(f.ctx, placement)
+}
+
+// submit takes the word "adopt" among the parts.
+func (f *fleet) submit(args []string) error {
+	var (
+		submitted v1alpha1.Content
+		parts     []world.Part
+	)
+	manifests := content.Content{Namespace: world.Namespace}
+	for _, arg := range args[1:] {
+		if arg == "adopt" {
+			submitted.Adopt = true
+			continue
+		}
+		part, err := world.ParsePart(arg)
+		if err != nil {
+			return err
+		}
+		parts, manifests.Objects = append(parts, part), append(manifests.Objects, part.Manifest())
+	}
+	packed, err := content.Pack(manifests)
+	if err != nil {
+		return err
+	}
+	submitted.Digest, f.contents[packed.Digest] = packed.Digest, parts
+	if err := content.Upload(f.ctx, f.hub.person, tenant, packed); err != nil {
+		return err
+	}
+	return f.writePlacement(args[0], func(placement *v1alpha1.Placement) { placement.Spec.Content = &submitted })
+}
+
+// setStrategy reads words like "staging,soak=1m prod,max=2 deadline=2m halt".
+// A stage has the clusters whose env is its name; the stage "all" has the rest.
+func (f *fleet) setStrategy(args []string) error {
+	var strategy v1alpha1.Strategy
+	for _, word := range strings.Split(strings.Join(args[1:], ","), ",") {
+		key, value, isSetting := strings.Cut(word, "=")
+		duration, err := time.ParseDuration(value)
+		last := len(strategy.Stages) - 1
+		switch {
+		case word == "":
+		case word == "halt":
+			strategy.OnFailure = v1alpha1.FailureHalt
+		case word == "all":
+			strategy.Stages = append(strategy.Stages, v1alpha1.Stage{Name: word})
+		case !isSetting:
+			strategy.Stages = append(strategy.Stages, v1alpha1.Stage{Name: word, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{envLabel: word}}})
+		case key == "deadline" && err == nil:
+			strategy.ProgressDeadline = &metav1.Duration{Duration: duration}
+		case key == "soak" && err == nil && last >= 0:
+			strategy.Stages[last].Soak = &metav1.Duration{Duration: duration}
+		case key == "max" && last >= 0:
+			strategy.Stages[last].MaxConcurrency = new(intstr.Parse(value))
+		default:
+			return fmt.Errorf("cannot read %q in a strategy", word)
+		}
+	}
+	return f.writePlacement(args[0], func(placement *v1alpha1.Placement) { placement.Spec.Strategy = strategy })
+}
+
+func (f *fleet) onLatest(edit func(release *v1alpha1.Release, args []string)) func([]string) error {
+	return func(args []string) error {
+		return amend(f, f.hub, f.latest(args[0]), func(release *v1alpha1.Release) { edit(release, args[1:]) })
+	}
+}
+
+func rollBack(release *v1alpha1.Release, args []string) {
+	command := &v1alpha1.RollbackCommand{Attempt: release.Status.Attempt, To: release.Status.Fallback}
+	if len(args) > 0 {
+		command.To, _ = strconv.ParseInt(args[0], 10, 64) // The server refuses the 0 that a bad number gives.
+	}
+	if previous := release.Spec.Rollback; previous != nil {
+		command.Serial = previous.Serial + 1
+	}
+	release.Spec.Rollback, release.Spec.Hold = command, true
+}

@@ -1,0 +1,184 @@
+// Package sim simulates a fleet: the real hub and agents over stores in memory,
+// driven by a script, and held to the release rules after every write.
+// docs/testing.md describes the script language.
+package sim
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent"
+	"github.com/slipway/slipway/internal/agent/work"
+	"github.com/slipway/slipway/internal/control/wiring"
+	"github.com/slipway/slipway/internal/hub"
+	"github.com/slipway/slipway/internal/install"
+	"github.com/slipway/slipway/internal/sim/engine"
+	"github.com/slipway/slipway/internal/sim/store"
+	"github.com/slipway/slipway/internal/sim/world"
+)
+
+const (
+	tenant        = v1alpha1.DefaultTenant
+	leaseDuration = time.Minute
+	restartDelay  = time.Second
+)
+
+// NewKinds makes what simulations serve, from the CRDs that are installed. Any number may share it.
+func NewKinds() (*store.Kinds, error) {
+	onHub, err := install.Hub()
+	if err != nil {
+		return nil, err
+	}
+	onMembers, err := install.Member()
+	if err != nil {
+		return nil, err
+	}
+	return store.NewKinds(wiring.NewScheme(), append(onHub, onMembers...))
+}
+
+// fleet is one simulation.
+type fleet struct {
+	*engine.Engine
+	ctx      context.Context
+	hub      *site
+	members  []*site
+	programs []*program
+
+	// contents are the parts of each content that was uploaded.
+	contents map[v1alpha1.Digest][]world.Part
+	backup   store.Backup
+	history  history
+	meddler  meddler
+	trace    *Trace
+}
+
+// site is a cluster, and what runs there beside Slipway.
+type site struct {
+	*engine.Cluster
+	kinds   *store.Kinds
+	person  client.Client
+	defects world.Defects
+	world   *engine.Process
+}
+
+// role is which part of Slipway a program is.
+type role string
+
+const (
+	hubRole   role = "hub"
+	agentRole role = "agent"
+)
+
+// program is a part of Slipway on its host, and is named like that.
+type program struct {
+	*engine.Host
+	role role
+	site *site
+	// process is the leader, and deposed an earlier one that may still be running.
+	process, deposed *engine.Process
+}
+
+func newFleet(ctx context.Context, kinds *store.Kinds, trace *Trace) (*fleet, error) {
+	f := &fleet{Engine: engine.New(kinds), ctx: ctx, contents: map[v1alpha1.Digest][]world.Part{}, history: newHistory(), trace: trace}
+	f.Meddle, f.Witness = f.meddle, f.witness
+	f.hub = f.newSite("hub", wiring.Hub, func(env wiring.Environment, site *site) []wiring.Controller {
+		return []wiring.Controller{world.Janitor(env, kinds, site.Store)}
+	})
+	f.hub.Authorize = f.authorize
+	f.launch(hubRole, f.hub, &engine.Host{
+		Name:    "hub",
+		Sides:   map[wiring.Side]*engine.Connection{wiring.Hub: {Cluster: f.hub.Cluster}},
+		Program: func(p *engine.Process) []wiring.Controller { return hub.Controllers(environment(p, wiring.Hub)) },
+	})
+	if err := f.hub.person.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant}}); err != nil {
+		return f, fmt.Errorf("installing: %w", err)
+	}
+	return f, f.hub.person.Create(ctx, &v1alpha1.Tenant{
+		ObjectMeta: metav1.ObjectMeta{Name: tenant},
+		Spec:       v1alpha1.TenantSpec{ServiceAccount: v1alpha1.ServiceAccountReference{Namespace: "slipway-system", Name: "slipway-applier"}},
+	})
+}
+
+func environment(p *engine.Process, side wiring.Side) wiring.Environment {
+	return wiring.Environment{API: p.API(side), Clock: p.Host, Runner: p}
+}
+
+func (f *fleet) newSite(name string, side wiring.Side, controllers func(wiring.Environment, *site) []wiring.Controller) *site {
+	s := &site{Cluster: f.NewCluster(name), kinds: f.Kinds, defects: world.Defects{}}
+	s.person, s.Admit = f.Person(s.Cluster), s.defects.Admit
+	s.world = f.Start(&engine.Host{
+		Name:    "kubernetes",
+		Sides:   map[wiring.Side]*engine.Connection{side: {Cluster: s.Cluster}},
+		Program: func(p *engine.Process) []wiring.Controller { return controllers(environment(p, side), s) },
+	})
+	return s
+}
+
+// addMember starts a cluster and the programs on it.
+func (f *fleet) addMember(name string) {
+	member := f.newSite(name, wiring.Member, func(env wiring.Environment, site *site) []wiring.Controller {
+		return world.Workloads(env, site.defects)
+	})
+	f.members = append(f.members, member)
+	f.launch(agentRole, member, &engine.Host{
+		Name: name,
+		Sides: map[wiring.Side]*engine.Connection{
+			wiring.Hub:    {Cluster: f.hub.Cluster, Namespace: v1alpha1.MemberNamespace(name)},
+			wiring.Member: {Cluster: member.Cluster},
+		},
+		Program: func(p *engine.Process) []wiring.Controller {
+			asTenant := p.Client(wiring.Member)
+			return agent.Controllers(work.Environment{
+				Cluster: name, Hub: p.API(wiring.Hub), Member: p.API(wiring.Member), Clock: p.Host, Runner: p,
+				As:     func(string) (client.Client, error) { return asTenant, nil },
+				Placed: newPlaced(p, f.Kinds),
+			}, leaseDuration)
+		},
+	})
+}
+
+func (f *fleet) launch(role role, site *site, host *engine.Host) {
+	f.programs = append(f.programs, &program{Host: host, role: role, site: site, process: f.Start(host)})
+}
+
+// crash kills a program's leader. A new one starts a moment later, unless the cluster is down.
+func (f *fleet) crash(p *program) {
+	p.process.Kill()
+	f.After(restartDelay, func() { f.revive(p) })
+}
+
+func (f *fleet) revive(p *program) {
+	if p.process.Dead() && !p.site.Down {
+		p.process = f.Start(p.Host)
+	}
+}
+
+// programOf is nil for a person's request, and for one of Kubernetes' own controllers.
+func (f *fleet) programOf(call engine.Call) *program {
+	return first(f.programs, func(p *program) bool { return call.Process != nil && p.Host == call.Process.Host })
+}
+
+func (f *fleet) program(name string) *program {
+	return first(f.programs, func(p *program) bool { return p.Name == name })
+}
+
+func (f *fleet) sites() []*site { return append([]*site{f.hub}, f.members...) }
+
+func (f *fleet) site(name string) *site {
+	return first(f.sites(), func(s *site) bool { return s.Name == name })
+}
+
+// first is nil if no item matches.
+func first[T any](items []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		return items[i]
+	}
+	return nil
+}

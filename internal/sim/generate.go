@@ -1,0 +1,224 @@
+package sim
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/slipway/slipway/internal/sim/world"
+)
+
+// Generate writes the script of a seed. Each seed takes only some kinds of
+// trouble, since all at once would keep any release from getting far.
+func Generate(seed uint64) Script {
+	g := &generator{rand: rand.New(rand.NewPCG(seed, 0)), placements: []string{"shop"}, parts: map[string]map[string]int{}}
+	g.clusters = []string{"staging", "prod-eu", "prod-us", "prod-ap"}[:2+g.rand.IntN(3)]
+	if g.oneIn(5) {
+		g.placements = append(g.placements, "blog")
+	}
+	g.write("seed %d", seed)
+	g.write("given join %s", strings.Join(g.clusters, " "))
+	for _, placement := range g.placements {
+		g.write("given %s", g.strategy(placement))
+	}
+	if !g.oneIn(6) {
+		g.write("given %s", g.release("shop"))
+	}
+	chaos := some(g, append(Faults(), lag, lag), 3)
+	g.write("%s", strings.TrimSpace("chaos "+strings.Trim(fmt.Sprint(slices.Compact(chaos)), "[]")))
+
+	troubles := append(some(g, g.troubles(), 4), g.releaseGood, g.releaseBad)
+	g.releaseGood()
+	for range 5 + g.rand.IntN(10) {
+		g.pass()
+		if len(g.undo) > 0 && g.oneIn(3) {
+			i := g.rand.IntN(len(g.undo))
+			g.do("%s", g.undo[i])
+			g.undo = slices.Delete(g.undo, i, i+1)
+		} else {
+			pick(g, troubles...)()
+		}
+	}
+	g.pass()
+	if g.oneIn(6) {
+		g.write("end %s", g.cluster())
+	} else {
+		g.write("end")
+	}
+	return g.script
+}
+
+type generator struct {
+	rand                 *rand.Rand
+	script               Script
+	clusters, placements []string
+	// parts are the versions that each placement last released.
+	parts   map[string]map[string]int
+	version int
+	// undo are the commands that end the troubles under way.
+	undo []string
+}
+
+func (g *generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }
+
+func pick[T any](g *generator, choices ...T) T { return choices[g.rand.IntN(len(choices))] }
+
+// some keeps about one choice in n.
+func some[T any](g *generator, choices []T, n int) []T {
+	return slices.DeleteFunc(choices, func(T) bool { return !g.oneIn(n) })
+}
+
+func (g *generator) write(format string, args ...any) {
+	g.script = append(g.script, fmt.Sprintf(format, args...))
+}
+
+// do gives a command without waiting for what follows from it.
+func (g *generator) do(format string, args ...any) { g.write(format+" &", args...) }
+
+// doForNow also notes the command that undoes it, with the same arguments.
+func (g *generator) doForNow(verb, opposite, args string, more ...string) {
+	g.do("%s", strings.Join(append([]string{verb, args}, more...), " "))
+	g.undo = append(g.undo, opposite+" "+args)
+}
+
+// pass lets a moment or a while go by.
+func (g *generator) pass() {
+	if g.oneIn(2) {
+		g.write("steps %d", 1+g.rand.IntN(1<<(3+g.rand.IntN(8))))
+	} else {
+		g.write("wait %s", pick(g, "1s", "2s", "3s", "5s", "10s", "20s", "40s", "90s"))
+	}
+}
+
+func (g *generator) cluster() string   { return pick(g, g.clusters...) }
+func (g *generator) program() string   { return pick(g, "hub", g.cluster()) }
+func (g *generator) placement() string { return pick(g, g.placements...) }
+
+func (g *generator) strategy(placement string) string {
+	stages := pick(g, "", "staging prod", "staging prod,max=2", "staging,soak=20s prod,max=100%", "staging,soak=5s prod,soak=5s", "all", "all,max=2")
+	return strings.Join(strings.Fields(fmt.Sprintf("strategy %s %s deadline=%s %s", placement, stages, pick(g, "30s", "1m"), pick(g, "", "", "", "halt"))), " ")
+}
+
+// release changes the workload of a placement, and a few of its other parts.
+func (g *generator) release(placement string) string {
+	g.version++
+	if g.parts[placement] == nil {
+		g.parts[placement] = map[string]int{}
+	}
+	parts, others := g.parts[placement], []string{"config", "extra", "sealed", "migrate", "data", "scaler"}
+	if placement != "shop" {
+		others = others[:2]
+	}
+	parts[workloadOf(placement)] = g.version
+	for _, name := range some(g, others, 4) {
+		if parts[name] = g.version; g.oneIn(3) {
+			delete(parts, name)
+		}
+	}
+	words := []string{"release", placement}
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		words = append(words, fmt.Sprintf("%s=%d", name, parts[name]))
+	}
+	if g.oneIn(8) {
+		words = append(words, "adopt")
+	}
+	return strings.Join(words, " ")
+}
+
+func workloadOf(placement string) string {
+	if placement == "shop" {
+		return "web"
+	}
+	return "api"
+}
+
+// part is one that was last released, at that version.
+func (g *generator) part() world.Part {
+	parts := g.parts["shop"]
+	if len(parts) == 0 {
+		return world.Part{Name: "web", Version: "1"}
+	}
+	name := pick(g, slices.Sorted(maps.Keys(parts))...)
+	return world.Part{Name: name, Version: fmt.Sprint(parts[name])}
+}
+
+func (g *generator) releaseGood() { g.do("%s", g.release(g.placement())) }
+
+func (g *generator) releaseBad() {
+	placement := g.placement()
+	release := g.release(placement)
+	g.doForNow("break", "mend", fmt.Sprintf("%s %s=%d", g.cluster(), workloadOf(placement), g.version), pick(g, "fails", "fails", "hangs", "refused"))
+	g.do("%s", release)
+}
+
+func (g *generator) troubles() []func() {
+	return []func(){
+		func() { g.do("%s %s", pick(g, "abort", "retry"), g.placement()) },
+		func() { g.doForNow("abort", "retry", g.placement()) },
+		func() { g.doForNow("rollback", "resume", g.placement(), pick(g, nil, []string{"1"})...) },
+		func() { g.do("%s", g.strategy(g.placement())) },
+		func() { g.do("%s %s", pick(g, "remove", "orphan"), g.placement()) },
+		func() { g.do("label %s %s", g.cluster(), pick(g, "staging", "prod", "other")) },
+		func() { g.do("tenant %s", pick(g, "staging", "prod")); g.undo = append(g.undo, "tenant all") },
+		func() { g.doForNow("pause", "unpause", g.cluster()+" "+g.placement()) },
+		func() {
+			g.doForNow("break", "mend", g.cluster()+" "+g.part().String(), pick(g, "fails", "hangs", "refused"))
+		},
+		g.drift,
+		g.deleteOnHub,
+		func() { g.do("crash %s", g.program()) },
+		func() { g.doForNow("depose", "wake", g.program()) },
+		func() { g.doForNow(pick(g, "partition", "deafen"), "heal", g.program()) },
+		func() { g.doForNow("stop", "start", g.program()) },
+		g.freeze,
+		g.freeze,
+		func() { g.do("skew %s %s", g.program(), pick(g, "-2m", "-5s", "5s", "2m")) },
+		func() { g.do("backup"); g.undo = append(g.undo, "restore") },
+	}
+}
+
+func (g *generator) drift() {
+	cluster, part := g.cluster(), g.part()
+	switch g.rand.IntN(3) {
+	case 0:
+		g.do("edit %s %s=edited", cluster, part.Name)
+	case 1:
+		g.do("scale %s web 5", cluster)
+	default:
+		g.do("delete %s %s %s", cluster, part.Manifest().GetKind(), part.Name)
+		if g.oneIn(2) {
+			g.do("plant %s %s=%s", cluster, part.Name, pick(g, part.Version, "theirs"))
+		}
+	}
+}
+
+func (g *generator) deleteOnHub() {
+	switch cluster, placement := g.cluster(), g.placement(); g.rand.IntN(5) {
+	case 0:
+		g.do("delete hub Work %s/%s.%s", cluster, tenant, placement)
+	case 1:
+		g.do("delete hub Release %s-%d", placement, 1+g.rand.IntN(g.version))
+	case 2:
+		g.do("delete hub MemberCluster %s", cluster)
+		g.undo = append(g.undo, "join "+cluster)
+	default:
+		g.do("delete hub Placement %s%s", placement, pick(g, "", " force"))
+		g.pass()
+		g.do("%s", g.strategy(placement))
+		g.do("%s", g.release(placement))
+	}
+}
+
+// freeze sometimes restarts the program too, so that it starts from an older view than it had.
+func (g *generator) freeze() {
+	program, kind := "hub", pick(g, "Work", "Work", "Release", "Release", "Placement", "MemberCluster", "RoleBinding", "Secret")
+	if g.oneIn(2) {
+		program, kind = g.cluster(), pick(g, "Work", "Inventory", "Inventory", "Deployment", "ConfigMap", "Job")
+	}
+	g.doForNow("freeze", "thaw", program, kind, fmt.Sprint(g.rand.IntN(8)))
+	if g.oneIn(2) {
+		g.do("crash %s", program)
+	}
+}

@@ -1,0 +1,219 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/hub/stage"
+	"github.com/slipway/slipway/internal/sim/world"
+)
+
+// checkRest holds every status against the truth, once nothing moves.
+func (f *fleet) checkRest() error {
+	var errs []error
+	for _, cluster := range every[v1alpha1.MemberCluster](f.hub) {
+		if cluster.Reachable() == f.site(cluster.Name).Down {
+			errs = append(errs, fmt.Errorf("cluster %s is wrongly %s", cluster.Name, reasonOf(cluster.Status.Observation)))
+		}
+	}
+	for _, placement := range every[v1alpha1.Placement](f.hub) {
+		if err := f.checkPlacementAtRest(placement); err != nil {
+			errs = append(errs, fmt.Errorf("placement %s %w; it says: %s", placement.Name, err, placement.Status.Ready().Message))
+		}
+	}
+	for _, work := range every[v1alpha1.Work](f.hub) {
+		if err := f.checkWorkAtRest(work); err != nil {
+			errs = append(errs, fmt.Errorf("work %s/%s %w; it says: %s", clusterOf(work), placementOf(work), err, work.Status.Ready().Message))
+		}
+	}
+	return errors.Join(append(errs, f.checkLeaks(), f.checkGrants())...)
+}
+
+func (f *fleet) trueFleet(release *v1alpha1.Release) stage.Fleet {
+	return f.stages(release, stored[v1alpha1.Tenant](f.hub, "", tenant), func(name string) *v1alpha1.MemberCluster {
+		return stored[v1alpha1.MemberCluster](f.hub, "", name)
+	})
+}
+
+func (f *fleet) checkPlacementAtRest(placement *v1alpha1.Placement) error {
+	latest := f.latest(placement.Name)
+	switch wanted := placement.Spec.Content; {
+	case placement.Status.ObservedGeneration != placement.Generation:
+		return errors.New("has not been observed")
+	case placement.DeletionTimestamp != nil:
+		return f.requireTrueBlocker(placement, placement.Status.Observation)
+	case wanted == nil && latest == nil:
+		return nil
+	case latest == nil, wanted != nil && wanted.Supersedes(latest.Spec.Content) && !latest.Spec.Hold:
+		return errors.New("has content that is not released")
+	case latest.Spec.Remove != "":
+		return errors.New("was to be removed")
+	case latest.Status.ObservedGeneration != latest.Generation, latest.Spec.Attempt != latest.Status.Attempt && !latest.Spec.Hold:
+		return fmt.Errorf("has not followed the commands of %s", latest.Name)
+	case placement.Status.LatestRelease != latest.Spec.Number || placement.Status.Phase != latest.Status.Phase:
+		return fmt.Errorf("does not report %s", latest.Name)
+	}
+	for _, release := range f.releases(placement.Name) {
+		if release != latest && (release.Status.Phase == "" || release.Status.Phase.InFlight()) {
+			return fmt.Errorf("has not superseded %s", release.Name)
+		}
+	}
+	if latest.Status.Phase.InFlight() {
+		if err := f.requireTrueBlocker(placement, latest.Status.Observation); err != nil {
+			return err
+		}
+	}
+	for _, cluster := range f.trueFleet(latest).Staged() {
+		if err := f.checkClusterAtRest(placement, latest, cluster); err != nil {
+			return fmt.Errorf("is %s, and %s %w", latest.Status.Phase, cluster.Name, err)
+		}
+	}
+	return nil
+}
+
+// requireTrueBlocker accepts a wait for something that only a person can end, if the status names it.
+func (f *fleet) requireTrueBlocker(placement *v1alpha1.Placement, status v1alpha1.Observation) error {
+	if reasonOf(status) == v1alpha1.ReasonNoClusters && len(f.trueFleet(f.latest(placement.Name)).Staged()) == 0 {
+		return nil
+	}
+	for _, member := range f.members {
+		blocks := member.Down
+		if work := f.work(member.Name, placement.Name); work != nil {
+			blocks = blocks || verdictOn(work, work.Spec.Release) == v1alpha1.VerdictProgressing // That verdict is checked in its turn.
+		}
+		if blocks && strings.Contains(status.Ready().Message, member.Name) {
+			return nil
+		}
+	}
+	return errors.New("is stuck, and names no true cause")
+}
+
+func (f *fleet) checkClusterAtRest(placement *v1alpha1.Placement, latest *v1alpha1.Release, cluster *v1alpha1.MemberCluster) error {
+	work, status := f.work(cluster.Name, placement.Name), latest.Status
+	if !cluster.Reachable() && (work == nil || status.Phase == v1alpha1.PhaseSucceeded) {
+		return nil
+	}
+	var on int64
+	var verdict v1alpha1.Verdict
+	if work != nil {
+		on, verdict = work.Spec.Release.Number, verdictOn(work, work.Spec.Release)
+	}
+	commanded := latest.Spec.Abort != nil && latest.Spec.Abort.Attempt == status.Attempt || status.Rejection != nil && status.Rejection.Rollback != nil
+	switch returns := status.Phase.Rejected() && status.Fallback != 0 && (commanded || status.Strategy.OnFailure != v1alpha1.FailureHalt); {
+	case status.Phase == v1alpha1.PhaseSucceeded && on != latest.Spec.Number, returns && on != status.Fallback:
+		return fmt.Errorf("is on release %d", on)
+	case reasonOf(placement.Status.Observation) == v1alpha1.ReasonSucceeded && verdict != v1alpha1.VerdictHealthy:
+		return fmt.Errorf("is %q", verdict)
+	case verdict != v1alpha1.VerdictFailed || !cluster.Reachable():
+	case status.Phase == v1alpha1.PhaseProgressing && work.Spec.Release == attemptOf(latest):
+		return errors.New("has failed")
+	case status.Fallback != 0 && f.releaseOf(work) != nil && f.releaseOf(work).Status.Phase == v1alpha1.PhaseSuperseded && f.releaseOf(work).Status.Strategy.OnFailure != v1alpha1.FailureHalt:
+		return errors.New("is left failing on a superseded release")
+	}
+	return nil
+}
+
+func (f *fleet) checkWorkAtRest(work *v1alpha1.Work) error {
+	member := f.site(clusterOf(work))
+	if member.Down {
+		return nil
+	}
+	inventory := stored[v1alpha1.Inventory](member, "", work.Name)
+	flaw := f.flawOf(member, work, inventory)
+	switch verdict, reason := verdictOn(work, work.Spec.Release), reasonOf(work.Status.Observation); {
+	case verdict == v1alpha1.VerdictHealthy && flaw != "":
+		return errors.New("is Healthy, but " + flaw)
+	case verdict == v1alpha1.VerdictFailed && flaw == "":
+		return errors.New("is Failed, and nothing is wrong")
+	case verdict == v1alpha1.VerdictFailed && !f.hasLastingCause(member, work):
+		return errors.New("is Failed, and nothing keeps it from mending: " + flaw)
+	case verdict == v1alpha1.VerdictHealthy, verdict == v1alpha1.VerdictFailed:
+	case verdict == "":
+		return errors.New("has no verdict")
+	case reason == v1alpha1.ReasonPaused && isPaused(inventory):
+	case reason == v1alpha1.ReasonStaleSequence && inventory != nil && inventory.Status.Sequence > work.Spec.Sequence && f.history.restored:
+	default:
+		return errors.New("is still in progress")
+	}
+	return nil
+}
+
+// flawOf says how a cluster differs from what a Work asks, if it does.
+func (f *fleet) flawOf(member *site, work *v1alpha1.Work, inventory *v1alpha1.Inventory) string {
+	wanted := f.wanted(work)
+	for _, part := range wanted {
+		live, entry := member.part(part.Name), entryOf(inventory, part.Name)
+		switch deployment := as[appsv1.Deployment](live); {
+		case live == nil && entry != nil && entry.Outcome == v1alpha1.JobComplete && f.history.part(member.Name, part.Name).readied.Has(part.Version):
+		case live == nil, partOf(live) != part, ownerOf(live) != work.Name, entry == nil, live.Object.GetDeletionTimestamp() != nil:
+			return part.String() + " is not in place"
+		case world.StateOf(live) != world.Ready:
+			return fmt.Sprintf("%s is %s", part, world.StateOf(live))
+		case deployment != nil && *deployment.Spec.Replicas != world.Replicas && (part.Name != "web" || member.part("scaler") == nil):
+			return part.String() + " has other replicas"
+		}
+	}
+	for _, live := range member.parts() {
+		entry := entryOf(inventory, live.Key.Name)
+		spared := entry != nil && entry.Left && (isPrecious(entry.Name) || entry.AdoptedAt != 0)
+		if entry != nil && !spared && ownerOf(live) == work.Name && !slices.Contains(wanted, partOf(live)) {
+			return partOf(live).String() + " was not pruned"
+		}
+	}
+	return ""
+}
+
+// hasLastingCause reports whether something beyond the agent's power stands in a Work's way.
+func (f *fleet) hasLastingCause(member *site, work *v1alpha1.Work) bool {
+	return slices.ContainsFunc(f.wanted(work), func(part world.Part) bool {
+		live := member.part(part.Name)
+		return member.defects[part] != "" || live != nil && ownerOf(live) != work.Name || f.isContested(part.Name) ||
+			part.Name == "migrate" && f.history.part(member.Name, part.Name).failed.Has(part.Version) // It runs again only for a new order.
+	})
+}
+
+func (f *fleet) checkLeaks() error {
+	var errs []error
+	for _, kind := range []string{"Release", "Work", "Role", "RoleBinding"} {
+		for _, version := range f.hub.Objects(f.Kinds.Named(kind)).Sorted() {
+			if name := placementOf(version.Typed()); name != "" && stored[v1alpha1.Placement](f.hub, tenant, name) == nil {
+				errs = append(errs, fmt.Errorf("%s %s has outlived its Placement", kind, version.Key))
+			}
+		}
+	}
+	for _, member := range f.members {
+		for _, live := range member.parts() {
+			_, placement := v1alpha1.SplitWorkName(ownerOf(live))
+			work := f.work(member.Name, placement)
+			if live.Object.GetDeletionTimestamp() != nil && !member.Down && (work == nil || verdictOn(work, work.Spec.Release) != v1alpha1.VerdictProgressing) {
+				errs = append(errs, fmt.Errorf("%s on %s is held by %v", partOf(live), member.Name, live.Object.GetFinalizers()))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// checkGrants has a cluster read only what it is on, once no release is in flight.
+func (f *fleet) checkGrants() error {
+	var errs []error
+	for _, binding := range every[rbacv1.RoleBinding](f.hub) {
+		placement, role := stored[v1alpha1.Placement](f.hub, tenant, placementOf(binding)), stored[rbacv1.Role](f.hub, tenant, binding.RoleRef.Name)
+		if placement == nil || role == nil || placement.DeletionTimestamp != nil || placement.Status.Phase.InFlight() {
+			continue
+		}
+		for _, subject := range binding.Subjects {
+			cluster, _ := v1alpha1.ClusterOfNamespace(subject.Namespace)
+			if work := f.work(cluster, placement.Name); work == nil || !slices.Contains(role.Rules[0].ResourceNames, content.SecretName(work.Spec.Content)) {
+				errs = append(errs, fmt.Errorf("%s may read content of %s that it is not on", cluster, placement.Name))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,151 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/sim/engine"
+	"github.com/slipway/slipway/internal/sim/store"
+)
+
+// commit is one change to a store, and where it came from.
+type commit struct {
+	engine.Call
+	store.Change
+	site *site
+	// by is nil unless Slipway made it.
+	by *program
+}
+
+// rule is an invariant. It sees each commit of one role, with the store
+// already changed and the history not yet.
+type rule struct {
+	name  string
+	of    role
+	check func(*fleet, commit) error
+}
+
+func rules() []rule {
+	return []rule{
+		{"a change of content makes the next release", hubRole, (*fleet).checkNumbering},
+		{"a Work has its release's content", hubRole, (*fleet).checkPinning},
+		{"only current verdicts count, and every one does", hubRole, (*fleet).checkJudgement},
+		{"stages go in order", hubRole, (*fleet).checkStageOrder},
+		{"a stage keeps to its concurrency", hubRole, (*fleet).checkConcurrency},
+		{"a stage soaks", hubRole, (*fleet).checkSoak},
+		{"clusters return to a release that succeeded", hubRole, (*fleet).checkWayBack},
+		{"a rejected release stays rejected", hubRole, (*fleet).checkPhase},
+		{"only an explicit removal deletes", hubRole, (*fleet).checkRemovalOrder},
+		{"named content is kept", hubRole, (*fleet).checkCollection},
+		{"the hub writes only what is the hub's", hubRole, (*fleet).checkHubWriter},
+		{"a status says why", hubRole, (*fleet).checkConditions},
+
+		{"a status says why", agentRole, (*fleet).checkConditions},
+		{"an agent writes only what is an agent's", agentRole, (*fleet).checkAgentWriter},
+		{"a verdict is true", agentRole, (*fleet).checkVerdict},
+		{"an object is listed before it is written", agentRole, (*fleet).checkListedFirst},
+		{"an object is listed until it is gone", agentRole, (*fleet).checkListedLast},
+		{"an agent never follows an older order", agentRole, (*fleet).checkSequence},
+		{"a paused Inventory stops the agent", agentRole, (*fleet).checkPause},
+		{"an agent takes nothing that is another's", agentRole, (*fleet).checkOwnership},
+		{"only what left the release is deleted", agentRole, (*fleet).checkDeletion},
+		{"a Job runs once", agentRole, (*fleet).checkJobRun},
+	}
+}
+
+func (f *fleet) witness(call engine.Call, answer store.Answer) {
+	if call.Kind.Kind == "Lease" {
+		return
+	}
+	f.narrate(call, answer)
+	by := f.programOf(call)
+	if answer.Err != nil {
+		f.rememberRefusal(call)
+	} else if by != nil {
+		f.history.acceptedWrites++
+	}
+	if answer.Change == nil {
+		return
+	}
+	c := commit{call, *answer.Change, f.site(call.Cluster.Name), by}
+	for _, rule := range rules() {
+		if by == nil || rule.of != by.role {
+			continue
+		}
+		if err := rule.check(f, c); err != nil {
+			f.Fail(fmt.Errorf("%s broke the rule that %s: %w", by.Name, rule.name, err))
+		}
+	}
+	f.remember(c)
+}
+
+// outOfTurn reports whether the write comes from a sender that has given up on it, or has been replaced.
+func (c commit) outOfTurn() bool { return c.Late || c.Process != c.by.process }
+
+// isOvertaken reports whether the program had a second writer during this
+// reconcile. No precondition spans two objects, so a rule that ties a write to
+// another object's present state cannot hold then, and it is left to
+// convergence to put things right.
+func (f *fleet) isOvertaken(c commit) bool {
+	return c.outOfTurn() || f.history.of(c.by).rivalledAt >= c.Began
+}
+
+func (f *fleet) checkHubWriter(c commit) error {
+	switch kind := c.Kind.Kind; {
+	case kind == "Work" && c.Subresource != "":
+		return errors.New("it wrote a Work's status")
+	case kind == "Work" || c.Before == nil || c.After == nil:
+	case !equality.Semantic.DeepEqual(c.Before.Object.Object["spec"], c.After.Object.Object["spec"]):
+		return fmt.Errorf("it changed the spec of %s %s", kind, c.Key)
+	}
+	return nil
+}
+
+func (f *fleet) checkAgentWriter(c commit) error {
+	if c.site == f.hub && (c.Kind.Kind != "Work" || c.Subresource != "status" || c.Key.Namespace != v1alpha1.MemberNamespace(c.by.site.Name)) {
+		return fmt.Errorf("it wrote %s %s on the hub", c.Kind.Kind, c.Key)
+	}
+	return nil
+}
+
+// observationOf is false for a kind without conditions.
+func observationOf(version *store.Version) (v1alpha1.Observation, bool) {
+	switch object := version.Typed().(type) {
+	case *v1alpha1.MemberCluster:
+		return object.Status.Observation, true
+	case *v1alpha1.Tenant:
+		return object.Status.Observation, true
+	case *v1alpha1.Placement:
+		return object.Status.Observation, true
+	case *v1alpha1.Release:
+		return object.Status.Observation, true
+	case *v1alpha1.Work:
+		return object.Status.Observation, true
+	}
+	return v1alpha1.Observation{}, false
+}
+
+func (f *fleet) checkConditions(c commit) error {
+	observation, has := observationOf(c.Latest())
+	if !has || c.Subresource != "status" {
+		return nil
+	}
+	ready, standings := observation.Ready(), 0
+	for _, kind := range []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
+		if meta.IsStatusConditionPresentAndEqual(observation.Conditions, kind, metav1.ConditionTrue) {
+			standings++
+		}
+	}
+	switch generation := c.After.Object.GetGeneration(); {
+	case observation.ObservedGeneration != generation || ready.ObservedGeneration != generation:
+		return fmt.Errorf("it speaks of generation %d, and the object has %d", observation.ObservedGeneration, generation)
+	case ready.Reason == "" || ready.Message == "" || standings != 1:
+		return fmt.Errorf("its conditions are %v", observation.Conditions)
+	}
+	return nil
+}

@@ -1,0 +1,172 @@
+package sim_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/slipway/slipway/internal/sim"
+)
+
+var (
+	update = flag.Bool("update", false, "write each scenario's trace into its file")
+	seeds  = flag.Uint64("seeds", 150, "how many seeds to run")
+	from   = flag.Uint64("from", 1, "the first seed")
+	stride = flag.Int("stride", 5, "sweep every nth write; 1 sweeps them all")
+	shrink = flag.Bool("shrink", false, "cut the script of a failing seed down to what it needs")
+
+	loadKinds = sync.OnceValues(sim.NewKinds)
+)
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800) // Simulations are short, and keep little.
+	m.Run()
+}
+
+func run(t *testing.T, script sim.Script, strike sim.Strike) (result sim.Result) {
+	t.Helper()
+	kinds, err := loadKinds()
+	if err != nil {
+		t.Fatal(err)
+	}
+	synctest.Test(t, func(t *testing.T) { result = sim.Run(t.Context(), kinds, script, strike) })
+	return result
+}
+
+func eachScenario(t *testing.T, test func(t *testing.T, path, golden string)) {
+	t.Helper()
+	paths, err := filepath.Glob("testdata/*/*.txt")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("finding scenarios: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txt"), func(t *testing.T) {
+			t.Parallel()
+			golden, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			test(t, path, string(golden))
+		})
+	}
+}
+
+func TestScenarios(t *testing.T) {
+	eachScenario(t, func(t *testing.T, path, golden string) {
+		result := run(t, sim.ParseScript(golden), sim.Strike{})
+		switch story := result.Trace.Story(); {
+		case result.Err != nil:
+			t.Errorf("%s\n%v", result.Trace.Full(), result.Err)
+		case *update:
+			if err := os.WriteFile(path, []byte(story), 0o600); err != nil {
+				t.Error(err)
+			}
+		case story != golden:
+			t.Errorf("the trace differs from %s (-want +got); if it is right, run `make golden`:\n%s", path, cmp.Diff(golden, story))
+		}
+	})
+}
+
+// A scenario that races on purpose has several right ends, and says so with this line.
+const outcomesVary = "# Outcomes vary."
+
+func TestSweeps(t *testing.T) {
+	eachScenario(t, func(t *testing.T, _, golden string) {
+		script := sim.ParseScript(golden)
+		clean := run(t, script, sim.Strike{})
+		for i, fault := range []sim.Fault{sim.CrashBefore, sim.CrashAfter, sim.LostReply} {
+			for write := 1 + i%*stride; write <= clean.Writes; write += *stride {
+				t.Run(fmt.Sprintf("%s-%d", fault, write), func(t *testing.T) {
+					result := run(t, script, sim.Strike{Write: write, Fault: fault})
+					if result.Err == nil && result.Outcome != clean.Outcome && !slices.Contains(script, outcomesVary) {
+						result.Err = fmt.Errorf("undisturbed, it ends as:\n%s", clean.Outcome)
+					}
+					if result.Err != nil {
+						t.Errorf("%s\n%v\nreplay: make sweep ONLY=%s", result.Trace.Full(), result.Err, strings.TrimPrefix(t.Name(), "TestSweeps/"))
+					}
+				})
+			}
+		}
+	})
+}
+
+func TestSeeds(t *testing.T) {
+	var mu sync.Mutex
+	fired := map[string]int{}
+	t.Cleanup(func() {
+		t.Logf("faults and commands: %v", fired)
+		if *seeds >= 150 && len(fired) > 0 {
+			requireEveryFault(t, fired)
+		}
+	})
+	for seed := *from; seed < *from+*seeds; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			script := sim.Generate(seed)
+			result := run(t, script, sim.Strike{})
+			mu.Lock()
+			for name, count := range result.Fired {
+				fired[name] += count
+			}
+			mu.Unlock()
+			if result.Err != nil && *shrink {
+				result = shrunk(t, script, result)
+			}
+			if result.Err != nil {
+				t.Errorf("%s\nseed %d: %v\nreplay: make sim SEEDS=1 FROM=%[2]d", result.Trace.Full(), seed, result.Err)
+			}
+		})
+	}
+}
+
+// requireEveryFault keeps a change to the generator from quietly dropping one.
+func requireEveryFault(t *testing.T, fired map[string]int) {
+	t.Helper()
+	names := strings.Fields("rewind relist freeze crash depose wake partition deafen stop skew restore delete plant edit abort retry rollback label")
+	for _, fault := range sim.Faults() {
+		names = append(names, string(fault))
+	}
+	for _, name := range names {
+		if fired[name] == 0 {
+			t.Errorf("%s never happened", name)
+		}
+	}
+}
+
+// shrunk drops lines for as long as the script still fails in the same way. A
+// shorter script runs in another order, so each gets a few seeds.
+func shrunk(t *testing.T, script sim.Script, failure sim.Result) sim.Result {
+	t.Helper()
+	const setUp, orders, opening = 2, 5, 40
+	gist := func(result sim.Result) string { return fmt.Sprintf("%.*v", opening, result.Err) }
+	for i := len(script) - 2; i >= setUp; i-- {
+		shorter := slices.Delete(slices.Clone(script), i, i+1)
+		for order := range orders {
+			if result := run(t, shorter, sim.Strike{}); gist(result) == gist(failure) {
+				script, failure = shorter, result
+				break
+			}
+			shorter[0] = fmt.Sprint("seed ", order)
+		}
+	}
+	return failure
+}
+
+func TestASeedGivesOneTrace(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(20) {
+		first, second := run(t, sim.Generate(seed), sim.Strike{}), run(t, sim.Generate(seed), sim.Strike{})
+		if diff := cmp.Diff(first.Trace.Full(), second.Trace.Full()); diff != "" {
+			t.Errorf("seed %d gave two traces:\n%s", seed, diff)
+		}
+	}
+}

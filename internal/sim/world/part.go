@@ -1,0 +1,110 @@
+// Package world is what a simulation has beside Slipway: the parts that its
+// applications are made of, and small stand-ins for Kubernetes' own controllers.
+package world
+
+import (
+	"fmt"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/slipway/slipway/internal/sim/store"
+)
+
+// Namespace is where every part goes.
+const Namespace = "app"
+
+// Replicas is how many a Deployment's manifest asks for.
+const Replicas = 2
+
+// Part is one object at one version, written "web=2". Its name decides its kind.
+type Part struct{ Name, Version string }
+
+func (p Part) String() string { return p.Name + "=" + p.Version }
+
+// ParsePart takes "web=2", or "web" for no version.
+func ParsePart(text string) (Part, error) {
+	name, version, _ := strings.Cut(text, "=")
+	if template(name) == "" {
+		return Part{}, fmt.Errorf("there is no part named %q", name)
+	}
+	return Part{name, version}, nil
+}
+
+func template(name string) string {
+	const consent = `metadata: {annotations: {slipway.dev/recreate: "true"}}`
+	switch name {
+	case "config", "extra":
+		return `{apiVersion: v1, kind: ConfigMap}`
+	case "sealed":
+		return `{apiVersion: v1, kind: ConfigMap, immutable: true, ` + consent + `}`
+	case "data":
+		return `{apiVersion: v1, kind: PersistentVolumeClaim, status: {phase: Bound}}`
+	case "web", "api":
+		return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, spec: {replicas: %d}}`, Replicas)
+	case "migrate":
+		return `{apiVersion: batch/v1, kind: Job, spec: {ttlSecondsAfterFinished: 10}, ` + consent + `}`
+	case "scaler":
+		return `{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, spec: {maxReplicas: 9, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}`
+	}
+	return ""
+}
+
+// Manifest is the part as a user would write it.
+func (p Part) Manifest() *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	if err := yaml.Unmarshal([]byte(template(p.Name)), object); err != nil {
+		panic(fmt.Errorf("making %s: %w", p, err))
+	}
+	object.SetName(p.Name)
+	object.SetNamespace(Namespace)
+	SetVersion(object, p.Version)
+	return object
+}
+
+// SetVersion changes the one field that tells versions apart.
+func SetVersion(object *unstructured.Unstructured, version string) {
+	if err := unstructured.SetNestedField(object.Object, version, versionPath(object)...); err != nil {
+		panic(fmt.Errorf("setting the version of %s: %w", object.GetName(), err))
+	}
+}
+
+func versionPath(object *unstructured.Unstructured) []string {
+	switch object.GetKind() {
+	case "ConfigMap":
+		return []string{"data", "version"}
+	case "Deployment", "Job":
+		return []string{"spec", "template", "metadata", "labels", "version"}
+	}
+	return []string{"metadata", "labels", "version"}
+}
+
+// PartOf reads a part off an object, if it is one.
+func PartOf(object *unstructured.Unstructured) (Part, bool) {
+	version, _, _ := unstructured.NestedString(object.Object, versionPath(object)...)
+	return Part{object.GetName(), version}, object.GetNamespace() == Namespace && template(object.GetName()) != ""
+}
+
+// State is how a part truly stands, whatever the agent makes of it.
+type State string
+
+// The states.
+const (
+	Starting State = "starting"
+	Ready    State = "ready"
+	Failed   State = "failed"
+)
+
+// StateOf is that of the version which the object's spec now has.
+func StateOf(stored *store.Version) State {
+	switch object := stored.Typed().(type) {
+	case *appsv1.Deployment:
+		return progressOf(object).state
+	case *batchv1.Job:
+		return outcomeOf(object)
+	}
+	return Ready
+}
