@@ -41,7 +41,7 @@ type Request struct {
 	Sharers []string
 }
 
-// Result is a successful apply.
+// Result is what an apply did.
 type Result struct {
 	Object *unstructured.Unstructured
 	// Written is false if the object already matched.
@@ -76,6 +76,7 @@ func (a Applier) Matches(ctx context.Context, request Request) (bool, error) {
 }
 
 // Apply makes the object match. Errors for which wiring.IsStale holds ask for a new read.
+// If one comes after the write, the Result still tells of that write.
 func (a Applier) Apply(ctx context.Context, request Request) (Result, error) {
 	result, err := a.update(ctx, request)
 	if request.Live != nil && failsValidation(err) {

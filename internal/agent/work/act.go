@@ -123,6 +123,11 @@ func (p *pass) apply(ctx context.Context, action plan.Action, wanted *unstructur
 	explain := func(refusal error) string { return apply.Redact(refusal.Error(), wanted, request.Live) }
 
 	result, err := p.applier.Apply(ctx, request)
+	if result.Replaced != nil {
+		logChange(ctx, "Deleted and created again", item, "refusal", explain(result.Replaced))
+	} else if result.Written {
+		logChange(ctx, action.Reason, item)
+	}
 	if shared, ok := errors.AsType[*apply.SharedFieldError](err); ok {
 		item.Problem = plan.Conflict(p.state.Work.Name, shared.Work)
 		item.Problem.Message += " (" + shared.Error() + ")"
@@ -144,11 +149,6 @@ func (p *pass) apply(ctx context.Context, action plan.Action, wanted *unstructur
 	}
 	p.note(item, result.Object)
 	item.Applied = true
-	if result.Replaced != nil {
-		logChange(ctx, "Deleted and created again", item, "refusal", explain(result.Replaced))
-	} else if result.Written {
-		logChange(ctx, action.Reason, item)
-	}
 	return nil
 }
 
