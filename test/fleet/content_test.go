@@ -1,0 +1,94 @@
+package fleet_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/internal/cli"
+	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/manifest"
+)
+
+// pack is the content that releasing the manifests would store.
+func (a *app) pack(manifests string) content.Package {
+	a.t.Helper()
+	set, err := manifest.Load([]string{"-"}, manifest.Options{Stdin: strings.NewReader(manifests), Namespace: a.name})
+	must(a.t, err)
+	packed, err := content.Pack(content.Content{Namespace: a.name, Objects: set.Objects})
+	must(a.t, err)
+	return packed
+}
+
+// afterList is a hub on which something happens just after each list.
+type afterList struct {
+	client.Client
+	happen func()
+}
+
+func (c afterList) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	defer c.happen()
+	return c.Client.List(ctx, list, options...)
+}
+
+func TestAnUploadTakesBackWhatTheCollectorWasAfter(t *testing.T) {
+	t.Parallel()
+	mark := func(t *testing.T, secret *corev1.Secret) {
+		metav1.SetMetaDataAnnotation(&secret.ObjectMeta, content.UnusedAnnotation, time.Now().UTC().Format(time.RFC3339))
+		must(t, admin[hub].Update(t.Context(), secret))
+	}
+	remove := func(t *testing.T, secret *corev1.Secret) { must(t, admin[hub].Delete(t.Context(), secret)) }
+	for _, c := range []struct {
+		name           string
+		before, during func(*testing.T, *corev1.Secret)
+	}{
+		{"marked", mark, nil},
+		{"deleted", remove, nil},
+		{"marked, and deleted during the upload", mark, remove},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			a := newApp(t, allAtOnce)
+			a.tenant = newTenant(t, nil)
+			packed := a.pack(plain("v1"))
+			each := func(do func(*testing.T, *corev1.Secret)) {
+				for _, wanted := range packed.Secrets {
+					var secret corev1.Secret
+					must(t, admin[hub].Get(t.Context(), client.ObjectKey{Namespace: a.tenant, Name: wanted.Name}, &secret))
+					do(t, &secret)
+				}
+			}
+			must(t, content.Upload(t.Context(), admin[hub], a.tenant, packed))
+			each(c.before)
+			must(t, content.Upload(t.Context(), afterList{admin[hub], func() {
+				if c.during != nil {
+					each(c.during)
+				}
+			}}, a.tenant, packed))
+
+			each(func(t *testing.T, secret *corev1.Secret) {
+				if metav1.HasAnnotation(secret.ObjectMeta, content.UnusedAnnotation) {
+					t.Errorf("%s is still marked", secret.Name)
+				}
+			})
+			fetched, err := content.Fetch(t.Context(), admin[hub], a.tenant, packed.Digest)
+			must(t, err)
+			same(t, "the stored data", fetched.Objects[0].Object["data"], any(map[string]any{"version": "v1"}))
+		})
+	}
+}
+
+func TestReleasingTheSameFilesRestoresLostContent(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, allAtOnce)
+	a.tenant = newTenant(t, nil)
+	a.on("v1")
+	must(t, admin[hub].DeleteAllOf(t.Context(), &corev1.Secret{}, client.InNamespace(a.tenant)))
+	a.release(plain("v1")).exits(cli.ExitDone, "no new release")
+	a.release(invalid("v2")).exits(cli.ExitFailed, "back on release 1")
+	a.runs("v1", "v1", "v1")
+}
