@@ -6,6 +6,8 @@ CONTROLLER_GEN := bin/tools/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-
 GOLANGCI_LINT := bin/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
 CRDS := internal/install/crds
+# The underscore hides the Go file in it from ./...
+FRESH := bin/_generated
 PACKAGES ?= ./...
 
 .PHONY: build sandbox test generate check-generated lint
@@ -25,9 +27,9 @@ generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(CRDS)
 
 check-generated: $(CONTROLLER_GEN)
-	rm -rf bin/generated
-	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=bin/generated/crds output:object:dir=bin/generated
-	@diff -ru $(CRDS) bin/generated/crds && diff -u api/v1alpha1/zz_generated.deepcopy.go bin/generated/zz_generated.deepcopy.go \
+	rm -rf $(FRESH)
+	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(FRESH)/crds output:object:dir=$(FRESH)
+	@diff -ru $(CRDS) $(FRESH)/crds && diff -u api/v1alpha1/zz_generated.deepcopy.go $(FRESH)/zz_generated.deepcopy.go \
 		|| { echo 'The generated files are out of date; run `make generate`.' >&2; exit 1; }
 
 lint: $(GOLANGCI_LINT)
