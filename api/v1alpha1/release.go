@@ -191,6 +191,9 @@ type StageStatus struct {
 
 	// Clusters is how many belong to the stage.
 	Clusters int32 `json:"clusters"`
+	// Started is how many have been given their turn. It is recorded before they are.
+	// +optional
+	Started int32 `json:"started,omitempty"`
 	// Healthy is how many are reachable, and healthy on this attempt.
 	Healthy int32 `json:"healthy"`
 

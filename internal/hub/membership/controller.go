@@ -73,31 +73,29 @@ func (o *observer) observe(ctx context.Context, hub wiring.API, key client.Objec
 	if observed.Lease, err = wiring.Find[coordinationv1.Lease](ctx, hub, in(v1alpha1.LeaseName)); err != nil {
 		return observed, err
 	}
-	observed.RenewedAt = o.renewedAt(key.Name, observed.Lease)
+	observed.RenewedAt = o.renewedAt(key.Name, observed.Cluster, observed.Lease)
 	return observed, nil
 }
 
-// renewedAt takes the agent's word only for the renewal that a starting hub
-// finds, and then never for a time to come.
-func (o *observer) renewedAt(cluster string, lease *coordinationv1.Lease) time.Time {
-	now := o.clock.Now()
+// renewedAt cannot date the renewal that a starting hub finds, so it keeps to
+// the cluster's status: a held Lease gets its whole duration again, and any
+// other stays lapsed until it is renewed.
+func (o *observer) renewedAt(name string, cluster *v1alpha1.MemberCluster, lease *coordinationv1.Lease) time.Time {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if lease == nil {
-		delete(o.renewals, cluster)
+	if cluster == nil {
+		delete(o.renewals, name)
 		return time.Time{}
 	}
+	last, known := o.renewals[name]
 	var claimed time.Time
-	if lease.Spec.RenewTime != nil {
+	if lease != nil && lease.Spec.RenewTime != nil {
 		claimed = lease.Spec.RenewTime.Time
 	}
-	last, known := o.renewals[cluster]
-	switch {
-	case !known && claimed.Before(now):
-		last = renewal{claimed: claimed, seen: claimed}
-	case !last.claimed.Equal(claimed):
-		last = renewal{claimed: claimed, seen: now}
+	if known && !last.claimed.Equal(claimed) || !known && cluster.Reachable() {
+		last.seen = o.clock.Now()
 	}
-	o.renewals[cluster] = last
+	last.claimed = claimed
+	o.renewals[name] = last
 	return last.seen
 }

@@ -6,9 +6,11 @@ import (
 	"context"
 	"fmt"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -22,13 +24,16 @@ const byPlacement = "placement"
 
 // Controller declares the controller.
 func Controller(env wiring.Environment) wiring.Controller {
+	observer := &observer{contacts{namespaces: sets.New[string]()}}
+	everyPlacement := placements(env.API, func(client.Object) (string, bool) { return "", true })
 	controller := wiring.Controller{
 		Name:       "release",
-		Reconciler: wiring.Planned(env, observe, plan.Plan),
+		Reconciler: wiring.Planned(env, observer.observe, plan.Plan),
 		Workers:    4,
 		Watches: []wiring.Watch{
 			{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Keys: wiring.Itself},
-			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: placements(env.API, func(client.Object) (string, bool) { return "", true }), Matters: changesStaging},
+			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: everyPlacement, Matters: changesStaging},
+			{Side: wiring.Hub, Kind: &coordinationv1.Lease{}, Keys: everyPlacement, Matters: observer.contacts.note},
 			{Side: wiring.Hub, Kind: &v1alpha1.Tenant{}, Keys: placements(env.API, func(tenant client.Object) (string, bool) { return tenant.GetName(), true })},
 			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: placements(env.API, func(secret client.Object) (string, bool) {
 				return secret.GetNamespace(), secret.GetLabels()[content.RoleLabel] == content.RoleIndex

@@ -17,7 +17,9 @@ import (
 	"github.com/slipway/slipway/internal/hub/release/plan"
 )
 
-func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Observed, error) {
+type observer struct{ contacts contacts }
+
+func (o *observer) observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Observed, error) {
 	observed := plan.Observed{Key: key}
 	var err error
 	if observed.Placement, err = wiring.Find[v1alpha1.Placement](ctx, hub, key); err != nil {
@@ -46,6 +48,7 @@ func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Ob
 	if observed.Placement == nil {
 		return observed, nil
 	}
+	observed.Silent = o.contacts.silent(observed.Clusters)
 	if err := verifyAbsences(ctx, hub.Live, &observed); err != nil {
 		return observed, err
 	}

@@ -338,6 +338,11 @@ spec:
                       description: StartTime is when the stage opened.
                       format: date-time
                       type: string
+                    started:
+                      description: Started is how many have been given their turn.
+                        It is recorded before they are.
+                      format: int32
+                      type: integer
                   required:
                   - clusters
                   - healthy

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/control"
 )
@@ -37,6 +35,9 @@ func (p *planner) retreat() control.Finding {
 	trouble := p.trouble(returning, fallback)
 	switch {
 	case trouble.IsZero() || status.Phase == v1alpha1.PhaseRolledBack:
+		if status.Phase != v1alpha1.PhaseRolledBack {
+			p.rely(p.confirmWorks(p.untouched())...)
+		}
 		p.conclude(v1alpha1.PhaseRolledBack)
 		return control.Findf(v1alpha1.ReasonRolledBack, "%s. The fleet is back on release %d", rejected, fallback.Spec.Number)
 	case trouble.Reason == v1alpha1.ReasonClusterFailed:
@@ -92,41 +93,44 @@ func (p *planner) owesReturns() bool {
 	return slices.ContainsFunc(p.clusters, func(cluster *v1alpha1.MemberCluster) bool { return p.isOn(cluster, p.latest) })
 }
 
-// confirmUntouched guards the end of a rollback. A stale view may show a
-// cluster as untouched although the attempt's order to it was written.
-func (p *planner) confirmUntouched() []control.Action {
-	if p.latest == nil || p.latest.Status.Phase != v1alpha1.PhaseRolledBack || p.releases[len(p.releases)-1].Status.Phase == v1alpha1.PhaseRolledBack {
-		return nil
-	}
-	var actions []control.Action
-	for _, cluster := range p.clusters {
-		switch work := p.works[cluster.Name]; {
-		case work == nil:
-			actions = append(actions, confirm(&v1alpha1.Work{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.MemberNamespace(cluster.Name), Name: p.workName()}}))
-		case work.Spec.Sequence < p.latest.Status.Sequence:
-			actions = append(actions, confirm(work))
-		}
-	}
-	return actions
+// untouched are the clusters that the attempt seems not to have reached. A stale
+// view shows one so although its order was written.
+func (p *planner) untouched() []*v1alpha1.MemberCluster {
+	return slices.DeleteFunc(slices.Clone(p.clusters), func(cluster *v1alpha1.MemberCluster) bool {
+		work := p.works[cluster.Name]
+		return work != nil && work.Spec.Sequence >= p.latest.Status.Sequence
+	})
 }
 
-// rescueStrays sends back a cluster that fails while it is still on a superseded
-// release. That is no fault of the latest one, which goes on.
+// rescueStrays sends back the clusters that are on an earlier release, and must
+// not wait there for the latest. That is no fault of the latest, which goes on.
 func (p *planner) rescueStrays() {
 	fallback := p.fallback()
 	if fallback == nil {
 		return
 	}
 	for _, cluster := range p.clusters {
-		if p.verdict(cluster) != v1alpha1.VerdictFailed {
-			continue
-		}
-		work := p.works[cluster.Name]
-		on := p.release(work.Spec.Release.Number)
-		if on != nil && on.Status.Phase == v1alpha1.PhaseSuperseded && on.Status.Strategy.OnFailure != v1alpha1.FailureHalt {
-			p.order(cluster.Name, p.workSpec(fallback, v1alpha1.ModeRollback, work.Spec.Sequence+1), "It failed on a superseded release")
+		if reason := p.whyRescue(cluster); reason != "" {
+			p.order(cluster.Name, p.workSpec(fallback, v1alpha1.ModeRollback, p.works[cluster.Name].Spec.Sequence+1), reason)
 		}
 	}
+}
+
+// whyRescue is empty for a cluster that may stay where it is.
+func (p *planner) whyRescue(cluster *v1alpha1.MemberCluster) string {
+	i := slices.IndexFunc(p.earlier(), func(release *v1alpha1.Release) bool { return p.isOn(cluster, release) })
+	if i < 0 {
+		return ""
+	}
+	switch abort, status := p.releases[i].Spec.Abort, p.releases[i].Status; {
+	case status.Phase == v1alpha1.PhaseSucceeded:
+	// The abort came together with the next release, or the order to the cluster after it.
+	case abort != nil && abort.Attempt == status.Attempt, status.Rejection != nil && status.Rejection.Sequence != 0:
+		return "Its release was rejected"
+	case status.Phase == v1alpha1.PhaseSuperseded && status.Strategy.OnFailure != v1alpha1.FailureHalt && p.verdict(cluster) == v1alpha1.VerdictFailed:
+		return "It failed on a superseded release"
+	}
+	return ""
 }
 
 // troubleSinceRollback is a sentence to add if the fleet is no longer well on its fallback.

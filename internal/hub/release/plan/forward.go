@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -24,16 +25,22 @@ func (p *planner) advance() control.Finding {
 	if len(status.Stages) != len(p.fleet.Stages) {
 		status.Stages = make([]v1alpha1.StageStatus, len(p.fleet.Stages))
 	}
+	// passed counts the stages up to the last that is passed only now.
+	passed := 0
 	for i, stage := range p.fleet.Stages {
 		progress := &status.Stages[i]
 		p.count(stage, progress)
-		if wait.IsZero() {
-			wait = p.advanceStage(stage, progress)
+		if isOpen := progress.CompletionTime == nil; wait.IsZero() {
+			if wait = p.advanceStage(stage, progress); wait.IsZero() && isOpen {
+				passed = i + 1
+			}
 		}
 	}
 	if !wait.IsZero() {
+		p.rely(p.confirmHealth(p.fleet.Stages[:passed])...)
 		return wait
 	}
+	p.rely(p.confirmHealth(p.fleet.Stages)...)
 	status.Phase, status.CompletionTime = v1alpha1.PhaseSucceeded, p.timestamp()
 	return control.Findf(v1alpha1.ReasonSucceeded, "Release %d succeeded on %s%s", p.latest.Spec.Number, control.Count(len(staged), "cluster"), p.unstagedNote())
 }
@@ -54,13 +61,7 @@ func (p *planner) count(stage stage.Stage, progress *v1alpha1.StageStatus) {
 func (p *planner) advanceStage(stage stage.Stage, progress *v1alpha1.StageStatus) control.Finding {
 	progress.StartTime = cmp.Or(progress.StartTime, p.timestamp())
 	if progress.Healthy < progress.Clusters {
-		started := func(cluster *v1alpha1.MemberCluster) bool { return p.isOn(cluster, p.latest) }
-		done := func(cluster *v1alpha1.MemberCluster) bool { return p.isHealthyOn(cluster, p.latest) }
-		starting, awaited := takeTurns(stage, started, done)
-		for _, cluster := range starting {
-			p.order(cluster.Name, p.forwardSpec(), "Its stage has room")
-		}
-		wait := p.waitFor(awaited, "slipway abort "+p.Key.Name)
+		wait := p.waitFor(p.fillStage(stage, progress), "slipway abort "+p.Key.Name)
 		wait.Message = fmt.Sprintf("Stage %s %s", stage.Name, wait.Message)
 		return wait
 	}
@@ -71,8 +72,35 @@ func (p *planner) advanceStage(stage stage.Stage, progress *v1alpha1.StageStatus
 			return control.Findf(v1alpha1.ReasonSoaking, "Stage %s soaks for %s, until %s", stage.Name, stage.Soak, end.UTC().Format(time.RFC3339))
 		}
 	}
+	silent := slices.DeleteFunc(namesOf(stage.Clusters), func(name string) bool { return !p.Silent.Has(name) })
+	if progress.CompletionTime == nil && len(silent) > 0 {
+		return control.Findf(v1alpha1.ReasonWaitingForCluster, "Stage %s waits for %s to renew a Lease, or let it lapse, since the hub has just started", stage.Name, control.Names(silent))
+	}
 	progress.SoakingSince, progress.CompletionTime = nil, cmp.Or(progress.CompletionTime, p.timestamp())
 	return control.Finding{}
+}
+
+// fillStage starts the clusters that there is room for, and returns those that the stage then waits for.
+func (p *planner) fillStage(stage stage.Stage, progress *v1alpha1.StageStatus) []*v1alpha1.MemberCluster {
+	started := func(cluster *v1alpha1.MemberCluster) bool { return p.isOn(cluster, p.latest) }
+	done := func(cluster *v1alpha1.MemberCluster) bool { return p.isHealthyOn(cluster, p.latest) }
+	starting, awaited := takeTurns(stage, started, done)
+	if len(starting) == 0 {
+		return awaited
+	}
+	unstarted := slices.DeleteFunc(slices.Clone(stage.Clusters), started)
+	seen := int32(len(stage.Clusters) - len(unstarted))
+	if seen < progress.Started {
+		// Either an order failed, or the view lacks it and shows room that is not
+		// there. It is nearly always one of these very clusters, which is cheap to ask first.
+		p.rely(p.confirmWorks(starting)...)
+		p.rely(p.confirmWorks(unstarted)...)
+	}
+	progress.Started = seen + int32(len(starting))
+	for _, cluster := range starting {
+		p.order(cluster.Name, p.forwardSpec(), "Its stage has room")
+	}
+	return awaited
 }
 
 // takeTurns picks the clusters that may start now, and those that the stage then

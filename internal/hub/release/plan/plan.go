@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/control"
@@ -30,6 +31,8 @@ type Observed struct {
 	Tenant    *v1alpha1.Tenant
 	// Clusters is the whole fleet.
 	Clusters []v1alpha1.MemberCluster
+	// Silent are those that have not renewed their Lease since this hub started.
+	Silent sets.Set[string]
 	// Releases, Works, Roles and Bindings are those of any Placement that has had this name.
 	Releases []v1alpha1.Release
 	Works    []v1alpha1.Work
@@ -54,8 +57,10 @@ type planner struct {
 	// fleet is clusters by the stages of latest.
 	fleet stage.Fleet
 
-	orders []control.Action
-	wake   time.Time
+	// evidence is the steps that confirm what the decisions rest on.
+	evidence [][]control.Action
+	orders   []control.Action
+	wake     time.Time
 }
 
 // Plan returns the next writes for a Placement. At rest it returns none.
@@ -86,9 +91,9 @@ func Plan(observed Observed, now time.Time) control.Plan {
 		return p.guarded(p.report(blocker))
 	}
 	finding := control.Worst([]control.Finding{blocker, p.drive()})
-	confirmations := p.dropDeselected()
+	p.dropDeselected()
 	define, bind, revoke := p.access()
-	return p.guarded(p.supersede(), p.report(finding), define, bind, confirmations, p.orders, revoke, p.trimHistory())
+	return p.guarded(p.supersede(), p.report(finding), define, bind, p.orders, revoke, p.trimHistory())
 }
 
 func newPlanner(observed Observed, now time.Time) *planner {
@@ -137,13 +142,11 @@ func (p *planner) guarded(steps ...[]control.Action) control.Plan {
 	if record == nil && !slices.ContainsFunc(steps, func(step []control.Action) bool { return len(step) > 0 }) {
 		return plan
 	}
-	confirmations := append(p.confirmUntouched(), confirm(p.Placement))
+	confirmations := step(confirm(p.Placement))
 	if record == nil && p.latest != nil {
 		confirmations = append(confirmations, confirm(p.latest))
 	}
-	plan.Then(confirmations...)
-	plan.Then(record...)
-	for _, step := range steps {
+	for _, step := range slices.Concat([][]control.Action{confirmations}, p.evidence, [][]control.Action{record}, steps) {
 		plan.Then(step...)
 	}
 	return plan

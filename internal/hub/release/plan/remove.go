@@ -40,9 +40,9 @@ func (p *planner) remove() control.Plan {
 	if blocker := p.admit(); !blocker.IsZero() {
 		return p.guarded(p.report(blocker))
 	}
-	confirmations := p.dropDeselected()
+	p.dropDeselected()
 	finding := p.deleteByStage()
-	return p.guarded(p.report(finding), confirmations, p.orders)
+	return p.guarded(p.report(finding), p.orders)
 }
 
 // orphan has every agent forget its Inventory. It waits for none that cannot.

@@ -93,21 +93,21 @@ func (p *planner) followTenant() {
 }
 
 // dropDeselected withdraws the Works of clusters that are the tenant's no
-// longer. It returns the confirmations that must come first.
-func (p *planner) dropDeselected() []control.Action {
+// longer.
+func (p *planner) dropDeselected() {
 	deselected := maps.Clone(p.works)
 	for _, cluster := range p.clusters {
 		delete(deselected, cluster.Name)
 	}
 	if len(deselected) == 0 {
-		return nil
+		return
 	}
 	confirmations := step(confirm(p.Tenant))
 	for _, name := range slices.Sorted(maps.Keys(deselected)) {
 		confirmations = append(confirmations, confirm(p.member(name)))
 		p.withdraw(name, "The cluster is not the tenant's")
 	}
-	return confirmations
+	p.rely(confirmations...)
 }
 
 // member is the cluster of that name, or a bare one if the fleet has none.
