@@ -39,8 +39,9 @@ const (
 	PlacementFinalizer = "slipway.dev/works"
 	// ReleaseFinalizer holds a Release while the fleet may still need it.
 	ReleaseFinalizer = "slipway.dev/in-use"
-	// JobFinalizer holds a Job that removes itself until its outcome is recorded.
-	JobFinalizer = "slipway.dev/job-outcome"
+	// JobTTLAnnotation holds a Job's ttlSecondsAfterFinished, which the Job
+	// itself gets only once its outcome is recorded.
+	JobTTLAnnotation = "slipway.dev/ttl-seconds-after-finished"
 )
 
 const (

@@ -88,7 +88,7 @@ func TestFleetingJobThatEndsWhileTheAgentIsDownIsNotMissed(t *testing.T) {
 			a.steerPod("migrate", ending)
 		}
 		for a := range endings {
-			a.awaitDeleted(fleetingJob())
+			a.await(fleetingJob(), ".status.conditions[1].status", "True") // The second one is the outcome.
 		}
 	}()
 	passing.awaitReason(1, v1alpha1.ReasonHealthy)
@@ -119,25 +119,25 @@ func TestFleetingJobThatIsDeletedUnfinishedRunsAgain(t *testing.T) {
 	}
 }
 
-func TestRemovalLeavesNoFinalizerOnARunningJob(t *testing.T) {
+func TestOrphanedJobGetsItsTimeToLive(t *testing.T) {
 	t.Parallel()
 	removed, orphaned := newApp(t), newApp(t)
 	for _, a := range []app{removed, orphaned} {
 		a.start(simulate(fleetingJob(), "never-ready"))
 		a.awaitReason(1, v1alpha1.ReasonNotReady, "Job $NS/migrate")
-		a.expect(fleetingJob(), ".metadata.finalizers[*]", v1alpha1.JobFinalizer)
+		a.expect(fleetingJob(), ".spec.ttlSecondsAfterFinished", "")
 	}
 	removed.remove()
 	removed.expectAbsent(fleetingJob())
 	orphaned.remove("--orphan")
-	orphaned.expect(fleetingJob(), ".metadata.finalizers[*]", "")
+	orphaned.expect(fleetingJob(), ".spec.ttlSecondsAfterFinished", "0")
 }
 
-func TestRemovalLeavesNoFinalizerOnAKeptJob(t *testing.T) {
+func TestKeptJobGetsItsTimeToLive(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	a.start(annotate(simulate(fleetingJob(), "never-ready"), `slipway.dev/prune: "false"`))
 	a.awaitReason(1, v1alpha1.ReasonNotReady, "Job $NS/migrate")
 	a.remove()
-	a.expect(fleetingJob(), ".metadata.finalizers[*]", "")
+	a.expect(fleetingJob(), ".spec.ttlSecondsAfterFinished", "0")
 }

@@ -5,7 +5,6 @@ package apply
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -17,7 +16,6 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/agent/object"
-	"github.com/slipway/slipway/internal/control"
 	"github.com/slipway/slipway/internal/control/wiring"
 )
 
@@ -188,14 +186,9 @@ func (a Applier) HandOver(ctx context.Context, live *unstructured.Unstructured, 
 	return err
 }
 
-// LetJobGo removes the finalizer that holds a Job, if it has it, and returns the Job.
+// LetJobGo gives a Job its time to live, and returns the Job.
 func (a Applier) LetJobGo(ctx context.Context, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	if !slices.Contains(live.GetFinalizers(), v1alpha1.JobFinalizer) {
-		return live, nil
-	}
-	return a.patch(ctx, live, func(edited *unstructured.Unstructured) {
-		edited.SetFinalizers(control.Without(edited.GetFinalizers(), v1alpha1.JobFinalizer))
-	})
+	return a.patch(ctx, live, object.GrantTTL)
 }
 
 // Prune deletes this very version of an object, and does not wait for it to go.
@@ -204,9 +197,5 @@ func (a Applier) Prune(ctx context.Context, live *unstructured.Unstructured) err
 }
 
 func (a Applier) delete(ctx context.Context, live *unstructured.Unstructured, propagation metav1.DeletionPropagation) error {
-	live, err := a.LetJobGo(ctx, live)
-	if err != nil {
-		return err
-	}
 	return wiring.DeleteExactly(ctx, a.Client, live.DeepCopy(), client.PropagationPolicy(propagation))
 }

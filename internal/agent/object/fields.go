@@ -133,8 +133,8 @@ func SameButForMarks(a, b *unstructured.Unstructured) bool {
 		labels, annotations := object.GetLabels(), object.GetAnnotations()
 		delete(labels, v1alpha1.ManagedLabel)
 		delete(annotations, v1alpha1.OwnerAnnotation)
-		finalizers := slices.DeleteFunc(object.GetFinalizers(), func(f string) bool { return f == v1alpha1.JobFinalizer })
-		object.Object["metadata"] = metav1.ObjectMeta{Labels: labels, Annotations: annotations, Finalizers: finalizers}
+		delete(annotations, v1alpha1.JobTTLAnnotation)
+		object.Object["metadata"] = metav1.ObjectMeta{Labels: labels, Annotations: annotations, Finalizers: object.GetFinalizers()}
 		delete(object.Object, "status")
 		return object.Object
 	}

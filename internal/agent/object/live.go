@@ -30,8 +30,10 @@ type Live struct {
 
 	Replicas *int64
 	// Health is empty if it is healthy.
-	Health  control.Finding
-	Outcome v1alpha1.JobOutcome
+	Health control.Finding
+	// Outcome is set only for a Job that is to remove itself, and AwaitsTTL until it can.
+	Outcome   v1alpha1.JobOutcome
+	AwaitsTTL bool
 }
 
 // Summarise reads a Live off an object.
@@ -54,8 +56,9 @@ func Summarise(object *unstructured.Unstructured) *Live {
 		}
 	}
 	live.Health = health.Assess(object, live.AppliedAt)
-	if IsJob(object.GroupVersionKind().GroupKind()) {
-		live.Outcome = health.JobOutcome(object)
+	if withheld, ok := withheldTTL(object); ok {
+		granted, has := ttlOf(object)
+		live.Outcome, live.AwaitsTTL = health.JobOutcome(object), !live.Terminating && (!has || granted != withheld)
 	}
 	return live
 }

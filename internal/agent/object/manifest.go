@@ -105,8 +105,7 @@ func newManifest(object *unstructured.Unstructured) (*Manifest, error) {
 		Replicas:  replicasOf(object),
 		Ignored:   object.GetAnnotations()[v1alpha1.HealthAnnotation] == "ignore",
 	}
-	ttl, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "ttlSecondsAfterFinished")
-	manifest.RemovesItself = IsJob(manifest.Reference.GroupKind()) && ttl != nil
+	_, manifest.RemovesItself = ttlOf(object)
 
 	object.SetNamespace("")
 	dropNulls(object)
@@ -133,9 +132,7 @@ func (m *Manifest) Render(work, namespace string) (*unstructured.Unstructured, e
 	} else {
 		object.SetAnnotations(with(object.GetAnnotations(), v1alpha1.OwnerAnnotation, work))
 	}
-	if m.RemovesItself && !slices.Contains(object.GetFinalizers(), v1alpha1.JobFinalizer) {
-		object.SetFinalizers(append(object.GetFinalizers(), v1alpha1.JobFinalizer))
-	}
+	withholdTTL(object)
 	return object, nil
 }
 

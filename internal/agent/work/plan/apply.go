@@ -21,11 +21,11 @@ func (p *planner) reads() []Action {
 		switch {
 		case item.Fresh:
 		case item.Manifest != nil:
-			doubted = !p.inSync(item) || p.cacheIsBehind(item) || p.entry(item).Pending || item.heldByJobFinalizer() && item.hasEnded()
-		case p.Work.Spec.Mode == v1alpha1.ModeOrphan:
-			doubted = object.IsJob(item.GroupKind())
+			doubted = !p.inSync(item) || p.cacheIsBehind(item) || p.entry(item).Pending || item.awaitsTTL() && item.hasEnded()
+		case !p.Work.Spec.Mode.Places() && object.IsJob(item.GroupKind()):
+			doubted = true
 		default:
-			doubted = item.heldByJobFinalizer() || p.heir(item) != ""
+			doubted = item.awaitsTTL() && item.hasEnded() || p.heir(item) != ""
 		}
 		return Action{Verb: Read}, doubted
 	})
@@ -183,11 +183,11 @@ func (p *planner) wantsNamespace(name string) bool {
 func (p *planner) jobReleases() []Action {
 	var actions []Action
 	for _, item := range p.Items {
-		if !item.Fresh || item.Released || item.LetGo || !item.heldByJobFinalizer() || !p.isOurs(item) {
+		if !item.Fresh || item.Released || item.LetGo || !item.awaitsTTL() || !p.isOurs(item) {
 			continue
 		}
 		identified := item.Applied || item.Live.UID == p.entry(item).UID
-		if !p.Work.Spec.Mode.Places() || item.hasEnded() && (identified || item.Manifest == nil || item.Problem.Reason == v1alpha1.ReasonWaitingForDeletion) {
+		if !p.Work.Spec.Mode.Places() || item.hasEnded() && (identified || item.Manifest == nil) {
 			actions = append(actions, Action{Verb: LetJobGo, Item: item})
 		}
 	}

@@ -25,7 +25,7 @@ const (
 	EnsureNamespace Verb = "ensure namespace"
 	// Apply sets Live and Applied.
 	Apply Verb = "apply"
-	// LetJobGo removes the finalizer that holds a Job, and sets LetGo.
+	// LetJobGo gives a Job its time to live, and sets LetGo.
 	LetJobGo Verb = "let go"
 	// HandOver names the Work To as the owner, and sets Released.
 	HandOver Verb = "hand over"

@@ -163,10 +163,6 @@ func TestNextStep(t *testing.T) {
 			fail(w.web, v1alpha1.ReasonPruneRefused)
 		}, "PruneRefused, left web, left shop"},
 		{"orphaning deletes nothing", func(w *world) { w.remove(v1alpha1.ModeOrphan) }, "Removed"},
-		{"and waits to let go of a Job", func(w *world) {
-			fail(w.place("Job.batch", "shop", "migrate"), v1alpha1.ReasonRetrying)
-			w.remove(v1alpha1.ModeOrphan)
-		}, "Retrying"},
 
 		{"a Job that completed is not rerun", func(w *world) { w.fleetingJob(v1alpha1.JobComplete, 1) }, "Healthy"},
 		{"one that failed stays failed", func(w *world) { w.fleetingJob(v1alpha1.JobFailed, 2) }, "ObjectFailed"},
@@ -206,7 +202,7 @@ func TestObjectIsListedBeforeItIsWrittenAndOnlyIfItCanBeRead(t *testing.T) {
 func TestJobsOutcomeIsRecordedBeforeItIsLetGo(t *testing.T) {
 	w := newWorld()
 	job := w.place("Job.batch", "shop", "migrate")
-	job.Manifest.RemovesItself, job.Live.Finalizers, job.Live.Outcome = true, []string{v1alpha1.JobFinalizer}, v1alpha1.JobComplete
+	job.Manifest.RemovesItself, job.Live.AwaitsTTL, job.Live.Outcome = true, true, v1alpha1.JobComplete
 
 	record := cmp.Or(plan.Plan(w.State, w.now).Record, &inventory.Record{})
 	if next, outcome := w.next(), record.Entries[job.ObjectReference].Outcome; next != "let go migrate" || outcome != v1alpha1.JobComplete {

@@ -60,7 +60,7 @@ func (p *planner) wantedEntry(item *Item) v1alpha1.InventoryEntry {
 }
 
 func (p *planner) withOutcome(entry v1alpha1.InventoryEntry, item *Item) v1alpha1.InventoryEntry {
-	if item.heldByJobFinalizer() && item.Live.UID == entry.UID && item.Live.Outcome != "" && entry.Outcome == "" {
+	if item.hasEnded() && item.Live.UID == entry.UID && entry.Outcome == "" {
 		entry.Outcome, entry.OutcomeAt = item.Live.Outcome, p.Work.Spec.Sequence
 	}
 	return entry

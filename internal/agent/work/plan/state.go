@@ -6,7 +6,6 @@
 package plan
 
 import (
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -70,7 +69,7 @@ type Item struct {
 	Matches bool
 	// Applied is set once Live is known to be the result of applying the manifest.
 	Applied bool
-	// LetGo is set once removing a Job's finalizer has been tried.
+	// LetGo is set once giving a Job its time to live has been tried.
 	LetGo bool
 	// Released is set once the object was pruned or handed over.
 	Released bool
@@ -90,11 +89,10 @@ func (i *Item) GroupVersionKind() schema.GroupVersionKind {
 	return i.GroupKind().WithVersion(i.Version)
 }
 
-func (i *Item) heldByJobFinalizer() bool {
-	return i.Live != nil && slices.Contains(i.Live.Finalizers, v1alpha1.JobFinalizer)
-}
+func (i *Item) awaitsTTL() bool { return i.Live != nil && i.Live.AwaitsTTL }
 
-func (i *Item) hasEnded() bool { return i.Live.Terminating || i.Live.Outcome != "" }
+// hasEnded reports whether the item is a Job that is to remove itself, and has an outcome.
+func (i *Item) hasEnded() bool { return i.Live != nil && i.Live.Outcome != "" }
 
 // isOurs trusts the owner annotation, and without one the recorded UID. A copy
 // of the annotation on some other object does no harm: that object is in no Inventory.

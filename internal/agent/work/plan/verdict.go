@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/agent/object"
 	"github.com/slipway/slipway/internal/control"
 )
 
@@ -26,12 +25,6 @@ const (
 // assess is how the wanted objects stand, taken together.
 func (p *planner) assess() control.Finding {
 	if !p.Work.Spec.Mode.Places() {
-		// Once the Inventory is gone, nobody would take our finalizer off a Job.
-		for _, item := range p.Items {
-			if p.Work.Spec.Mode == v1alpha1.ModeOrphan && object.IsJob(item.GroupKind()) && item.Problem.Reason == v1alpha1.ReasonRetrying {
-				return control.Findf(item.Problem.Reason, "%s: %s", item.Describe(), item.Problem.Message)
-			}
-		}
 		return control.Findf(v1alpha1.ReasonRemoved, "Removed")
 	}
 	// What stops an apply is the cause of much else, and so is named first.
