@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -40,7 +41,11 @@ func NewKinds() (*store.Kinds, error) {
 	if err != nil {
 		return nil, err
 	}
-	return store.NewKinds(wiring.NewScheme(), append(onHub, onMembers...))
+	kinds, err := store.NewKinds(wiring.NewScheme(), append(onHub, onMembers...))
+	if err == nil {
+		kinds.Untrack("MemberCluster", "Tenant", "Placement", "Release", "Work", "Inventory", "Lease", "Role", "RoleBinding", "Secret")
+	}
+	return kinds, err
 }
 
 // fleet is one simulation.
@@ -112,7 +117,14 @@ func environment(p *engine.Process, side wiring.Side) wiring.Environment {
 
 func (f *fleet) newSite(name string, side wiring.Side, controllers func(wiring.Environment, *site) []wiring.Controller) *site {
 	s := &site{Cluster: f.NewCluster(name), kinds: f.Kinds, defects: world.Defects{}}
-	s.person, s.Admit = f.Person(s.Cluster), s.defects.Admit
+	s.person = f.Person(s.Cluster)
+	s.Admit = func(object *unstructured.Unstructured) error {
+		refusal := s.defects.Admit(object)
+		if part, _ := world.PartOf(object); refusal != nil {
+			f.history.part(name, part.Name).refused.Insert(part.Version)
+		}
+		return refusal
+	}
 	s.world = f.Start(&engine.Host{
 		Name:    "kubernetes",
 		Sides:   map[wiring.Side]*engine.Connection{side: {Cluster: s.Cluster}},

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/sim/engine"
+	"github.com/slipway/slipway/internal/sim/store"
 	"github.com/slipway/slipway/internal/sim/world"
 )
 
@@ -24,6 +24,8 @@ type history struct {
 	// clockTravel is how far clocks have been set back, which prolongs every wait.
 	clockTravel time.Duration
 
+	// replacedAt is the step at which each version of an object stopped being true.
+	replacedAt map[*store.Version]int
 	// numbers is the highest release number of each Placement.
 	numbers  map[types.UID]int64
 	attempts map[v1alpha1.ReleaseReference]*attemptHistory
@@ -71,8 +73,8 @@ type programHistory struct {
 func newHistory() history {
 	return history{
 		numbers: map[types.UID]int64{}, attempts: map[v1alpha1.ReleaseReference]*attemptHistory{}, removals: sets.New[types.UID](),
-		claimants: map[string]sets.Set[string]{},
-		orders:    map[order]time.Time{}, pauses: map[onCluster]int{}, parts: map[onCluster]*partHistory{}, programs: map[*program]*programHistory{},
+		replacedAt: map[*store.Version]int{}, claimants: map[string]sets.Set[string]{},
+		orders: map[order]time.Time{}, pauses: map[onCluster]int{}, parts: map[onCluster]*partHistory{}, programs: map[*program]*programHistory{},
 	}
 }
 
@@ -101,7 +103,7 @@ func (h *history) attempt(reference v1alpha1.ReleaseReference, step int) *attemp
 
 func (f *fleet) remember(c commit) {
 	h := &f.history
-	h.changedAt = time.Now()
+	h.changedAt, h.replacedAt[c.Before] = time.Now(), f.Steps()
 	if c.by != nil && c.outOfTurn() {
 		h.of(c.by).rivalledAt = f.Steps()
 	}
@@ -171,21 +173,12 @@ func (f *fleet) rememberPart(c commit, part world.Part) {
 	switch world.StateOf(c.After) {
 	case world.Ready:
 		past.readied.Insert(part.Version)
-		if c.Kind.Kind == "Job" && c.Subresource == "status" && ownerOf(c.After) != "" {
+		if c.Kind.Kind == "Job" && c.Subresource == "status" && entryOf(stored[v1alpha1.Inventory](c.site, "", ownerOf(c.After)), part.Name) != nil {
 			past.completed = part.Version
 		}
 	case world.Failed:
 		past.failed.Insert(part.Version)
 	case world.Starting:
-	}
-}
-
-// rememberRefusal notes every defect that may have been the cause.
-func (f *fleet) rememberRefusal(call engine.Call) {
-	for part, defect := range f.site(call.Cluster.Name).defects {
-		if defect == world.Refused && part.Name == call.Key.Name {
-			f.history.part(call.Cluster.Name, part.Name).refused.Insert(part.Version)
-		}
 	}
 }
 

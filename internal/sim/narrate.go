@@ -47,7 +47,7 @@ func describeCall(call engine.Call) string {
 func (f *fleet) narrate(call engine.Call, answer store.Answer) {
 	who, what := f.speaker(call), describeCall(call)
 	switch {
-	case apierrors.IsConflict(answer.Err) || apierrors.IsAlreadyExists(answer.Err):
+	case call.Process != nil && (apierrors.IsConflict(answer.Err) || apierrors.IsAlreadyExists(answer.Err)):
 		f.trace.say(who, "is too late to "+what)
 	case answer.Err != nil:
 		f.trace.murmur(who, fmt.Sprintf("cannot %s: %v", what, answer.Err))

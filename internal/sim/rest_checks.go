@@ -107,8 +107,11 @@ func (f *fleet) checkClusterAtRest(placement *v1alpha1.Placement, latest *v1alph
 	}
 	commanded := latest.Spec.Abort != nil && latest.Spec.Abort.Attempt == status.Attempt || status.Rejection != nil && status.Rejection.Rollback != nil
 	switch returns := status.Phase.Rejected() && status.Fallback != 0 && (commanded || status.Strategy.OnFailure != v1alpha1.FailureHalt); {
+	case f.history.restored && work != nil && f.releaseOf(work) == nil: // An order from the lost future stands until the next release.
 	case status.Phase == v1alpha1.PhaseSucceeded && on != latest.Spec.Number, returns && on != status.Fallback:
 		return fmt.Errorf("is on release %d", on)
+	case work != nil && status.Fallback != 0 && wasTurnedBack(f.releaseOf(work)):
+		return fmt.Errorf("is left on release %d, which was turned back", on)
 	case reasonOf(placement.Status.Observation) == v1alpha1.ReasonSucceeded && verdict != v1alpha1.VerdictHealthy:
 		return fmt.Errorf("is %q", verdict)
 	case verdict != v1alpha1.VerdictFailed || !cluster.Reachable():
@@ -118,6 +121,15 @@ func (f *fleet) checkClusterAtRest(placement *v1alpha1.Placement, latest *v1alph
 		return errors.New("is left failing on a superseded release")
 	}
 	return nil
+}
+
+// wasTurnedBack reports whether no cluster is to stay on a release, which may be nil.
+func wasTurnedBack(release *v1alpha1.Release) bool {
+	if release == nil || release.Status.Phase == v1alpha1.PhaseSucceeded {
+		return false
+	}
+	abort, rejection := release.Spec.Abort, release.Status.Rejection
+	return abort != nil && abort.Attempt == release.Status.Attempt || rejection != nil && rejection.Sequence != 0
 }
 
 func (f *fleet) checkWorkAtRest(work *v1alpha1.Work) error {
@@ -190,9 +202,7 @@ func (f *fleet) checkLeaks() error {
 	}
 	for _, member := range f.members {
 		for _, live := range member.parts() {
-			_, placement := v1alpha1.SplitWorkName(ownerOf(live))
-			work := f.work(member.Name, placement)
-			if live.Object.GetDeletionTimestamp() != nil && !member.Down && (work == nil || verdictOn(work, work.Spec.Release) != v1alpha1.VerdictProgressing) {
+			if live.Object.GetDeletionTimestamp() != nil {
 				errs = append(errs, fmt.Errorf("%s on %s is held by %v", partOf(live), member.Name, live.Object.GetFinalizers()))
 			}
 		}

@@ -35,6 +35,7 @@ func rules() []rule {
 		{"a change of content makes the next release", hubRole, (*fleet).checkNumbering},
 		{"a Work has its release's content", hubRole, (*fleet).checkPinning},
 		{"only current verdicts count, and every one does", hubRole, (*fleet).checkJudgement},
+		{"a stage is passed on fresh evidence", hubRole, (*fleet).checkEvidence},
 		{"stages go in order", hubRole, (*fleet).checkStageOrder},
 		{"a stage keeps to its concurrency", hubRole, (*fleet).checkConcurrency},
 		{"a stage soaks", hubRole, (*fleet).checkSoak},
@@ -64,9 +65,7 @@ func (f *fleet) witness(call engine.Call, answer store.Answer) {
 	}
 	f.narrate(call, answer)
 	by := f.programOf(call)
-	if answer.Err != nil {
-		f.rememberRefusal(call)
-	} else if by != nil {
+	if answer.Err == nil && by != nil {
 		f.history.acceptedWrites++
 	}
 	if answer.Change == nil {

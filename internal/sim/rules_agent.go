@@ -78,7 +78,7 @@ func (f *fleet) hasCauseToFail(c commit, work *v1alpha1.Work) bool {
 		case v1alpha1.ReasonApplyRefused:
 			return past.refused.Has(part.Version)
 		case v1alpha1.ReasonNotOurs:
-			live := c.Sight[c.by.site.address(part)]
+			live := c.Sight[c.by.site.address(part.Manifest().GetKind(), world.Namespace, part.Name)]
 			return live != nil && ownerOf(live) != work.Name
 		default:
 			return false

@@ -12,6 +12,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/hub/stage"
+	"github.com/slipway/slipway/internal/sim/engine"
 )
 
 // A rule that involves other writers' objects is judged by what the reconcile
@@ -144,6 +145,23 @@ func (f *fleet) checkJudgement(c commit) error {
 	for _, stage := range passed {
 		if err := f.requireHealthy(c, stage, after); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkEvidence has the verdicts and Leases that pass a stage still stand when the reconcile began.
+func (f *fleet) checkEvidence(c commit) error {
+	for _, stage := range f.passedStages(c) {
+		for _, cluster := range stage.Clusters {
+			work := v1alpha1.WorkName(tenant, placementOf(c.After.Typed()))
+			for _, address := range []engine.Address{
+				f.hub.address("MemberCluster", "", cluster.Name), f.hub.address("Work", v1alpha1.MemberNamespace(cluster.Name), work),
+			} {
+				if at, replaced := f.history.replacedAt[c.Sight[address]]; replaced && at < c.Began {
+					return fmt.Errorf("its view of %s %s was stale", address.Kind.Kind, address.Key)
+				}
+			}
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -13,13 +14,16 @@ import (
 	"testing/synctest"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/slipway/slipway/internal/sim"
 )
 
+const defaultSeeds = 150
+
 var (
 	update = flag.Bool("update", false, "write each scenario's trace into its file")
-	seeds  = flag.Uint64("seeds", 150, "how many seeds to run")
+	seeds  = flag.Uint64("seeds", defaultSeeds, "how many seeds to run")
 	from   = flag.Uint64("from", 1, "the first seed")
 	stride = flag.Int("stride", 5, "sweep every nth write; 1 sweeps them all")
 	shrink = flag.Bool("shrink", false, "cut the script of a failing seed down to what it needs")
@@ -100,32 +104,49 @@ func TestSweeps(t *testing.T) {
 }
 
 func TestSeeds(t *testing.T) {
-	var mu sync.Mutex
-	fired := map[string]int{}
-	t.Cleanup(func() {
-		t.Logf("faults and commands: %v", fired)
-		if *seeds >= 150 && len(fired) > 0 {
-			requireEveryFault(t, fired)
-		}
-	})
+	var (
+		mu      sync.Mutex
+		fired   = map[string]int{}
+		workers errgroup.Group
+	)
+	// Unlike parallel subtests these start in order, so -failfast stops at the first bad seed.
+	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for seed := *from; seed < *from+*seeds; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			script := sim.Generate(seed)
-			result := run(t, script, sim.Strike{})
-			mu.Lock()
-			for name, count := range result.Fired {
-				fired[name] += count
-			}
-			mu.Unlock()
-			if result.Err != nil && *shrink {
-				result = shrunk(t, script, result)
-			}
-			if result.Err != nil {
-				t.Errorf("%s\nseed %d: %v\nreplay: make sim SEEDS=1 FROM=%[2]d", result.Trace.Full(), seed, result.Err)
-			}
+		workers.Go(func() error {
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				result := runSeed(t, seed)
+				mu.Lock()
+				defer mu.Unlock()
+				for name, count := range result.Fired {
+					fired[name] += count
+				}
+			})
+			return nil
 		})
 	}
+	if err := workers.Wait(); err != nil || t.Failed() {
+		return
+	}
+	t.Logf("faults and commands: %v", fired)
+	if *seeds >= defaultSeeds {
+		requireEveryFault(t, fired)
+	}
+}
+
+func runSeed(t *testing.T, seed uint64) sim.Result {
+	t.Helper()
+	script := sim.Generate(seed)
+	result := run(t, script, sim.Strike{})
+	if result.Err != nil && *shrink {
+		result = shrunk(t, script, result)
+	}
+	switch {
+	case result.Err != nil:
+		t.Errorf("%s\nseed %d: %v\nreplay: make sim SEEDS=1 FROM=%[2]d", result.Trace.Full(), seed, result.Err)
+	case *seeds == 1:
+		t.Log(result.Trace.Full())
+	}
+	return result
 }
 
 // requireEveryFault keeps a change to the generator from quietly dropping one.

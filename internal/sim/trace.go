@@ -12,6 +12,7 @@ type Trace struct {
 	lines []traceLine
 	// muted makes every line a detail.
 	muted bool
+	said  string
 }
 
 type traceLine struct {
@@ -38,6 +39,7 @@ func (t *Trace) text(details bool) string {
 }
 
 func (t *Trace) echo(line string) {
+	t.said = ""
 	if isCommand(line) {
 		line = prompt + line
 	}
@@ -46,7 +48,11 @@ func (t *Trace) echo(line string) {
 
 func (t *Trace) print(text string) { t.lines = append(t.lines, traceLine{text: "  " + text}) }
 
-func (t *Trace) say(who, text string) { t.event(who, text, t.muted) }
+// say adds to the story, unless it has just said the same.
+func (t *Trace) say(who, text string) {
+	t.event(who, text, t.muted || t.said == who+text)
+	t.said = who + text
+}
 
 func (t *Trace) murmur(who, text string) { t.event(who, text, true) }
 

@@ -51,8 +51,8 @@ func (s *site) part(name string) *store.Version {
 	return first(s.parts(), func(version *store.Version) bool { return version.Key.Name == name })
 }
 
-func (s *site) address(part world.Part) engine.Address {
-	return engine.Address{Cluster: s.Cluster, Kind: s.kinds.Named(part.Manifest().GetKind()), Key: client.ObjectKey{Namespace: world.Namespace, Name: part.Name}}
+func (s *site) address(kind, namespace, name string) engine.Address {
+	return engine.Address{Cluster: s.Cluster, Kind: s.kinds.Named(kind), Key: client.ObjectKey{Namespace: namespace, Name: name}}
 }
 
 func (s *site) parts() []*store.Version {

@@ -146,6 +146,9 @@ func (s builtinStrategy) GetResetFields() map[fieldpath.APIVersion]*fieldpath.Se
 	switch {
 	case s.status:
 		reset.Insert(fieldpath.MakePathOrDie("spec"))
+		if s.kind == "Deployment" {
+			reset.Insert(fieldpath.MakePathOrDie("metadata", "labels"))
+		}
 	case s.workload:
 		reset.Insert(fieldpath.MakePathOrDie("status"))
 	}
@@ -167,6 +170,9 @@ func (s builtinStrategy) PrepareForUpdate(_ context.Context, updated, stored run
 	switch {
 	case s.status:
 		object.Object["spec"] = old.Object["spec"]
+		if s.kind == "Deployment" {
+			object.SetLabels(old.GetLabels())
+		}
 	case s.workload:
 		object.Object["status"] = old.Object["status"]
 		if differs(object, old, "spec") || s.kind == "Deployment" && differs(object, old, "metadata.annotations") {

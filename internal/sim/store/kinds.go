@@ -35,6 +35,8 @@ type Kind struct {
 	Namespaced bool
 
 	custom bool
+	// untracked objects have no managed fields.
+	untracked bool
 	// complete prunes and defaults.
 	complete func(*unstructured.Unstructured)
 	create   rest.RESTCreateStrategy
@@ -47,7 +49,7 @@ type endpoint struct {
 	fields *managedfields.FieldManager
 }
 
-// Kinds is what any number of Stores serve. It is immutable, and slow to make.
+// Kinds is what any number of Stores serve. It is slow to make, and safe for concurrent use.
 type Kinds struct {
 	// All are in a fixed order.
 	All    []*Kind
@@ -94,6 +96,15 @@ func NewKinds(scheme *runtime.Scheme, objects []*unstructured.Unstructured) (*Ki
 	}
 	kinds.Mapper = mapper
 	return kinds, nil
+}
+
+// Untrack does without managed fields for some kinds, which halves the cost of
+// a write. Nobody can tell but by applying one, and that is then not served.
+// It must be called before any use.
+func (k *Kinds) Untrack(names ...string) {
+	for _, name := range names {
+		k.Named(name).untracked = true
+	}
 }
 
 // Of returns the kind of an object or a list. It panics if that is not served,

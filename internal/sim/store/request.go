@@ -55,7 +55,8 @@ func (k *Kinds) Parse(in *http.Request) (Request, error) {
 		request.Verb = "apply"
 	}
 	if request.Kind == nil || request.Kind.endpoints[request.Subresource].update == nil ||
-		request.Verb == "watch" || request.Verb == "deletecollection" || request.Verb == "patch" && contentType != types.MergePatchType {
+		request.Verb == "watch" || request.Verb == "deletecollection" || request.Verb == "patch" && contentType != types.MergePatchType ||
+		request.Verb == "apply" && request.Kind.untracked {
 		return Request{}, fmt.Errorf("the store does not model %s %s", in.Method, in.URL)
 	}
 	if !request.Kind.Namespaced {

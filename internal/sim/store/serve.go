@@ -39,7 +39,7 @@ func (s *Store) Serve(request Request) Answer {
 	case stored == nil && request.Verb != "create" && (request.Verb != "apply" || request.Subresource != ""):
 		return Answer{Err: apierrors.NewNotFound(request.Kind.Resource, request.Key.Name)}
 	case request.Verb == "get":
-		return Answer{code: http.StatusOK, body: stored.Object.Object}
+		return Answer{code: http.StatusOK, body: stored}
 	case request.Verb == "delete":
 		return s.delete(request, stored)
 	}
@@ -66,11 +66,11 @@ func (s *Store) Serve(request Request) Answer {
 func (r Request) result(stored *Version) (*unstructured.Unstructured, error) {
 	old, body := r.Kind.empty(), r.body
 	if stored != nil {
-		old = stored.Object.DeepCopy()
+		old = stored.Object
 	}
 	if r.Verb == "patch" {
 		var err error
-		if body, err = jsonpatch.MergePatch(encode(old.Object), body); err != nil {
+		if body, err = jsonpatch.MergePatch(stored.text(), body); err != nil {
 			return nil, apierrors.NewBadRequest(err.Error())
 		}
 	}
@@ -82,10 +82,12 @@ func (r Request) result(stored *Version) (*unstructured.Unstructured, error) {
 
 	manager := r.Kind.endpoints[r.Subresource].fields
 	if r.Verb != "apply" {
-		r.Kind.complete(object)
-		return manager.UpdateNoErrors(old, object, r.manager).(*unstructured.Unstructured), nil
+		if r.Kind.complete(object); r.Kind.untracked {
+			return object, nil
+		}
+		return manager.UpdateNoErrors(old.DeepCopy(), object, r.manager).(*unstructured.Unstructured), nil
 	}
-	applied, err := manager.Apply(old, object, r.manager, r.query.Get("force") == "true")
+	applied, err := manager.Apply(old.DeepCopy(), object, r.manager, r.query.Get("force") == "true")
 	if err != nil {
 		return nil, err
 	}
@@ -117,10 +119,12 @@ func (s *Store) create(ctx context.Context, request Request, object *unstructure
 	if exists {
 		return Answer{Err: apierrors.NewAlreadyExists(kind.Resource, key.Name)}
 	}
+	hadStatus := object.Object["status"] != nil
 	tidy(kind, object)
 	answer := Answer{code: http.StatusCreated, body: object.Object}
 	if !request.dryRun() {
 		answer.Change = s.commit(kind, nil, object)
+		answer.Change.After.defaultedOnRead = !hadStatus && object.Object["status"] != nil
 	}
 	return answer
 }
@@ -149,8 +153,9 @@ func (s *Store) update(ctx context.Context, request Request, object *unstructure
 	case request.dryRun():
 	case object.GetDeletionTimestamp() != nil && len(object.GetFinalizers()) == 0:
 		answer.Change = s.commit(kind, stored, nil)
-	case !equality.Semantic.DeepEqual(object.Object, old.Object):
+	case stored.defaultedOnRead || !equality.Semantic.DeepEqual(object.Object, old.Object):
 		answer.Change = s.commit(kind, stored, object)
+		answer.body = answer.Change.After
 	}
 	return answer
 }

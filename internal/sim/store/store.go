@@ -19,8 +19,20 @@ type Version struct {
 	Key    client.ObjectKey
 	Object *unstructured.Unstructured
 
+	// defaultedOnRead is set if the server has stored less than it serves. It
+	// stores the rest with the next write, even one that changes nothing.
+	defaultedOnRead bool
+
 	scheme *runtime.Scheme
 	typed  client.Object
+	json   json.RawMessage
+}
+
+func (v *Version) text() json.RawMessage {
+	if v.json == nil {
+		v.json = encode(v.Object.Object)
+	}
+	return v.json
 }
 
 // Typed is the object in its Go type, without managed fields, as a cache keeps
@@ -29,7 +41,7 @@ func (v *Version) Typed() client.Object {
 	if v.typed == nil {
 		typed, err := v.scheme.New(v.Kind.GroupVersionKind)
 		if err == nil {
-			err = runtime.DefaultUnstructuredConverter.FromUnstructured(v.Object.Object, typed)
+			err = json.Unmarshal(v.text(), typed)
 		}
 		if err != nil {
 			panic(fmt.Errorf("decoding the stored %s %s: %w", v.Kind.Kind, v.Key, err))
@@ -155,6 +167,9 @@ func (s *Store) Restore(backup Backup) {
 }
 
 func encode(value any) []byte {
+	if version, isStored := value.(*Version); isStored {
+		return version.text()
+	}
 	text, err := json.Marshal(value)
 	if err != nil {
 		panic(fmt.Errorf("encoding an answer: %w", err))

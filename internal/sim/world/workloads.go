@@ -148,6 +148,9 @@ func (d Defects) planJob(job *batchv1.Job, now time.Time) control.Plan {
 		return plan
 	}
 	if outcomeOf(job) != Starting {
+		if job.Spec.TTLSecondsAfterFinished == nil {
+			return plan
+		}
 		expiry := job.Status.Conditions[0].LastTransitionTime.Add(time.Duration(*job.Spec.TTLSecondsAfterFinished) * time.Second)
 		if now.Before(expiry) {
 			return control.Plan{Wake: expiry}

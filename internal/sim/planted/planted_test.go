@@ -1,0 +1,153 @@
+//go:build planted
+
+// Package planted_test shows that the simulator catches bugs. Each is planted in
+// a copy of one product file, which a build overlay puts in the original's place.
+package planted_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// seeds is how many a bug may go unnoticed for.
+const seeds = 300
+
+type bug struct {
+	name string
+	// file is under the module's root. In it, sound is replaced with faulty.
+	file, sound, faulty string
+	// caught is what the simulator must say.
+	caught string
+}
+
+func bugs() []bug {
+	return []bug{
+		{
+			"a random name", "internal/hub/release/plan/history.go",
+			`p.owned(v1alpha1.ReleaseName(p.Key.Name, number))`,
+			`p.owned(v1alpha1.ReleaseName(p.Key.Name+"-"+rand.String(5), number))`,
+			"a change of content makes the next release",
+		},
+		{
+			"a dropped precondition", "internal/control/wiring/execute.go",
+			`err = a.Status().Update(ctx, object)`,
+			`if live := object.DeepCopyObject().(client.Object); a.Live.Get(ctx, client.ObjectKeyFromObject(object), live) == nil {
+				object.SetResourceVersion(live.GetResourceVersion())
+			}
+			err = a.Status().Update(ctx, object)`,
+			"broke the rule",
+		},
+		{
+			"a cached read trusted", "internal/control/wiring/requests.go",
+			`a.Live.Get(ctx, client.ObjectKeyFromObject(object), live); client.IgnoreNotFound(err) != nil {`,
+			`ctx.Err(); err == nil {
+				return nil
+			} else if err != nil {`,
+			"broke the rule",
+		},
+		{
+			"a missing watch", "internal/agent/work/controller.go",
+			`Keys: r.inventoryAndRivals}`,
+			`Keys: r.inventoryAndRivals, Matters: func(_, _ client.Object) bool { return false }}`,
+			"at rest",
+		},
+		{
+			"an in-progress reason read as failure", "internal/control/reasons.go",
+			"v1alpha1.ReasonRetrying,", "",
+			"a verdict is true",
+		},
+		{
+			"a stale verdict trusted", "api/v1alpha1/work.go",
+			`w.Status.ObservedGeneration != w.Generation || w.Status.Release != w.Spec.Release`, `w.Status.Verdict == ""`,
+			"only current verdicts count",
+		},
+		{
+			"a verdict trusted after its Lease lapsed", "internal/hub/release/plan/works.go",
+			`work == nil || !cluster.Reachable()`, `work == nil`,
+			"hub broke the rule",
+		},
+		{
+			"an Inventory written after the apply", "internal/agent/work/plan/plan.go",
+			`step.Record = &record`, `_ = record`,
+			"an object is listed before it is written",
+		},
+		{
+			"a prune that does not wait for health", "internal/agent/work/plan/plan.go",
+			`finding.Standing() == control.Settled`, `finding.Standing() != control.Terminal`,
+			"only what left the release is deleted",
+		},
+		{
+			"an older order followed", "internal/agent/work/plan/plan.go",
+			`p.Work.Spec.Sequence < p.Record.Sequence:`, `p.Work.Spec.Sequence < 0:`,
+			"an agent never follows an older order",
+		},
+		{
+			"one cluster too many", "internal/hub/release/plan/forward.go",
+			`len(awaited) < stage.Concurrency`, `len(awaited) <= stage.Concurrency`,
+			"a stage keeps to its concurrency",
+		},
+		{
+			"a write at rest", "internal/hub/tenancy/plan/plan.go",
+			`!equality.Semantic.DeepEqual(tenant.Status, observed.Tenant.Status)`, `!equality.Semantic.DeepEqual(tenant.Status, observed.Tenant)`,
+			"at rest, reconciling everything",
+		},
+	}
+}
+
+func TestPlantedBugsAreCaught(t *testing.T) {
+	root, err := filepath.Abs("../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, bug := range bugs() {
+		t.Run(bug.name, func(t *testing.T) {
+			// Seeds alone run, so that it takes a rule to catch a bug, and not a changed golden trace.
+			command := exec.CommandContext(t.Context(), "go", "test", "-overlay", bug.overlay(t, root), "-vet=off", "-failfast",
+				"-run", "TestSeeds", "./internal/sim", fmt.Sprint("-seeds=", seeds))
+			command.Dir = root
+			output, _ := command.CombinedOutput() // It fails if the bug is caught.
+			verdicts := regexp.MustCompile(`(?m)^\s+seed \d+: .*`).FindAllString(string(output), -1)
+			for _, verdict := range verdicts {
+				if strings.Contains(verdict, bug.caught) {
+					t.Log(strings.TrimSpace(verdict))
+					return
+				}
+			}
+			t.Errorf("no seed says %q; the failures were %q, and the output ends:\n%s", bug.caught, verdicts, output[max(0, len(output)-1000):])
+		})
+	}
+}
+
+// overlay returns the path of a file for `go test -overlay`.
+func (b bug) overlay(t *testing.T, root string) string {
+	t.Helper()
+	original, dir := filepath.Join(root, b.file), t.TempDir()
+	source, err := os.ReadFile(original)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if count := strings.Count(string(source), b.sound); count != 1 {
+		t.Fatalf("%s has %q %d times; plant the bug anew", b.file, b.sound, count)
+	}
+	copied, overlay := filepath.Join(dir, "faulty.go"), filepath.Join(dir, "overlay.json")
+	replacements, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{original: copied}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	faulty := strings.Replace(string(source), b.sound, b.faulty, 1)
+	if strings.Contains(b.faulty, "rand.") {
+		faulty = strings.Replace(faulty, "import (", `import ("k8s.io/apimachinery/pkg/util/rand";`, 1)
+	}
+	for path, text := range map[string]string{copied: faulty, overlay: string(replacements)} {
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return overlay
+}
