@@ -14,7 +14,7 @@ import (
 
 // history is what the rules remember of the past.
 type history struct {
-	// changedAt is when something other than a Lease last changed, or a command was given.
+	// changedAt is when something other than a Lease last changed, a command was given or a process crashed.
 	changedAt time.Time
 	// acceptedWrites counts Slipway's accepted write requests, Leases aside.
 	acceptedWrites int

@@ -118,6 +118,7 @@ func (f *fleet) inflict(fault Fault, p *program, call engine.Call) engine.Fate {
 	f.meddler.fired[string(fault)]++
 	f.trace.say(f.speaker(call), fmt.Sprintf("meets %s as it tries to %s", fault, describeCall(call)))
 	crash := func() {
+		f.history.changedAt = time.Now()
 		if call.Process.Kill(); call.Process == p.process {
 			f.crash(p)
 		}
