@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -64,7 +66,10 @@ func (f *placementFile) decode() error {
 			return err != nil
 		})
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			err = fmt.Errorf("a value of type %s does not fit here", mismatch.Value)
+			err = fmt.Errorf("expected %s, not this %s", shapeOf(mismatch.Type), mismatch.Value)
+		}
+		if strings.HasSuffix(path, ".soak") || strings.HasSuffix(path, ".progressDeadline") {
+			err = errors.New("expected a duration with a unit of s, m or h, such as 90s or 1h30m")
 		}
 		return f.document.Errorf(path, "%s: %w", path, err)
 	}
@@ -74,6 +79,20 @@ func (f *placementFile) decode() error {
 		}
 	}
 	return nil
+}
+
+// shapeOf is a field's type in the words of YAML.
+func shapeOf(field reflect.Type) string {
+	switch field.Kind() {
+	case reflect.Struct, reflect.Map:
+		return "a mapping"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Int32, reflect.Int64:
+		return "a whole number"
+	default:
+		return "a " + field.Kind().String()
+	}
 }
 
 func decodePlacement(fields map[string]any, into *v1alpha1.Placement) (unknown []error, err error) {

@@ -186,7 +186,7 @@ func (s *session) submit(ctx context.Context, name string, submitted submission,
 	case isNew:
 		view.Printf(out, "Releasing %s to %s\n", control.Count(submitted.objects, "object"), name)
 	case changed:
-		view.Printf(out, "The Placement %s was updated. Its content is unchanged, so there is no new release\n", name)
+		view.Printf(out, "The Placement %s was updated. Its content is unchanged, so there is no new release; a new strategy counts from the next release or retry\n", name)
 	default:
 		view.Printf(out, "The content of %s is unchanged, so there is no new release\n", name)
 	}

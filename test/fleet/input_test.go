@@ -35,6 +35,8 @@ func TestBadInputIsNamedAndChangesNothing(t *testing.T) {
 
 		{placement("\n  strategy:\n    stagez: []"), `placement.yaml:5: unknown field "spec.strategy.stagez"`},
 		{placement("\n  strategy:\n    progressDeadline: soon"), "placement.yaml:5: spec.strategy.progressDeadline"},
+		{placement("\n  strategy:\n    stages:\n    - {name: a, soak: 10}"), "placement.yaml:6: spec.strategy.stages[0].soak: expected a duration with a unit"},
+		{placement("\n  strategy:\n    stages:\n    - {name: a, labelSelector: env=prod}"), "labelSelector: expected a mapping, not this string"},
 		// Only the hub's own validation finds these.
 		{placement("\n  strategy:\n    onFailure: Panic"), `placement.yaml:5: spec.strategy.onFailure: Unsupported value: "Panic"`},
 		{placement("\n  strategy:\n    stages:\n    - name: a\n    - name: b\n      maxConcurrency: 0"), "placement.yaml:8: spec.strategy.stages[1].maxConcurrency"},
