@@ -8,11 +8,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-logr/logr"
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/slipway/slipway/internal/sandbox/sandboxtest"
 )
+
+func TestMain(m *testing.M) {
+	log.SetLogger(logr.Discard())
+	m.Run()
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -66,8 +73,8 @@ func TestTheDemoTellsItsStoryAndLeavesNothing(t *testing.T) {
 	cmd.Env = append(os.Environ(), "TMPDIR="+cmd.Dir)
 	expectExit(t, cmd, 0,
 		"$ slipway release shop -f examples/shop/v1", "Release 1 succeeded on 3 clusters",
-		"$ slipway release shop -f examples/shop/v2", "staging/staging: Healthy (release 2)",
-		"failed on prod-eu", "every container needs a memory limit", "back on release 1",
+		"$ slipway release shop -f examples/shop/v2", "failed on prod-eu", "every container needs a memory limit",
+		"back on release 1", "passed stage staging, and prod-eu refused it",
 		"$ slipway history shop", "staging  2/2    example.com/shop:1.0  settings (theme=plain)\n")
 
 	expectNoProcessIn(t, cmd.Dir)

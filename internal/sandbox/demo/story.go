@@ -99,6 +99,7 @@ func (s *story) releaseSecond(ctx context.Context) error {
 		!slices.ContainsFunc(production, func(m member) bool { return m.Name == status.Rejection.Cluster }) {
 		return fmt.Errorf("the second release was to pass staging, fail in production and be rolled back, and instead: %s", status.Ready().Message)
 	}
+	view.Printf(s.Out, "\nThat failure was the point: version 2.0 passed stage %s, and %s refused it.\n", status.Stages[0].Name, status.Rejection.Cluster)
 	return nil
 }
 
