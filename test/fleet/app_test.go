@@ -232,10 +232,10 @@ func (a *app) work(cluster string) *v1alpha1.Work {
 func gone(t *testing.T, cluster string, object client.Object) {
 	t.Helper()
 	eventually(t, func() error {
-		if err := admin[cluster].Get(t.Context(), client.ObjectKeyFromObject(object), object); !apierrors.IsNotFound(err) {
-			return fmt.Errorf("%s still has %T %s (%v)", cluster, object, object.GetName(), err)
+		if err := admin[cluster].Get(t.Context(), client.ObjectKeyFromObject(object), object); err != nil {
+			return client.IgnoreNotFound(err)
 		}
-		return nil
+		return fmt.Errorf("%s still has %T %s", cluster, object, object.GetName())
 	})
 }
 

@@ -57,8 +57,8 @@ func TestALateFailureInAnEarlierStageCounts(t *testing.T) {
 func TestAMissedDeadlineRollsBack(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, twoStages).on("v1")
-	a.spec = `{strategy: {progressDeadline: 1s}}`
-	a.release(gated("v2")).exits(cli.ExitFailed, "failed on staging", "Not healthy within 1s: Gate")
+	a.spec = `{strategy: {progressDeadline: 5s}}`
+	a.release(gated("v2")).exits(cli.ExitFailed, "failed on staging", "Not healthy within 5s: Gate")
 	a.runs("v1", "v1", "v1")
 }
 

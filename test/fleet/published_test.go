@@ -146,9 +146,11 @@ func TestTwoApplicationsConflictOverFrontend(t *testing.T) {
 	}
 	before := frontends()
 
-	boutique := newApp(t, `{strategy: {progressDeadline: 1s}}`)
-	boutique.releasePath(published(t, "online-boutique"), "-n", guestbook.name, "--adopt").exits(cli.ExitFailed,
-		"conflict", guestbook.name+"/frontend", "placement slipway/"+boutique.name, "placement slipway/"+guestbook.name)
+	boutique := newApp(t, twoStages)
+	release := boutique.releasePath(published(t, "online-boutique"), "-n", guestbook.name, "--adopt")
+	release.says("conflict")
+	boutique.run("abort").exits(cli.ExitDone) // A conflict is a wait, until the deadline.
+	release.exits(cli.ExitFailed, guestbook.name+"/frontend", "placement slipway/"+boutique.name, "placement slipway/"+guestbook.name)
 	same(t, "guestbook's frontend", frontends(), before)
 	guestbook.reaches(v1alpha1.ReasonSucceeded, "healthy on 3 clusters")
 }

@@ -2,7 +2,6 @@ package fleet_test
 
 import (
 	"errors"
-	"fmt"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -96,7 +95,7 @@ func TestAMemberReadsOnlyWhatIsPlacedOnIt(t *testing.T) {
 	a.on("v2")
 	eventually(t, func() error {
 		if err := fetch(staging); !apierrors.IsForbidden(err) {
-			return fmt.Errorf("staging tried to read content that it has left, and got %v", err)
+			return errors.Join(errors.New("staging is not forbidden the content that it has left"), err)
 		}
 		return nil
 	})
