@@ -18,7 +18,6 @@ linters:
     - gochecknoinits
     - gocritic
     - intrange
-    - makezero
     - nilnesserr
     - nolintlint
     - reassign
