@@ -9,8 +9,10 @@ CRDS := internal/install/crds
 # The underscore hides the Go file in it from ./...
 FRESH := bin/_generated
 PACKAGES ?= ./...
+SEEDS ?= 500
+FROM ?= 1
 
-.PHONY: build sandbox test generate check-generated lint
+.PHONY: build sandbox test sim sweep planted golden generate check-generated lint
 
 build:
 	go build -o bin/ ./cmd/...
@@ -22,6 +24,20 @@ sandbox:
 # -vet=off, because vetting would analyse all of Kubernetes first; `make lint` vets.
 test: sandbox
 	SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" go test -count=1 -vet=off -timeout=20m $(TESTFLAGS) $(PACKAGES)
+
+SIM := go test -count=1 -vet=off -timeout=0 ./internal/sim
+
+sim:
+	$(SIM) -run TestSeeds -seeds=$(SEEDS) -from=$(FROM) $(if $(filter 1,$(SEEDS)),-v) $(TESTFLAGS)
+
+sweep:
+	$(SIM) -run 'TestSweeps/$(ONLY)' -stride=1 $(TESTFLAGS)
+
+golden:
+	$(SIM) -run TestScenarios -update
+
+planted:
+	go test -count=1 -vet=off -timeout=0 -v -tags=planted ./internal/sim/planted $(TESTFLAGS)
 
 generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(CRDS)

@@ -168,6 +168,8 @@ func (f *fleet) flawOf(member *site, work *v1alpha1.Work, inventory *v1alpha1.In
 			return part.String() + " is not in place"
 		case world.StateOf(live) != world.Ready:
 			return fmt.Sprintf("%s is %s", part, world.StateOf(live))
+		case live.Kind.Kind == "Job":
+			return part.String() + " has outlived its time to live"
 		case deployment != nil && *deployment.Spec.Replicas != world.Replicas && (part.Name != "web" || member.part("scaler") == nil):
 			return part.String() + " has other replicas"
 		}

@@ -25,7 +25,7 @@ var (
 	update = flag.Bool("update", false, "write each scenario's trace into its file")
 	seeds  = flag.Uint64("seeds", defaultSeeds, "how many seeds to run")
 	from   = flag.Uint64("from", 1, "the first seed")
-	stride = flag.Int("stride", 5, "sweep every nth write; 1 sweeps them all")
+	stride = flag.Int("stride", 8, "sweep every nth write; 1 sweeps them all")
 	shrink = flag.Bool("shrink", false, "cut the script of a failing seed down to what it needs")
 
 	loadKinds = sync.OnceValues(sim.NewKinds)
@@ -88,7 +88,7 @@ func TestSweeps(t *testing.T) {
 		script := sim.ParseScript(golden)
 		clean := run(t, script, sim.Strike{})
 		for i, fault := range []sim.Fault{sim.CrashBefore, sim.CrashAfter, sim.LostReply} {
-			for write := 1 + i%*stride; write <= clean.Writes; write += *stride {
+			for write := 1 + 3*i%*stride; write <= clean.Writes; write += *stride {
 				t.Run(fmt.Sprintf("%s-%d", fault, write), func(t *testing.T) {
 					result := run(t, script, sim.Strike{Write: write, Fault: fault})
 					if result.Err == nil && result.Outcome != clean.Outcome && !slices.Contains(script, outcomesVary) {
