@@ -5,7 +5,6 @@ package sim
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -90,8 +89,9 @@ type program struct {
 	process, deposed *engine.Process
 }
 
-func newFleet(ctx context.Context, kinds *store.Kinds, trace *Trace) (*fleet, error) {
+func newFleet(ctx context.Context, kinds *store.Kinds, trace *Trace, strike Strike) *fleet {
 	f := &fleet{Engine: engine.New(kinds), ctx: ctx, contents: map[v1alpha1.Digest][]world.Part{}, history: newHistory(), trace: trace}
+	f.meddler = meddler{strike: strike, fired: map[string]int{}}
 	f.Meddle, f.Witness = f.meddle, f.witness
 	f.hub = f.newSite("hub", wiring.Hub, func(env wiring.Environment, site *site) []wiring.Controller {
 		return []wiring.Controller{world.Janitor(env, kinds, site.Store)}
@@ -102,10 +102,14 @@ func newFleet(ctx context.Context, kinds *store.Kinds, trace *Trace) (*fleet, er
 		Sides:   map[wiring.Side]*engine.Connection{wiring.Hub: {Cluster: f.hub.Cluster}},
 		Program: func(p *engine.Process) []wiring.Controller { return hub.Controllers(environment(p, wiring.Hub)) },
 	})
-	if err := f.hub.person.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant}}); err != nil {
-		return f, fmt.Errorf("installing: %w", err)
+	return f
+}
+
+func (f *fleet) install() error {
+	if err := f.hub.person.Create(f.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant}}); err != nil {
+		return err
 	}
-	return f, f.hub.person.Create(ctx, &v1alpha1.Tenant{
+	return f.hub.person.Create(f.ctx, &v1alpha1.Tenant{
 		ObjectMeta: metav1.ObjectMeta{Name: tenant},
 		Spec:       v1alpha1.TenantSpec{ServiceAccount: v1alpha1.ServiceAccountReference{Namespace: "slipway-system", Name: "slipway-applier"}},
 	})

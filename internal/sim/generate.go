@@ -41,7 +41,9 @@ func Generate(seed uint64) Script {
 			pick(g, troubles...)()
 		}
 	}
-	g.pass()
+	if g.pass(); g.oneIn(30) {
+		g.write("wait 35m") // The collector's time.
+	}
 	if g.oneIn(6) {
 		g.write("end %s", g.cluster())
 	} else {
@@ -97,7 +99,7 @@ func (g *generator) program() string   { return pick(g, "hub", g.cluster()) }
 func (g *generator) placement() string { return pick(g, g.placements...) }
 
 func (g *generator) strategy(placement string) string {
-	stages := pick(g, "", "staging prod", "staging prod,max=2", "staging,soak=20s prod,max=100%", "staging,soak=5s prod,soak=5s", "all", "all,max=2")
+	stages := pick(g, "", "staging prod", "staging prod,max=2", "staging,soak=20s prod,max=100%", "staging,soak=5s prod,soak=80s", "all", "all,max=2")
 	return strings.Join(strings.Fields(fmt.Sprintf("strategy %s %s deadline=%s %s", placement, stages, pick(g, "30s", "1m"), pick(g, "", "", "", "halt"))), " ")
 }
 
@@ -172,11 +174,20 @@ func (g *generator) troubles() []func() {
 		func() { g.doForNow("depose", "wake", g.program()) },
 		func() { g.doForNow(pick(g, "partition", "deafen"), "heal", g.program()) },
 		func() { g.doForNow("stop", "start", g.program()) },
+		g.outage,
 		g.freeze,
 		g.freeze,
 		func() { g.do("skew %s %s", g.program(), pick(g, "-2m", "-5s", "5s", "2m")) },
 		func() { g.do("backup"); g.undo = append(g.undo, "restore") },
 	}
+}
+
+// outage loses a cluster in the middle of a release, for longer than its Lease.
+func (g *generator) outage() {
+	g.releaseGood()
+	g.write("wait %s", pick(g, "1s", "3s", "5s"))
+	g.doForNow("partition", "heal", g.cluster())
+	g.write("wait 100s")
 }
 
 func (g *generator) drift() {

@@ -65,7 +65,8 @@ func (f *fleet) witness(call engine.Call, answer store.Answer) {
 	}
 	f.narrate(call, answer)
 	by := f.programOf(call)
-	if answer.Err == nil && by != nil {
+	// Once a clock has jumped, any reconcile may find the collector's work due before its timer does.
+	if answer.Err == nil && by != nil && (call.Kind.Kind != "Secret" || f.history.of(by).clockSetAt.IsZero()) {
 		f.history.acceptedWrites++
 	}
 	if answer.Change == nil {

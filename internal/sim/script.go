@@ -52,11 +52,10 @@ type Result struct {
 // called in a testing/synctest bubble.
 func Run(ctx context.Context, kinds *store.Kinds, script Script, strike Strike) Result {
 	result := Result{Trace: newTrace()}
-	f, err := newFleet(ctx, kinds, result.Trace)
+	f := newFleet(ctx, kinds, result.Trace, strike)
 	defer f.Close()
-	f.meddler = meddler{strike: strike, fired: map[string]int{}}
-	if err != nil {
-		f.Fail(err)
+	if err := f.install(); err != nil {
+		f.Fail(fmt.Errorf("installing: %w", err))
 	}
 	for _, line := range script {
 		if f.Err() != nil {

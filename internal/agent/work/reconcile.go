@@ -136,12 +136,10 @@ func (p *pass) conclude(ctx context.Context, conclusion *plan.Conclusion) (recon
 
 // kindsPresent are those to watch. A kind of which no object is there may not
 // be served at all; the Work is then being retried, or waits for a CRD that is watched.
-// A Job that has run is taken to be gone, so only a watch would show that it is not.
 func (p *pass) kindsPresent() []schema.GroupVersionKind {
 	var kinds []schema.GroupVersionKind
 	for _, item := range p.state.Items {
-		present := item.Live != nil || item.Manifest != nil && item.Manifest.RemovesItself && !item.Unresolved
-		if kind := item.GroupVersionKind(); present && !item.Released && !slices.Contains(kinds, kind) {
+		if kind := item.GroupVersionKind(); item.Live != nil && !item.Released && !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
 		}
 	}

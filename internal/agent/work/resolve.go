@@ -65,7 +65,7 @@ func (r resolver) ask(kind schema.GroupVersionKind) (*meta.RESTMapping, error) {
 
 func (r resolver) wanted(manifest *object.Manifest) *plan.Item {
 	item := &plan.Item{ObjectReference: manifest.Reference, Version: manifest.Version, Manifest: manifest}
-	namespaced := true
+	var namespaced bool
 	if definition, defined := r.bundle.Definitions[item.GroupKind()]; defined {
 		namespaced, item.CRD = definition.Namespaced, definition.CRD.Name
 	} else if mapping, err := r.ask(item.GroupVersionKind()); err == nil {

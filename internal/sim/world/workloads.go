@@ -48,8 +48,9 @@ func (d Defects) fate(part Part) State {
 		return Failed
 	case Hangs:
 		return Starting
+	default:
+		return Ready
 	}
-	return Ready
 }
 
 // Workloads declares the controllers of Deployments and Jobs.

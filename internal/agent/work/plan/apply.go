@@ -21,7 +21,8 @@ func (p *planner) reads() []Action {
 		switch {
 		case item.Fresh:
 		case item.Manifest != nil:
-			doubted = !p.inSync(item) || p.cacheIsBehind(item) || p.entry(item).Pending || item.awaitsTTL() && item.hasEnded()
+			// A Job that has run may rightly be gone, but an empty cache is no proof that it is.
+			doubted = item.Live == nil || !p.inSync(item) || p.cacheIsBehind(item) || p.entry(item).Pending || item.awaitsTTL() && item.hasEnded()
 		case !p.Work.Spec.Mode.Places() && object.IsJob(item.GroupKind()):
 			doubted = true
 		default:

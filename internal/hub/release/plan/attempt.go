@@ -38,11 +38,12 @@ func (p *planner) drive() control.Finding {
 	p.rescueStrays()
 	status.Observation = control.Observe(status.Observation, p.latest.Generation, finding, p.now)
 
-	switch {
-	case status.Phase == v1alpha1.PhaseSucceeded:
+	switch status.Phase {
+	case v1alpha1.PhaseSucceeded:
 		finding = p.maintain()
-	case status.Phase == v1alpha1.PhaseRolledBack:
+	case v1alpha1.PhaseRolledBack:
 		finding.Message += p.troubleSinceRollback()
+	default:
 	}
 	p.followTenant()
 	if p.latest.Spec.Hold && !status.Phase.InFlight() {
@@ -116,13 +117,13 @@ func (p *planner) canReturnTo(number int64) bool {
 	return target != nil && number < p.latest.Spec.Number && target.Status.Phase == v1alpha1.PhaseSucceeded
 }
 
-// obey follows the commands that name the current attempt, or says why it cannot.
+// obey follows the commands that name the current attempt, and says why if one cannot be.
 func (p *planner) obey() control.Finding {
 	spec, status := p.latest.Spec, &p.latest.Status
-	if command := p.newRollback(); command != nil {
-		if !p.canReturnTo(command.To) {
-			return control.Findf(v1alpha1.ReasonInvalidSpec, "Cannot roll back to release %d, which is not an earlier Succeeded release", command.To)
-		}
+	var refusal control.Finding
+	if command := p.newRollback(); command != nil && !p.canReturnTo(command.To) {
+		refusal = control.Findf(v1alpha1.ReasonInvalidSpec, "Cannot roll back to release %d, which is not an earlier Succeeded release", command.To)
+	} else if command != nil {
 		sequence := max(p.freshSequence(), status.Sequence+2)
 		p.reject("", "it was rolled back on request")
 		status.Fallback, status.Rejection.Rollback = command.To, new(*command)
@@ -134,7 +135,7 @@ func (p *planner) obey() control.Finding {
 			p.turnBack(status.Sequence + 1)
 		}
 	}
-	return control.Finding{}
+	return refusal
 }
 
 // judge rejects the attempt if any cluster on it has failed, whatever its stage.
