@@ -15,6 +15,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/install"
 	"github.com/slipway/slipway/internal/sandbox/folder"
+	"github.com/slipway/slipway/internal/sandbox/network"
 	"github.com/slipway/slipway/internal/sandbox/node"
 	"github.com/slipway/slipway/internal/sandbox/pki"
 )
@@ -62,6 +63,9 @@ func issueCredentials(at folder.Folder, record folder.Record) error {
 	authorities := map[string]*pki.Authority{}
 	for _, c := range record.Clusters() {
 		authority, err := issueServer(at.ClusterDir(c.Name), c.Name)
+		if err == nil && !c.IsHub() {
+			err = issueNodeLink(at.ClusterDir(c.Name), node.Name(c.Name), authority)
+		}
 		if err != nil {
 			return fmt.Errorf("cluster %s: %w", c.Name, err)
 		}
@@ -114,6 +118,19 @@ func issueServer(dir folder.ClusterDir, name string) (*pki.Authority, error) {
 		return nil, err
 	}
 	return authority, errors.Join(folder.WriteFile(dir.CACert(), authority.Cert()), folder.WriteFile(dir.ServingCert(), serving.Bundle()))
+}
+
+// issueNodeLink writes what a member's API server and node know each other by.
+func issueNodeLink(dir folder.ClusterDir, name string, authority *pki.Authority) error {
+	serving, err := authority.Server(name, net.ParseIP(network.NodeIP))
+	if err != nil {
+		return err
+	}
+	calling, err := authority.Client(node.Caller)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.WriteFile(dir.NodeServingCert(), serving.Bundle()), folder.WriteFile(dir.NodeClientCert(), calling.Bundle()))
 }
 
 func readOrMake(path string, generate func() ([]byte, error)) ([]byte, error) {

@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"net/netip"
 	"testing"
 
 	"github.com/slipway/slipway/internal/sandbox/folder"
+	"github.com/slipway/slipway/internal/sandbox/network"
 )
 
 func TestAssignPortsKeepsWhatIsFreeAndSharesNothing(t *testing.T) {
@@ -20,5 +22,16 @@ func TestAssignPortsKeepsWhatIsFreeAndSharesNothing(t *testing.T) {
 	}
 	if err := assignPorts(&record, func(folder.Cluster) bool { return false }); err == nil {
 		t.Error("with no free port, there is no error")
+	}
+}
+
+func TestEveryPortHasLoopbackAddressesOfItsOwn(t *testing.T) {
+	last := netip.MustParsePrefix("127.0.0.0/16") // What other programs use.
+	for port := firstPort; port < firstPort+portCount; port++ {
+		addresses := network.Processes(port)
+		if !addresses.Addr().IsLoopback() || addresses.Overlaps(last) || addresses.Addr().Less(last.Addr()) {
+			t.Fatalf("port %d has %s, after %s", port, addresses, last)
+		}
+		last = addresses
 	}
 }

@@ -19,6 +19,8 @@ type Options struct {
 	Members []folder.Cluster
 	// CRDs are files and folders of manifests to apply to every member.
 	CRDs []string
+	// Programs are IMAGE=PATH, to add to those that the sandbox has, or IMAGE= to remove one.
+	Programs []string
 	// Attached makes a sandbox that Up starts end with the calling process,
 	// however that ends, instead of outliving it.
 	Attached bool
@@ -41,7 +43,7 @@ func Up(ctx context.Context, opts Options) (Running, error) {
 	if opts.Progress == nil {
 		opts.Progress = io.Discard
 	}
-	at, _, err := recordFor(opts)
+	at, record, err := recordFor(opts)
 	if err != nil {
 		return Running{}, err
 	}
@@ -52,12 +54,16 @@ func Up(ctx context.Context, opts Options) (Running, error) {
 	if err := os.MkdirAll(string(at), 0o700); err != nil {
 		return Running{}, InputError{err}
 	}
+	reportPrograms(opts.Progress, record.Programs)
 	client, lock, err := supervisor.Find(ctx, at)
 	if err != nil {
 		return Running{}, err
 	}
 	if client != nil {
 		report(opts.Progress, "The sandbox in %s is running already.", at)
+		if err := updatePrograms(opts); err != nil {
+			return Running{}, err
+		}
 		return bringUp(ctx, at, client, manifests, opts.Progress)
 	}
 
@@ -89,14 +95,33 @@ func recordFor(opts Options) (folder.Folder, folder.Record, error) {
 	at, record, err := open(opts.Dir)
 	switch vacant := errors.Is(err, folder.ErrVacant); {
 	case vacant && len(opts.Members) == 0:
-		return at, folder.NewRecord(folder.DefaultMembers()), nil
+		record = folder.NewRecord(folder.DefaultMembers())
 	case vacant:
-		return at, folder.NewRecord(opts.Members), nil
-	case err == nil && len(opts.Members) > 0 && !folder.SameMembers(opts.Members, record.Members):
+		record = folder.NewRecord(opts.Members)
+	case err != nil:
+		return at, record, err
+	case len(opts.Members) > 0 && !folder.SameMembers(opts.Members, record.Members):
 		return at, record, badInput("the sandbox in %s has the members %v, not %v; leave out --member to resume it, or use another --dir",
 			at, record.Members, opts.Members)
 	}
+	record.Programs, err = remap(record.Programs, opts.Programs)
 	return at, record, err
+}
+
+// updatePrograms records the programs of a running sandbox. A node reads them for each new pod.
+func updatePrograms(opts Options) error {
+	if len(opts.Programs) == 0 {
+		return nil
+	}
+	// Read again: until the supervisor answered, the `up` that started it could write.
+	at, record, err := recordFor(opts)
+	if err != nil {
+		return err
+	}
+	if err := at.Write(record); err != nil {
+		return fmt.Errorf("recording the programs: %w", err)
+	}
+	return nil
 }
 
 // launch prepares the folder, starts a supervisor, and closes the lock.

@@ -30,9 +30,9 @@ func Main(ctx context.Context, args []string, streams genericiooptions.IOStreams
 		Use:   "slipway-sandbox",
 		Short: "A fleet of real Kubernetes control planes on this machine, with Slipway on top",
 		Long: `slipway-sandbox runs a hub and member clusters as processes of itself: the real
-etcd, API server, controller manager and scheduler, a node that simulates pods,
-and Slipway's hub and agents. It needs no Docker, root or download, and listens
-only on loopback.`,
+etcd, API server, controller manager and scheduler, a node that simulates pods or
+runs them as local programs, and Slipway's hub and agents. It needs no Docker,
+root or download, and listens only on loopback.`,
 		Example: `  slipway-sandbox demo
 
   slipway-sandbox up
@@ -43,7 +43,7 @@ only on loopback.`,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { parsed = true },
 	}
-	root.AddCommand(newDemo(), newUp(), newDown(), newStop(), newStart(), newSupervise(), newRun(kubernetes))
+	root.AddCommand(newDemo(), newUp(), newDown(), newStop(), newStart(), newSupervise(), newRun(kubernetes), newDemoService())
 	root.SetArgs(args)
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)

@@ -1,22 +1,14 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/klog/v2"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/slipway/slipway/internal/cli"
-	"github.com/slipway/slipway/internal/sandbox/cloud"
 	"github.com/slipway/slipway/internal/sandbox/folder"
-	"github.com/slipway/slipway/internal/sandbox/node"
 	"github.com/slipway/slipway/internal/sandbox/supervisor"
 )
 
@@ -45,7 +37,7 @@ func newRun(kubernetes ControlPlane) *cobra.Command {
 				return fmt.Errorf("the sandbox has no cluster %q", args[1])
 			}
 			p := process{
-				kubernetes: kubernetes, cluster: cluster, dir: at.ClusterDir(cluster.Name),
+				kubernetes: kubernetes, sandbox: at, cluster: cluster, dir: at.ClusterDir(cluster.Name),
 				streams: genericiooptions.IOStreams{Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr()},
 			}
 			return supervisor.Tether(cmd.Context(), cmd.InOrStdin(), func(ctx context.Context) error {
@@ -58,6 +50,7 @@ func newRun(kubernetes ControlPlane) *cobra.Command {
 // process is a child of the supervisor.
 type process struct {
 	kubernetes ControlPlane
+	sandbox    folder.Folder
 	cluster    folder.Cluster
 	dir        folder.ClusterDir
 	streams    genericiooptions.IOStreams
@@ -88,35 +81,4 @@ func (p process) slipway(ctx context.Context, args ...string) error {
 		return fmt.Errorf("slipway %s ended with status %d", args[0], status)
 	}
 	return nil
-}
-
-// node runs the node and the cloud, which share a process but not a credential.
-func (p process) node(ctx context.Context) error {
-	ctrllog.SetLogger(klog.Background())
-	nodeConfig, err := loadConfig(p.dir.Kubeconfig(folder.Node))
-	if err != nil {
-		return err
-	}
-	cloudConfig, err := loadConfig(p.dir.CloudKubeconfig())
-	if err != nil {
-		return err
-	}
-	self := node.Description{
-		Name:    node.Name(p.cluster.Name),
-		Region:  cmp.Or(p.cluster.Labels["region"], "local"),
-		Version: p.kubernetes.Version(),
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return node.Run(ctx, nodeConfig, self) })
-	group.Go(func() error { return cloud.Run(ctx, cloudConfig) })
-	return group.Wait()
-}
-
-func loadConfig(path string) (*rest.Config, error) {
-	config, err := clientcmd.BuildConfigFromFlags("", path)
-	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", path, err)
-	}
-	config.QPS = -1
-	return config, nil
 }

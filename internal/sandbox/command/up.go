@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/slipway/slipway/internal/sandbox"
+	"github.com/slipway/slipway/internal/sandbox/demoservice"
 	"github.com/slipway/slipway/internal/sandbox/folder"
 )
 
@@ -21,10 +22,16 @@ The folder's kubeconfig has the contexts hub (current) and one per member. The
 default members are staging, prod-eu and prod-us.
 
 A folder that holds a sandbox is resumed with its members and data. In a sandbox
-that is running, any stopped cluster is started.`,
+that is running, any stopped cluster is started.
+
+Pods are simulated, unless --program maps their image to a program. That program,
+and the pod's exec probes and hooks, then run on this machine with your rights.
+An IMAGE without a tag stands for every tag. The folder remembers a mapping until
+--program IMAGE= removes it. The image ` + demoservice.Image + ` is always mapped.`,
 		Example: `  slipway-sandbox up
   slipway-sandbox up --dir /tmp/small --member canary:env=staging --member main:env=prod,region=us
-  slipway-sandbox up --crds ./config/crd`,
+  slipway-sandbox up --crds ./config/crd
+  slipway-sandbox up --program example.com/shop=./bin/shop`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			for _, text := range members {
@@ -46,5 +53,6 @@ that is running, any stopped cluster is started.`,
 	dirFlag(cmd, &opts.Dir)
 	cmd.Flags().StringArrayVar(&members, "member", nil, "a member and its labels, as `NAME:k=v,k=v`; repeat for each")
 	cmd.Flags().StringArrayVar(&opts.CRDs, "crds", nil, "a file or folder of CRDs at `PATH` to apply to every member; may be repeated")
+	cmd.Flags().StringArrayVar(&opts.Programs, "program", nil, "run an image's containers as a local program, given as `IMAGE=PATH`; may be repeated")
 	return cmd
 }

@@ -100,6 +100,18 @@ func (d ClusterDir) CACert() string { return d.File("ca.crt") }
 // ServingCert holds the API server's certificate and key.
 func (d ClusterDir) ServingCert() string { return d.File("apiserver.pem") }
 
+// NodeServingCert holds the certificate and key with which a member's node serves logs.
+func (d ClusterDir) NodeServingCert() string { return d.File("node.pem") }
+
+// NodeClientCert holds the certificate and key with which the API server calls the node.
+func (d ClusterDir) NodeClientCert() string { return d.File("apiserver-node.pem") }
+
+// Pods holds a folder for each pod with processes, named by its UID.
+func (d ClusterDir) Pods() string { return d.File("pods") }
+
+// StaticPods is where the user puts the manifests of a member's static pods.
+func (d ClusterDir) StaticPods() string { return d.File("static-pods") }
+
 // ServiceAccountKey holds the key that signs service account tokens.
 func (d ClusterDir) ServiceAccountKey() string { return d.File("service-account.key") }
 

@@ -22,6 +22,8 @@ type Record struct {
 	Version int       `json:"version"`
 	Hub     Cluster   `json:"hub"`
 	Members []Cluster `json:"members"`
+	// Programs maps images to the absolute paths of the programs that run in their place.
+	Programs map[string]string `json:"programs,omitempty"`
 }
 
 // Cluster is the hub or a member.
@@ -124,6 +126,11 @@ func (f Folder) Write(record Record) error {
 	}
 	for _, c := range record.Clusters() {
 		if err := os.MkdirAll(string(f.ClusterDir(c.Name)), 0o700); err != nil {
+			return err
+		}
+	}
+	for _, member := range record.Members {
+		if err := os.MkdirAll(f.ClusterDir(member.Name).StaticPods(), 0o700); err != nil {
 			return err
 		}
 	}

@@ -60,7 +60,7 @@ func (p ControlPlane) APIServer(ctx context.Context, dir folder.ClusterDir, clus
 }
 
 func apiServerFlags(dir folder.ClusterDir, cluster folder.Cluster) []string {
-	return []string{
+	flags := []string{
 		"--etcd-servers=unix://" + etcdSocket,
 		"--bind-address=127.0.0.1",
 		"--secure-port=" + strconv.Itoa(cluster.Port),
@@ -90,6 +90,13 @@ func apiServerFlags(dir folder.ClusterDir, cluster folder.Cluster) []string {
 		"--audit-log-maxsize=100",
 		"--audit-log-maxbackup=1",
 	}
+	if cluster.IsHub() {
+		return flags
+	}
+	return append(flags,
+		"--kubelet-certificate-authority="+dir.CACert(),
+		"--kubelet-client-certificate="+dir.NodeClientCert(),
+		"--kubelet-client-key="+dir.NodeClientCert())
 }
 
 func (p ControlPlane) serveAPI(ctx context.Context, flags []string, out *egress) error {

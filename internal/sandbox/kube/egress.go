@@ -1,11 +1,7 @@
 package kube
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"net"
-	"os"
 	"slices"
 
 	utilnet "k8s.io/apimachinery/pkg/util/net"
@@ -19,6 +15,7 @@ import (
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
 	aggregator "k8s.io/kube-aggregator/pkg/apiserver"
 
+	"github.com/slipway/slipway/internal/sandbox/network"
 	"github.com/slipway/slipway/internal/sandbox/standin"
 )
 
@@ -33,10 +30,7 @@ type egress struct {
 }
 
 func newEgress() (*egress, error) {
-	if err := os.Remove(standInSocket); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	listener, err := net.Listen("unix", standInSocket)
+	listener, err := network.ListenSocket(standInSocket)
 	if err != nil {
 		return nil, fmt.Errorf("opening the stand-in's socket: %w", err)
 	}

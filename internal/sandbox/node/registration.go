@@ -84,16 +84,20 @@ func (d Description) labels() map[string]string {
 	}
 }
 
-// status returns the node's status, keeping the times of conditions that hold already.
-func (d Description) status(last corev1.NodeStatus, now metav1.Time) corev1.NodeStatus {
-	status := *last.DeepCopy()
-	status.Capacity = corev1.ResourceList{
+func capacity() corev1.ResourceList {
+	return corev1.ResourceList{
 		corev1.ResourcePods:             resource.MustParse("5000"),
 		corev1.ResourceCPU:              resource.MustParse("10000"),
 		corev1.ResourceMemory:           resource.MustParse("40Ti"),
 		corev1.ResourceEphemeralStorage: resource.MustParse("400Ti"),
 	}
-	status.Allocatable = status.Capacity
+}
+
+// status returns the node's status, keeping the times of conditions that hold already.
+func (d Description) status(last corev1.NodeStatus, now metav1.Time) corev1.NodeStatus {
+	status := *last.DeepCopy()
+	status.Capacity, status.Allocatable = capacity(), capacity()
+	status.DaemonEndpoints.KubeletEndpoint.Port = network.NodePort
 	status.Addresses = []corev1.NodeAddress{
 		{Type: corev1.NodeInternalIP, Address: network.NodeIP},
 		{Type: corev1.NodeHostName, Address: d.Name},

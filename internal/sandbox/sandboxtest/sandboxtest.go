@@ -30,6 +30,8 @@ type Options struct {
 	Members []string
 	// CRDs are values of --crds.
 	CRDs []string
+	// Programs are values of --program, such as "shell=/bin/sh".
+	Programs []string
 }
 
 // Sandbox is a sandbox that a test owns.
@@ -90,6 +92,9 @@ func Prepare(ctx context.Context, opts Options) (*Sandbox, error) {
 	}
 	for _, path := range opts.CRDs {
 		s.upArgs = append(s.upArgs, "--crds", path)
+	}
+	for _, mapping := range opts.Programs {
+		s.upArgs = append(s.upArgs, "--program", mapping)
 	}
 	s.janitor = exec.Command("/bin/sh", "-c", janitorScript, binary, dir)
 	// A session of its own, so that what kills the tests spares it.

@@ -2,8 +2,9 @@
 //
 // Simulated pods serve nothing, yet the API server calls them: as admission
 // webhooks, conversion webhooks and aggregated APIs. So every cluster IP leads to
-// a stand-in, which gives the most harmless valid answer. Loopback addresses
-// are really dialled, and every other address is refused before any packet is sent.
+// a stand-in, which gives the most harmless valid answer. The node is reached
+// through its socket, loopback addresses are really dialled, and every other
+// address is refused before any packet is sent.
 package standin
 
 import (
@@ -13,6 +14,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"strconv"
 	"strings"
 	"time"
 
@@ -68,10 +70,12 @@ func (s *StandIn) Dial(ctx context.Context, protocol, address string) (net.Conn,
 	switch route(address) {
 	case toStandIn:
 		return dialer.DialContext(ctx, s.listener.Addr().Network(), s.listener.Addr().String())
+	case toNode:
+		return dialer.DialContext(ctx, "unix", network.NodeSocket)
 	case toLoopback:
 		return dialer.DialContext(ctx, protocol, address)
 	default:
-		return nil, fmt.Errorf("the sandbox does not connect to %s: its pods and node are simulated, and only loopback is real", address)
+		return nil, fmt.Errorf("the sandbox does not connect to %s: only loopback addresses are real", address)
 	}
 }
 
@@ -81,11 +85,12 @@ const (
 	nowhere destination = iota
 	toLoopback
 	toStandIn
+	toNode
 )
 
 // route decides by the text alone, because even looking a name up would leave the machine.
 func route(address string) destination {
-	host, _, err := net.SplitHostPort(address)
+	host, port, err := net.SplitHostPort(address)
 	if err != nil {
 		return nowhere
 	}
@@ -93,6 +98,8 @@ func route(address string) destination {
 	switch {
 	case strings.EqualFold(host, "localhost"), err == nil && ip.IsLoopback():
 		return toLoopback
+	case host == network.NodeIP && port == strconv.Itoa(network.NodePort):
+		return toNode
 	case err == nil && network.Services().Contains(ip):
 		return toStandIn
 	default:

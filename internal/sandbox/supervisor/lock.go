@@ -14,6 +14,10 @@ import (
 // lockFD is where a process finds the inherited lock: the first of exec.Cmd's ExtraFiles.
 const lockFD = 3
 
+// KeepLockFromChildren is for a component that starts other programs: one that
+// inherited the lock could keep the sandbox from ever being down.
+func KeepLockFromChildren() { syscall.CloseOnExec(lockFD) }
+
 // Lock is proof that no process of a sandbox runs, and keeps others from starting any.
 type Lock struct {
 	dir  folder.Folder

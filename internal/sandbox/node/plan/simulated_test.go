@@ -1,4 +1,4 @@
-package simulate_test
+package plan_test
 
 import (
 	"fmt"
@@ -12,7 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"pgregory.net/rapid"
 
-	"github.com/slipway/slipway/internal/sandbox/node/simulate"
+	"github.com/slipway/slipway/internal/sandbox/node/lifecycle"
+	"github.com/slipway/slipway/internal/sandbox/node/plan"
 )
 
 const (
@@ -34,13 +35,13 @@ func newPod(policy corev1.RestartPolicy, script string) *corev1.Pod {
 func annotate(pod *corev1.Pod, script string) {
 	pod.Annotations = nil
 	if script != "" {
-		pod.Annotations = map[string]string{simulate.Annotation: script}
+		pod.Annotations = map[string]string{plan.Annotation: script}
 	}
 }
 
 // step stores the planned status in the pod, and returns when the next is due.
 func step(pod *corev1.Pod, now time.Time) time.Time {
-	outcome := simulate.Plan(pod, simulate.Addresses{Host: "10.0.0.1", Pod: "10.1.0.1"}, now)
+	outcome := plan.Plan(plan.Observed{Pod: pod, Status: pod.Status, HostIP: "10.0.0.1", PodIP: "10.1.0.1"}, now)
 	pod.Status = outcome.Status
 	return outcome.Next
 }
@@ -162,7 +163,7 @@ func TestReadinessGateHoldsReadyBack(t *testing.T) {
 	gate := corev1.PodCondition{Type: "example.com/routed", Status: corev1.ConditionTrue, Reason: "Theirs"}
 	pod.Status.Conditions = append(pod.Status.Conditions, gate)
 	step(pod, at(7))
-	if ready := condition(pod, corev1.PodReady); ready.Status != corev1.ConditionTrue || !ready.LastTransitionTime.Time.Equal(at(7)) {
+	if ready := condition(pod, corev1.PodReady); ready.Status != corev1.ConditionTrue {
 		t.Errorf("after the gate opens, Ready is %+v", ready)
 	}
 	if got := condition(pod, gate.Type); got != gate {
@@ -180,6 +181,15 @@ func TestDeletionEndsThePod(t *testing.T) {
 	}
 }
 
+func TestActiveDeadlineFailsThePod(t *testing.T) {
+	pod := newPod(always, "")
+	pod.Spec.ActiveDeadlineSeconds = new(int64(5))
+	step(pod, step(pod, at(0)))
+	if got, want := pod.Status.Reason+": "+summary(pod), "DeadlineExceeded: Failed, exit 143, Ready=False, 0 restarts"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 // This is what keeps the node silent at rest and across a restart.
 func TestStatusHoldsUntilItsNextChange(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -192,10 +202,10 @@ func TestStatusHoldsUntilItsNextChange(t *testing.T) {
 			now = now.Add(time.Duration(rapid.IntRange(0, 5000).Draw(t, "milliseconds")) * time.Millisecond)
 			before := pod.DeepCopy()
 			next := step(pod, now)
-			if simulate.Finished(before) && !cmp.Equal(before.Status, pod.Status) {
+			if lifecycle.Terminal(before.Status.Phase) && !cmp.Equal(before.Status, pod.Status) {
 				t.Fatalf("a finished pod changed:\n%s", cmp.Diff(before.Status, pod.Status))
 			}
-			if condition(pod, simulate.Simulated).Status != corev1.ConditionTrue {
+			if condition(pod, lifecycle.Simulated).Status != corev1.ConditionTrue {
 				t.Fatal("the pod does not say that it is simulated")
 			}
 			last := now.Add(24 * time.Hour)

@@ -1,4 +1,4 @@
-package simulate
+package plan
 
 import (
 	"fmt"
@@ -7,9 +7,11 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/slipway/slipway/internal/sandbox/node/lifecycle"
 )
 
-// Annotation is the pod annotation that says how the pod's containers behave.
+// Annotation makes a pod simulated, whatever its images, and says how its containers behave.
 const Annotation = "sandbox.slipway.dev/simulate"
 
 // script is what the main containers of a pod do once started.
@@ -23,9 +25,9 @@ type script struct {
 	exitCode int32
 }
 
-func scriptOf(pod *corev1.Pod) (script, error) {
-	// A pod that is not meant to be restarted is meant to finish.
-	ordinary := script{exits: pod.Spec.RestartPolicy != corev1.RestartPolicyAlways}
+func scriptOf(pod *corev1.Pod, c *corev1.Container) (script, error) {
+	// A container that is not meant to be restarted is meant to finish.
+	ordinary := script{exits: lifecycle.Policy(&pod.Spec, c) != corev1.RestartPolicyAlways}
 	value, annotated := pod.Annotations[Annotation]
 	name, argument, _ := strings.Cut(value, "=")
 	switch {
@@ -49,9 +51,4 @@ func scriptOf(pod *corev1.Pod) (script, error) {
 	default:
 		return script{}, fmt.Errorf("annotation %s: %q is not never-ready, crash, exit=N or ready-after=DURATION", Annotation, value)
 	}
-}
-
-// restarts says whether a container that followed the script to its exit is started again.
-func (s script) restarts(policy corev1.RestartPolicy) bool {
-	return policy == corev1.RestartPolicyAlways || policy == corev1.RestartPolicyOnFailure && s.exitCode != 0
 }

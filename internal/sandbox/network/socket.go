@@ -1,0 +1,20 @@
+package network
+
+import (
+	"errors"
+	"io/fs"
+	"net"
+	"os"
+)
+
+// NodeSocket is where a call to NodeIP and NodePort really goes. It is relative to the
+// cluster's folder, because an absolute path could exceed the limit on socket names.
+const NodeSocket = "node.sock"
+
+// ListenSocket listens on a Unix socket, in place of one that a killed process left.
+func ListenSocket(path string) (net.Listener, error) {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return net.Listen("unix", path)
+}
