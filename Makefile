@@ -9,10 +9,12 @@ CRDS := internal/install/crds
 # The underscore hides the Go file in it from ./...
 FRESH := bin/_generated
 PACKAGES ?= ./...
+# Those below the node's own package link neither Kubernetes nor its client; its planner starts no goroutine.
+RACE_PACKAGES := $(filter-out %/plan/.,$(wildcard ./internal/sandbox/node/*/.)) ./internal/sandbox/demoservice
 SEEDS ?= 500
 FROM ?= 1
 
-.PHONY: build sandbox test sim sweep planted golden generate check-generated lint
+.PHONY: build sandbox test race sim sweep planted golden generate check-generated lint
 
 build:
 	go build -o bin/ ./cmd/...
@@ -24,6 +26,14 @@ sandbox:
 # -vet=off, because vetting would analyse all of Kubernetes first; `make lint` vets.
 test: sandbox
 	SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" go test -count=1 -vet=off -timeout=20m $(TESTFLAGS) $(PACKAGES)
+ifeq ($(PACKAGES),./...)
+	@$(MAKE) --no-print-directory race
+endif
+
+race:
+	@if [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null; then \
+		set -x; go test -race -count=1 -vet=off $(TESTFLAGS) $(RACE_PACKAGES); \
+	else echo 'Skipping the race detector, which needs cgo and a C compiler.'; fi
 
 SIM := go test -count=1 -vet=off -timeout=0 ./internal/sim
 

@@ -86,6 +86,8 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{fresh, "up --member a --member a", "given twice"},
 		{fresh, "up --crds missing.yaml", "missing.yaml"},
 		{fresh, "up --crds " + notes, "no CustomResourceDefinition"},
+		{fresh, "up --program shop", "not IMAGE=PATH"},
+		{fresh, "up --program shop=a --program docker.io/shop=b", "given twice"},
 		{fresh, "up --version", "unknown flag"},
 		{fresh, "sideways", "unknown command"},
 		{fresh, "down", "there is no sandbox"},

@@ -37,8 +37,9 @@ func TestMain(m *testing.M) {
 	log.SetLogger(klog.Background())
 	var err error
 	shared, err = sandboxtest.Launch(context.Background(), sandboxtest.Options{
-		Members: []string{member + ":env=test,region=north"},
-		CRDs:    []string{"testdata/widgets.yaml"},
+		Members:  []string{member + ":env=test,region=north"},
+		CRDs:     []string{"testdata/widgets.yaml"},
+		Programs: []string{"shell=/bin/sh"},
 	})
 	if err == nil {
 		m.Run()
