@@ -253,8 +253,8 @@ restartPolicy: Always
 containers:
 - name: app
   image: sh
-  args: [-c, "[ -e $SCRATCH/ran ] && echo again && touch $SCRATCH/alive || echo first; touch $SCRATCH/ran; sleep 600"]
-  startupProbe: {exec: {command: [test, -e, $SCRATCH/ran, -a, -e, $SCRATCH/go]}, failureThreshold: 99, $OFTEN}
+  args: [-c, "[ -e $SCRATCH/ran ] && echo again && touch $SCRATCH/alive || echo first; touch $SCRATCH/ran up; sleep 600"]
+  startupProbe: {exec: {command: [test, -e, up, -a, -e, $SCRATCH/go]}, failureThreshold: 99, $OFTEN}
   livenessProbe: {exec: {command: [test, -e, $SCRATCH/alive]}, failureThreshold: 2, $OFTEN}`)
 	f.await(f.allEvents, "Unhealthy: Startup probe failed: test exited with code 1")
 	f.await(f.summary, "Running, app#0 started=false ready=false.")
