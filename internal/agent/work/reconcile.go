@@ -136,10 +136,12 @@ func (p *pass) conclude(ctx context.Context, conclusion *plan.Conclusion) (recon
 
 // kindsPresent are those to watch. A kind of which no object is there may not
 // be served at all; the Work is then being retried, or waits for a CRD that is watched.
+// A Job that has removed itself counts too, since one of its name may yet appear.
 func (p *pass) kindsPresent() []schema.GroupVersionKind {
 	var kinds []schema.GroupVersionKind
 	for _, item := range p.state.Items {
-		if kind := item.GroupVersionKind(); item.Live != nil && !item.Released && !slices.Contains(kinds, kind) {
+		present := item.Live != nil || item.Manifest != nil && item.Manifest.RemovesItself && !item.Unresolved
+		if kind := item.GroupVersionKind(); present && !item.Released && !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
 		}
 	}
