@@ -20,9 +20,14 @@ var GroupVersion = schema.GroupVersion{Group: Group, Version: "v1alpha1"}
 // AddToScheme registers the kinds of this package.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
+		&Consumer{}, &ConsumerList{},
+		&ConsumerGroup{}, &ConsumerGroupList{},
+		&GatewayPlugin{}, &GatewayPluginList{},
 		&Inventory{}, &InventoryList{},
+		&KonnectControlPlane{}, &KonnectControlPlaneList{},
 		&MemberCluster{}, &MemberClusterList{},
 		&Placement{}, &PlacementList{},
+		&PluginBinding{}, &PluginBindingList{},
 		&Release{}, &ReleaseList{},
 		&Tenant{}, &TenantList{},
 		&Work{}, &WorkList{},

@@ -25,6 +25,8 @@ func StandingOf(reason v1alpha1.Reason) Standing {
 		v1alpha1.ReasonRemoved,
 		v1alpha1.ReasonSucceeded,
 		v1alpha1.ReasonLeaseHeld,
+		v1alpha1.ReasonProgrammed,
+		v1alpha1.ReasonRestricted,
 		v1alpha1.ReasonAccepted:
 		return Settled
 	case v1alpha1.ReasonWaitingForContent,
@@ -42,6 +44,12 @@ func StandingOf(reason v1alpha1.Reason) Standing {
 		v1alpha1.ReasonNoContent,
 		v1alpha1.ReasonSoaking,
 		v1alpha1.ReasonRollingBack,
+		v1alpha1.ReasonPending,
+		v1alpha1.ReasonInUse,
+		v1alpha1.ReasonRefNotFound,
+		v1alpha1.ReasonRefNotPermitted,
+		v1alpha1.ReasonRefNotValid,
+		v1alpha1.ReasonRefusedByKonnect,
 		v1alpha1.ReasonRemoving:
 		return InProgress
 	case v1alpha1.ReasonContentInvalid,

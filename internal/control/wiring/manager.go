@@ -31,14 +31,15 @@ const (
 // reconcileTimeout frees a worker from a request that will never be answered.
 const reconcileTimeout = 10 * time.Minute
 
-// NewManager makes a manager that opens no port.
+// NewManager makes a manager that opens no port. Since it serves no metrics,
+// its controllers' names need not be unique in the process.
 func NewManager(apiServer *rest.Config, caching cache.Options, log logr.Logger) (manager.Manager, error) {
 	mgr, err := manager.New(apiServer, manager.Options{
 		Scheme:     NewScheme(),
 		Logger:     log,
 		Cache:      Strict(caching),
 		Metrics:    server.Options{BindAddress: "0"},
-		Controller: config.Controller{ReconciliationTimeout: reconcileTimeout},
+		Controller: config.Controller{ReconciliationTimeout: reconcileTimeout, SkipNameValidation: new(true)},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", apiServer.Host, err)

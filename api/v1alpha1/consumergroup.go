@@ -1,0 +1,28 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// ConsumerGroup lets a plugin be bound to all the Consumers that name it. Where
+// two of a consumer's groups have the same plugin, the first by name wins.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:categories=slipway
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Programmed",type=string,JSONPath=`.status.conditions[?(@.type=="Programmed")].status`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type ConsumerGroup struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// +optional
+	// +kubebuilder:default={observedGeneration:-1,conditions:{{type:"Programmed",status:"Unknown",reason:"Pending",message:"Waiting for the gateway",lastTransitionTime:"1970-01-01T00:00:00Z"}}}
+	Status Observation `json:"status,omitzero"`
+}
+
+// ConsumerGroupList is a list of ConsumerGroups.
+// +kubebuilder:object:root=true
+type ConsumerGroupList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []ConsumerGroup `json:"items"`
+}

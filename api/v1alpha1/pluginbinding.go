@@ -1,0 +1,125 @@
+package v1alpha1
+
+import (
+	"cmp"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// PluginBinding applies a GatewayPlugin to the requests that involve all of its
+// targets. The gateway keeps one for each combination that annotations ask for,
+// and leaves alone those that users write.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:categories=slipway
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Plugin",type=string,JSONPath=`.spec.pluginRef.name`
+// +kubebuilder:printcolumn:name="Route",type=string,JSONPath=`.spec.targets.routeRef.name`
+// +kubebuilder:printcolumn:name="Service",type=string,JSONPath=`.spec.targets.serviceRef.name`
+// +kubebuilder:printcolumn:name="Consumer",type=string,JSONPath=`.spec.targets.consumerRef.name`
+// +kubebuilder:printcolumn:name="Group",type=string,JSONPath=`.spec.targets.consumerGroupRef.name`
+// +kubebuilder:printcolumn:name="Programmed",type=string,JSONPath=`.status.conditions[?(@.type=="Programmed")].status`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Status",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Programmed")].message`
+type PluginBinding struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec PluginBindingSpec `json:"spec"`
+	// +optional
+	// +kubebuilder:default={observedGeneration:-1,conditions:{{type:"Programmed",status:"Unknown",reason:"Pending",message:"Waiting for the gateway",lastTransitionTime:"1970-01-01T00:00:00Z"}}}
+	Status PluginBindingStatus `json:"status,omitzero"`
+}
+
+// BindingScope says whether a binding has targets.
+// +kubebuilder:validation:MaxLength=32
+// +kubebuilder:validation:Enum=OnlyTargets;GlobalInControlPlane
+type BindingScope string
+
+// The scopes of a binding.
+const (
+	// ScopeOnlyTargets applies the plugin to the binding's targets.
+	ScopeOnlyTargets BindingScope = "OnlyTargets"
+	// ScopeGlobal applies it to every route of the binding's namespace, or from
+	// slipway-system to every route of the cluster.
+	ScopeGlobal BindingScope = "GlobalInControlPlane"
+)
+
+// PluginBindingSpec has the fields of a KongPluginBinding.
+// +kubebuilder:validation:XValidation:rule="self.scope != 'OnlyTargets' || has(self.targets)",message="name at least one target, or set scope to GlobalInControlPlane"
+// +kubebuilder:validation:XValidation:rule="self.scope == 'OnlyTargets' || !has(self.targets)",message="a global binding cannot have targets"
+type PluginBindingSpec struct {
+	PluginRef PluginReference `json:"pluginRef"`
+
+	// Scope is OnlyTargets, or GlobalInControlPlane for every route of this
+	// namespace; in slipway-system, for every route of the cluster.
+	// +optional
+	// +kubebuilder:default=OnlyTargets
+	Scope BindingScope `json:"scope,omitempty"`
+
+	// +optional
+	Targets BindingTargets `json:"targets,omitzero"`
+}
+
+// PluginReference names a GatewayPlugin.
+type PluginReference struct {
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+
+	// Namespace defaults to the binding's. Another one needs a ReferenceGrant there.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// BindingTargets are objects of the binding's namespace.
+// +kubebuilder:validation:MinProperties=1
+// +kubebuilder:validation:XValidation:rule="!has(self.consumerRef) || !has(self.consumerGroupRef)",message="a binding cannot name both a consumer and a group"
+type BindingTargets struct {
+	// RouteRef names an HTTPRoute.
+	// +optional
+	RouteRef LocalReference `json:"routeRef,omitzero"`
+	// ServiceRef names a Service.
+	// +optional
+	ServiceRef LocalReference `json:"serviceRef,omitzero"`
+	// ConsumerRef names a Consumer.
+	// +optional
+	ConsumerRef LocalReference `json:"consumerRef,omitzero"`
+	// ConsumerGroupRef names a ConsumerGroup.
+	// +optional
+	ConsumerGroupRef LocalReference `json:"consumerGroupRef,omitzero"`
+}
+
+// LocalReference names an object of the same namespace.
+type LocalReference struct {
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Name string `json:"name"`
+}
+
+// PluginBindingStatus is written by the gateway.
+type PluginBindingStatus struct {
+	Observation `json:",inline"`
+
+	// PluginGeneration is the generation of the GatewayPlugin that the conditions speak of.
+	// +optional
+	PluginGeneration int64 `json:"pluginGeneration,omitempty"`
+}
+
+// Plugin is the namespace and name of the binding's GatewayPlugin.
+func (b *PluginBinding) Plugin() types.NamespacedName {
+	return types.NamespacedName{Namespace: cmp.Or(b.Spec.PluginRef.Namespace, b.Namespace), Name: b.Spec.PluginRef.Name}
+}
+
+// Managed reports whether the gateway made the binding from annotations.
+func (b *PluginBinding) Managed() bool { return b.Labels[ManagedBindingLabel] == "true" }
+
+// PluginBindingList is a list of PluginBindings.
+// +kubebuilder:object:root=true
+type PluginBindingList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []PluginBinding `json:"items"`
+}

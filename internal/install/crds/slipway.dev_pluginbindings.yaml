@@ -1,0 +1,243 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: pluginbindings.slipway.dev
+spec:
+  group: slipway.dev
+  names:
+    categories:
+    - slipway
+    kind: PluginBinding
+    listKind: PluginBindingList
+    plural: pluginbindings
+    singular: pluginbinding
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.pluginRef.name
+      name: Plugin
+      type: string
+    - jsonPath: .spec.targets.routeRef.name
+      name: Route
+      type: string
+    - jsonPath: .spec.targets.serviceRef.name
+      name: Service
+      type: string
+    - jsonPath: .spec.targets.consumerRef.name
+      name: Consumer
+      type: string
+    - jsonPath: .spec.targets.consumerGroupRef.name
+      name: Group
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Programmed")].status
+      name: Programmed
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Programmed")].message
+      name: Status
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          PluginBinding applies a GatewayPlugin to the requests that involve all of its
+          targets. The gateway keeps one for each combination that annotations ask for,
+          and leaves alone those that users write.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: PluginBindingSpec has the fields of a KongPluginBinding.
+            properties:
+              pluginRef:
+                description: PluginReference names a GatewayPlugin.
+                properties:
+                  name:
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  namespace:
+                    description: Namespace defaults to the binding's. Another one
+                      needs a ReferenceGrant there.
+                    maxLength: 63
+                    type: string
+                required:
+                - name
+                type: object
+              scope:
+                default: OnlyTargets
+                description: |-
+                  Scope is OnlyTargets, or GlobalInControlPlane for every route of this
+                  namespace; in slipway-system, for every route of the cluster.
+                enum:
+                - OnlyTargets
+                - GlobalInControlPlane
+                maxLength: 32
+                type: string
+              targets:
+                description: BindingTargets are objects of the binding's namespace.
+                minProperties: 1
+                properties:
+                  consumerGroupRef:
+                    description: ConsumerGroupRef names a ConsumerGroup.
+                    properties:
+                      name:
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  consumerRef:
+                    description: ConsumerRef names a Consumer.
+                    properties:
+                      name:
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  routeRef:
+                    description: RouteRef names an HTTPRoute.
+                    properties:
+                      name:
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  serviceRef:
+                    description: ServiceRef names a Service.
+                    properties:
+                      name:
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: a binding cannot name both a consumer and a group
+                  rule: '!has(self.consumerRef) || !has(self.consumerGroupRef)'
+            required:
+            - pluginRef
+            type: object
+            x-kubernetes-validations:
+            - message: name at least one target, or set scope to GlobalInControlPlane
+              rule: self.scope != 'OnlyTargets' || has(self.targets)
+            - message: a global binding cannot have targets
+              rule: self.scope == 'OnlyTargets' || !has(self.targets)
+          status:
+            default:
+              conditions:
+              - lastTransitionTime: "1970-01-01T00:00:00Z"
+                message: Waiting for the gateway
+                reason: Pending
+                status: Unknown
+                type: Programmed
+              observedGeneration: -1
+            description: PluginBindingStatus is written by the gateway.
+            properties:
+              conditions:
+                description: Conditions are Ready, Reconciling and Stalled.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: ObservedGeneration is the generation that this status
+                  speaks of.
+                format: int64
+                type: integer
+              pluginGeneration:
+                description: PluginGeneration is the generation of the GatewayPlugin
+                  that the conditions speak of.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
