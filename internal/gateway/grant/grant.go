@@ -1,0 +1,32 @@
+// Package grant decides whether an object may refer to one in another namespace. It is pure.
+package grant
+
+import (
+	"slices"
+
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+// Allows reports whether from may refer to to: always within a namespace, and
+// otherwise if a ReferenceGrant in to's namespace says so.
+func Allows(grants []gatewayv1.ReferenceGrant, from, to v1alpha1.ObjectReference) bool {
+	isFrom := func(f gatewayv1.ReferenceGrantFrom) bool {
+		return string(f.Group) == from.Group && string(f.Kind) == from.Kind && string(f.Namespace) == from.Namespace
+	}
+	isTo := func(t gatewayv1.ReferenceGrantTo) bool {
+		return string(t.Group) == to.Group && string(t.Kind) == to.Kind && (t.Name == nil || string(*t.Name) == to.Name)
+	}
+	return from.Namespace == to.Namespace || slices.ContainsFunc(grants, func(grant gatewayv1.ReferenceGrant) bool {
+		return grant.Namespace == to.Namespace && slices.ContainsFunc(grant.Spec.From, isFrom) && slices.ContainsFunc(grant.Spec.To, isTo)
+	})
+}
+
+// AllowsBinding reports whether a binding may use the plugin that it names.
+func AllowsBinding(grants []gatewayv1.ReferenceGrant, binding *v1alpha1.PluginBinding) bool {
+	plugin := binding.Plugin()
+	return Allows(grants,
+		v1alpha1.ObjectReference{Group: v1alpha1.Group, Kind: "PluginBinding", Namespace: binding.Namespace},
+		v1alpha1.ObjectReference{Group: v1alpha1.Group, Kind: "GatewayPlugin", Namespace: plugin.Namespace, Name: plugin.Name})
+}

@@ -1,0 +1,112 @@
+package plugin
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/slipway/slipway/internal/gateway/urlpath"
+)
+
+type requestLists struct {
+	Headers     []string `json:"headers"`
+	Querystring []string `json:"querystring"`
+	Body        []string `json:"body"`
+}
+
+type requestTransformerConfig struct {
+	HTTPMethod string       `json:"http_method"`
+	Remove     requestLists `json:"remove"`
+	Rename     requestLists `json:"rename"`
+	Replace    struct {
+		requestLists
+		URI string `json:"uri"`
+	} `json:"replace"`
+	Add    requestLists `json:"add"`
+	Append requestLists `json:"append"`
+}
+
+// requestTransformer changes a request's method, path, headers, query and body.
+type requestTransformer struct {
+	requestOnly
+	method, uri          string
+	headers, query, body []edit
+}
+
+func parseRequestTransformer(config []byte) (Plugin, error) {
+	var c requestTransformerConfig
+	if err := decode(config, &c); err != nil {
+		return nil, err
+	}
+	p := &requestTransformer{method: c.HTTPMethod, uri: c.Replace.URI}
+	var headersErr, queryErr, bodyErr error
+	p.headers, headersErr = lists{c.Remove.Headers, c.Rename.Headers, c.Replace.Headers, c.Add.Headers, c.Append.Headers}.parseHeaders()
+	p.query, queryErr = lists{c.Remove.Querystring, c.Rename.Querystring, c.Replace.Querystring, c.Add.Querystring, c.Append.Querystring}.parse("querystring")
+	p.body, bodyErr = lists{c.Remove.Body, c.Rename.Body, c.Replace.Body, c.Add.Body, c.Append.Body}.parse("body")
+	return p, cmp.Or(headersErr, queryErr, bodyErr, p.check())
+}
+
+func (p *requestTransformer) check() error {
+	if strings.Trim(p.method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
+		return fmt.Errorf("http_method is %q, and must be in capital letters", p.method)
+	}
+	if path := placeholder.ReplaceAllString(p.uri, "/x"); p.uri != "" && (path[0] != '/' || strings.ContainsAny(path, "?#")) {
+		return errors.New("replace.uri must be a path that starts with /, without a query")
+	}
+	for _, e := range p.headers {
+		if e.operation != opReplace && strings.EqualFold(e.name, "host") || e.operation == opRename && strings.EqualFold(e.value, "host") {
+			return fmt.Errorf("%s.headers: Host can only be replaced", e.operation)
+		}
+	}
+	for _, e := range slices.Concat(p.headers, p.query, p.body) {
+		if err := checkTemplate(fmt.Sprintf("the value to %s for %s", e.operation, e.name), e.value); err != nil {
+			return err
+		}
+	}
+	return checkTemplate("replace.uri", p.uri)
+}
+
+func (p *requestTransformer) Request(e *Exchange) *Reply {
+	request := e.Request
+	// Every template reads the request as it was before the first change.
+	headers, query, body, uri := e.expandAll(p.headers), e.expandAll(p.query), e.expandAll(p.body), e.expand(p.uri, url.PathEscape)
+	for _, edit := range headers {
+		isHost := strings.EqualFold(edit.name, "host")
+		switch {
+		case !httpguts.ValidHeaderFieldValue(edit.value), isHost && !httpguts.ValidHostHeader(edit.value):
+			return e.Reject(http.StatusBadRequest, "The request has text that cannot go into a header")
+		case isHost:
+			request.Host = edit.value
+		default:
+			edit.apply(headerFields(request.Header))
+		}
+	}
+	applyAll(query, params{&request.URL.RawQuery})
+	if p.uri != "" && urlpath.Set(request.URL, uri) != nil {
+		return e.Reject(http.StatusBadRequest, "The request has text that cannot go into a path")
+	}
+	request.Method = cmp.Or(p.method, request.Method)
+	if len(body) == 0 {
+		return nil
+	}
+	if mediaType(request.Header) == "multipart/form-data" {
+		return e.Reject(http.StatusUnsupportedMediaType, "A multipart body is not supported here")
+	}
+	return e.editBody(func(f fields) bool { return applyAll(body, f) })
+}
+
+func (e *Exchange) expandAll(edits []edit) []edit {
+	expanded := slices.Clone(edits)
+	for i, edit := range edits {
+		if edit.hasValue() {
+			expanded[i].value = e.expand(edit.value, func(text string) string { return text })
+		}
+	}
+	return expanded
+}

@@ -1,0 +1,106 @@
+package plugin
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+)
+
+type responseLists struct {
+	Headers []string `json:"headers"`
+	JSON    []string `json:"json"`
+}
+
+type typedResponseLists struct {
+	responseLists
+	JSONTypes []string `json:"json_types"`
+}
+
+type responseTransformerConfig struct {
+	Remove  responseLists      `json:"remove"`
+	Rename  responseLists      `json:"rename"`
+	Replace typedResponseLists `json:"replace"`
+	Add     typedResponseLists `json:"add"`
+	Append  typedResponseLists `json:"append"`
+}
+
+// responseTransformer changes a response's headers and JSON body.
+type responseTransformer struct{ headers, json []edit }
+
+func parseResponseTransformer(config []byte) (Plugin, error) {
+	var c responseTransformerConfig
+	if err := decode(config, &c); err != nil {
+		return nil, err
+	}
+	p := &responseTransformer{}
+	var headersErr, jsonErr error
+	p.headers, headersErr = lists{c.Remove.Headers, c.Rename.Headers, c.Replace.Headers, c.Add.Headers, c.Append.Headers}.parseHeaders()
+	p.json, jsonErr = lists{c.Remove.JSON, c.Rename.JSON, c.Replace.JSON, c.Add.JSON, c.Append.JSON}.parse("json")
+	if err := cmp.Or(headersErr, jsonErr); err != nil {
+		return nil, err
+	}
+	return p, cmp.Or(p.encodeValues(opReplace, c.Replace), p.encodeValues(opAdd, c.Add), p.encodeValues(opAppend, c.Append))
+}
+
+// encodeValues turns one operation's values into JSON text of their types.
+func (p *responseTransformer) encodeValues(op operation, given typedResponseLists) error {
+	if len(given.JSONTypes) > len(given.JSON) {
+		return fmt.Errorf("%s.json_types has more entries than %[1]s.json", op)
+	}
+	start := slices.IndexFunc(p.json, func(e edit) bool { return e.operation == op })
+	for i := range given.JSON {
+		kind, value := "string", &p.json[start+i].value
+		if i < len(given.JSONTypes) {
+			kind = given.JSONTypes[i]
+		}
+		var number float64
+		switch {
+		case kind == "string":
+			*value = string(encodeJSON(*value))
+		case kind == "boolean" && (*value == "true" || *value == "false"):
+		case kind == "number" && *value != "null" && json.Unmarshal([]byte(*value), &number) == nil:
+		default:
+			return cmp.Or(checkOneOf(fmt.Sprintf("%s.json_types[%d]", op, i), kind, "boolean", "number", "string"),
+				fmt.Errorf("the value of %s.json[%d] is not a %s", op, i, kind))
+		}
+	}
+	return nil
+}
+
+// Request asks for a body that can be read: whole, and not compressed.
+func (p *responseTransformer) Request(e *Exchange) *Reply {
+	if len(p.json) > 0 {
+		e.Request.Header.Del("Accept-Encoding")
+		e.Request.Header.Del("Range")
+	}
+	return nil
+}
+
+func (p *responseTransformer) Response(_ *Exchange, response *http.Response) error {
+	isJSON := mediaType(response.Header) == "application/json"
+	applyAll(p.headers, headerFields(response.Header))
+	if len(p.json) == 0 || !isJSON || response.StatusCode == http.StatusSwitchingProtocols {
+		return nil
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, MaxEditedBody+1))
+	switch err = errors.Join(err, response.Body.Close()); {
+	case err != nil:
+		return fmt.Errorf("reading the body: %w", err)
+	case len(body) == 0:
+		response.Body = http.NoBody
+		response.Header.Del("Content-Length") // That of a HEAD is of the body before the change.
+		return nil
+	case len(body) > MaxEditedBody || isCompressed(response.Header):
+		// Passing it on could show a field that was to be removed.
+		return errors.New("the body is compressed, or too large to change")
+	}
+	if object, ok := parseObject(body); ok && applyAll(p.json, object) {
+		body = encodeJSON(object)
+	}
+	setResponseBody(response, body)
+	return nil
+}

@@ -1,0 +1,212 @@
+package table
+
+import (
+	"cmp"
+	"crypto/tls"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/gateway/grant"
+)
+
+// Listener is one listener of a Gateway, and the routes attached to it.
+type Listener struct {
+	Gateway *gatewayv1.Gateway
+	Spec    gatewayv1.Listener
+	// Hostname is exact, starts with "*.", or is empty for any.
+	Hostname     string
+	Certificates []Certificate
+	// Entries are in order of precedence.
+	Entries []*Entry
+
+	Refused, Conflict, Unresolved Problem
+	// TakesRoutes is false if it allows no kind of route that is supported.
+	TakesRoutes    bool
+	AttachedRoutes int32
+
+	// byHost are the Entries of each exact hostname; forMany are the rest.
+	byHost  map[string][]*Entry
+	forMany []*Entry
+}
+
+// Certificate is a listener's certificate, and the Secret that it came from.
+type Certificate struct {
+	tls.Certificate
+	Secret *corev1.Secret
+}
+
+// IsTLS reports whether the listener is for HTTPS.
+func (l *Listener) IsTLS() bool { return l.Spec.Protocol == gatewayv1.HTTPSProtocolType }
+
+// Unusable says why the listener cannot be served, if it cannot.
+func (l *Listener) Unusable() Problem {
+	if l.IsTLS() && len(l.Certificates) == 0 || !l.TakesRoutes {
+		return cmp.Or(l.Refused, l.Conflict, l.Unresolved)
+	}
+	return cmp.Or(l.Refused, l.Conflict)
+}
+
+func (b *builder) addListeners(gateway *Gateway) {
+	for _, spec := range gateway.Object.Spec.Listeners {
+		listener := &Listener{Gateway: gateway.Object, Spec: spec, Hostname: text(spec.Hostname, ""), Refused: unsupportedInListener(spec)}
+		if listener.Refused.IsZero() {
+			listener.TakesRoutes, listener.Unresolved = routeKinds(spec.AllowedRoutes)
+		}
+		if listener.Refused.IsZero() && listener.IsTLS() {
+			listener.Unresolved = cmp.Or(b.addCertificates(listener), listener.Unresolved)
+		}
+		gateway.Listeners = append(gateway.Listeners, listener)
+	}
+	// Listeners of one Gateway that clash both lose. Between Gateways the older wins.
+	rivals := slices.Concat(gateway.Plane.Listeners, gateway.Listeners)
+	for _, listener := range gateway.Listeners {
+		for _, rival := range rivals {
+			listener.Conflict = cmp.Or(listener.Conflict, listener.clashWith(rival))
+		}
+		if listener.Unusable().IsZero() {
+			gateway.Plane.Listeners = append(gateway.Plane.Listeners, listener)
+		}
+	}
+}
+
+func (l *Listener) clashWith(rival *Listener) Problem {
+	switch {
+	case l == rival || l.Spec.Port != rival.Spec.Port || !l.Refused.IsZero() || !rival.Refused.IsZero():
+	case l.Spec.Protocol != rival.Spec.Protocol:
+		return problemf(gatewayv1.ListenerReasonProtocolConflict, "The listener %s of the Gateway %s has port %d for %s", rival.Spec.Name, KeyOf(rival.Gateway), l.Spec.Port, rival.Spec.Protocol)
+	case l.Hostname == rival.Hostname:
+		return problemf(gatewayv1.ListenerReasonHostnameConflict, "The listener %s of the Gateway %s has the same port and hostname", rival.Spec.Name, KeyOf(rival.Gateway))
+	}
+	return Problem{}
+}
+
+func unsupportedInListener(spec gatewayv1.Listener) Problem {
+	const unsupportedValue = "UnsupportedValue"
+	switch {
+	case spec.Protocol != gatewayv1.HTTPProtocolType && spec.Protocol != gatewayv1.HTTPSProtocolType:
+		return problemf(gatewayv1.ListenerReasonUnsupportedProtocol, "The protocol %s is not supported; use HTTP or HTTPS", spec.Protocol)
+	case spec.TLS != nil && len(spec.TLS.Options) > 0:
+		return problemf(unsupportedValue, "tls.options is not supported")
+	}
+	if _, err := namespaceSelector(spec); err != nil {
+		return problemf(unsupportedValue, "The selector of allowedRoutes is not valid: %v", err)
+	}
+	return Problem{}
+}
+
+func routeKinds(allowed *gatewayv1.AllowedRoutes) (takesRoutes bool, problem Problem) {
+	if allowed == nil || len(allowed.Kinds) == 0 {
+		return true, Problem{}
+	}
+	for _, kind := range allowed.Kinds {
+		if kind.Kind == "HTTPRoute" && text(kind.Group, gatewayv1.GroupName) == gatewayv1.GroupName {
+			takesRoutes = true
+		} else {
+			problem = problemf(gatewayv1.ListenerReasonInvalidRouteKinds, "The kind %s is not supported; only HTTPRoute is", kind.Kind)
+		}
+	}
+	return takesRoutes, problem
+}
+
+// addCertificates adds all of a listener's certificates or none.
+func (b *builder) addCertificates(listener *Listener) Problem {
+	const invalid = gatewayv1.ListenerReasonInvalidCertificateRef
+	if listener.Spec.TLS == nil || len(listener.Spec.TLS.CertificateRefs) == 0 {
+		return problemf(invalid, "An HTTPS listener needs tls.certificateRefs")
+	}
+	var certificates []Certificate
+	from := v1alpha1.ObjectReference{Group: gatewayv1.GroupName, Kind: "Gateway", Namespace: listener.Gateway.Namespace}
+	for _, ref := range listener.Spec.TLS.CertificateRefs {
+		to := v1alpha1.ObjectReference{Group: text(ref.Group, ""), Kind: text(ref.Kind, "Secret"), Namespace: text(ref.Namespace, from.Namespace), Name: string(ref.Name)}
+		secret := b.secrets[types.NamespacedName{Namespace: to.Namespace, Name: to.Name}]
+		switch {
+		case !grant.Allows(b.objects.Grants, from, to):
+			return problemf(gatewayv1.ListenerReasonRefNotPermitted, "No ReferenceGrant lets Gateways in %s use the %s", from.Namespace, to.Describe())
+		case to.Group != "" || to.Kind != "Secret":
+			return problemf(invalid, "The %s is not a Secret", to.Describe())
+		case secret == nil || secret.Type != corev1.SecretTypeTLS:
+			return problemf(invalid, "There is no %s of type %s", to.Describe(), corev1.SecretTypeTLS)
+		}
+		pair, err := tls.X509KeyPair(secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey])
+		if err != nil {
+			// The parser's words can quote the Secret.
+			return problemf(invalid, "The %s does not hold a certificate and its key in PEM", to.Describe())
+		}
+		certificates = append(certificates, Certificate{pair, secret})
+	}
+	listener.Certificates = certificates
+	return Problem{}
+}
+
+// namespaceSelector is nil unless the listener chooses namespaces by label.
+func namespaceSelector(spec gatewayv1.Listener) (labels.Selector, error) {
+	if namespacesFrom(spec) != gatewayv1.NamespacesFromSelector {
+		return nil, nil
+	}
+	return metav1.LabelSelectorAsSelector(spec.AllowedRoutes.Namespaces.Selector)
+}
+
+func namespacesFrom(spec gatewayv1.Listener) gatewayv1.FromNamespaces {
+	if spec.AllowedRoutes == nil || spec.AllowedRoutes.Namespaces == nil || spec.AllowedRoutes.Namespaces.From == nil {
+		return gatewayv1.NamespacesFromSame
+	}
+	return *spec.AllowedRoutes.Namespaces.From
+}
+
+func (b *builder) allows(listener *Listener, namespace string) bool {
+	if selector, err := namespaceSelector(listener.Spec); selector != nil && err == nil {
+		object := b.namespaces[types.NamespacedName{Name: namespace}]
+		return listener.TakesRoutes && object != nil && selector.Matches(labels.Set(object.Labels))
+	}
+	from := namespacesFrom(listener.Spec)
+	return listener.TakesRoutes && (from == gatewayv1.NamespacesFromAll || from == gatewayv1.NamespacesFromSame && namespace == listener.Gateway.Namespace)
+}
+
+// hostnamesFor returns the hostnames that the listener and a route have in common.
+func (l *Listener) hostnamesFor(route *gatewayv1.HTTPRoute) []string {
+	if len(route.Spec.Hostnames) == 0 {
+		return []string{l.Hostname}
+	}
+	var common []string
+	for _, hostname := range route.Spec.Hostnames {
+		if hostCovers(l.Hostname, string(hostname)) {
+			common = append(common, string(hostname))
+		} else if hostCovers(string(hostname), l.Hostname) {
+			common = append(common, l.Hostname)
+		}
+	}
+	slices.Sort(common)
+	return slices.Compact(common)
+}
+
+func hostCovers(pattern, host string) bool {
+	suffix, isWildcard := strings.CutPrefix(pattern, "*")
+	return pattern == "" || pattern == host || isWildcard && len(host) > len(suffix) && strings.HasSuffix(host, suffix)
+}
+
+// hostRank is higher for a more specific hostname, and below 512.
+func hostRank(pattern string) int {
+	if pattern == "" || pattern[0] == '*' {
+		return len(pattern)
+	}
+	return 256 + len(pattern)
+}
+
+// ListenerFor returns the listener with the most specific hostname that covers
+// host, or nil. Only its routes can serve that host.
+func ListenerFor(listeners []*Listener, host string) *Listener {
+	var best *Listener
+	for _, listener := range listeners {
+		if hostCovers(listener.Hostname, host) && (best == nil || hostRank(listener.Hostname) > hostRank(best.Hostname)) {
+			best = listener
+		}
+	}
+	return best
+}

@@ -1,0 +1,127 @@
+package table
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+// Objects are what a table is built from, in any order. They are never changed.
+type Objects struct {
+	Classes       []gatewayv1.GatewayClass
+	Gateways      []gatewayv1.Gateway
+	Routes        []gatewayv1.HTTPRoute
+	Grants        []gatewayv1.ReferenceGrant
+	Namespaces    []corev1.Namespace
+	Services      []corev1.Service
+	Secrets       []corev1.Secret
+	Plugins       []v1alpha1.GatewayPlugin
+	Bindings      []v1alpha1.PluginBinding
+	Consumers     []v1alpha1.Consumer
+	Groups        []v1alpha1.ConsumerGroup
+	ControlPlanes []v1alpha1.KonnectControlPlane
+}
+
+// Versions say how far a table has followed each kind: they are the highest
+// resourceVersions in it. A watch delivers one kind's changes in order, so the
+// table holds every change up to them. It is the part of a table that a replica publishes.
+type Versions struct {
+	Gateways  Version `json:"gateways,omitempty"`
+	Routes    Version `json:"routes,omitempty"`
+	Plugins   Version `json:"plugins,omitempty"`
+	Bindings  Version `json:"bindings,omitempty"`
+	Consumers Version `json:"consumers,omitempty"`
+	Groups    Version `json:"groups,omitempty"`
+}
+
+// Version is a resourceVersion, or empty for none.
+type Version string
+
+// Covers reports whether v is at least as new as an object of its kind.
+func (v Version) Covers(object metav1.Object) bool {
+	order, err := resourceversion.CompareResourceVersion(string(v), object.GetResourceVersion())
+	return err == nil && order >= 0
+}
+
+func (o Objects) versions() Versions {
+	return Versions{newest(o.Gateways), newest(o.Routes), newest(o.Plugins), newest(o.Bindings), newest(o.Consumers), newest(o.Groups)}
+}
+
+type pointerTo[T any] interface {
+	*T
+	metav1.Object
+}
+
+func newest[T any, P pointerTo[T]](items []T) Version {
+	var version Version
+	for i := range items {
+		if object := P(&items[i]); !version.Covers(object) {
+			version = Version(object.GetResourceVersion())
+		}
+	}
+	return version
+}
+
+// byAge is the order in which Gateway API settles conflicts.
+func byAge(a, b metav1.Object) int {
+	if order := a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time); order != 0 {
+		return order
+	}
+	return cmp.Compare(KeyOf(a).String(), KeyOf(b).String())
+}
+
+// living returns the items that are not being deleted, the oldest first. Such an
+// object's annotations no longer count, so it must not be served without them.
+func living[T any, P pointerTo[T]](items []T) []P {
+	var found []P
+	for i := range items {
+		if object := P(&items[i]); object.GetDeletionTimestamp() == nil {
+			found = append(found, object)
+		}
+	}
+	slices.SortFunc(found, func(a, b P) int { return byAge(a, b) })
+	return found
+}
+
+func livingByKey[T any, P pointerTo[T]](items []T) map[types.NamespacedName]P {
+	found := byKey[T, P](items)
+	for key, object := range found {
+		if object.GetDeletionTimestamp() != nil {
+			delete(found, key)
+		}
+	}
+	return found
+}
+
+func byKey[T any, P pointerTo[T]](items []T) map[types.NamespacedName]P {
+	found := make(map[types.NamespacedName]P, len(items))
+	for i := range items {
+		found[KeyOf(P(&items[i]))] = &items[i]
+	}
+	return found
+}
+
+// KeyOf is an object's namespace and name.
+func KeyOf(object metav1.Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// CompareKeys orders keys by namespace and name.
+func CompareKeys(a, b types.NamespacedName) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}
+
+// text is the value of an optional field.
+func text[T ~string](field *T, otherwise string) string {
+	if field == nil {
+		return otherwise
+	}
+	return string(*field)
+}

@@ -1,0 +1,132 @@
+package table
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/slipway/slipway/internal/gateway/plugin"
+)
+
+// Route is the verdict on an HTTPRoute. One without Parents is not Slipway's to serve.
+type Route struct {
+	Object  *gatewayv1.HTTPRoute
+	Parents []Parent
+	// Unresolved is the first backend or plugin that cannot be used, and Dropped the first such rule.
+	Unresolved, Dropped Problem
+}
+
+// Parent is the verdict on one of a route's references to one of Slipway's Gateways.
+type Parent struct {
+	Ref gatewayv1.ParentReference
+	// Plane is nil if the Gateway is refused.
+	Plane   *Plane
+	Refused Problem
+}
+
+// ReasonPluginNotUsable is why a route's references are not resolved, when a plugin closes it.
+const ReasonPluginNotUsable = "PluginNotUsable"
+
+func (b *builder) addRoutes() {
+	for seniority, object := range living(b.objects.Routes) {
+		route := &Route{Object: object}
+		b.Routes = append(b.Routes, route)
+		if !slices.ContainsFunc(object.Spec.ParentRefs, func(ref gatewayv1.ParentReference) bool { return b.gatewayOf(object, ref) != nil }) {
+			continue
+		}
+		rules := b.rulesOf(object, seniority)
+		b.judge(route, rules)
+		allDropped := !slices.ContainsFunc(rules, func(rule *Rule) bool { return rule.Invalid == "" })
+		var attached []*Listener
+		for _, ref := range object.Spec.ParentRefs {
+			gateway := b.gatewayOf(object, ref)
+			if gateway == nil {
+				continue
+			}
+			listeners, refused := b.listenersFor(object, ref, gateway)
+			if refused.IsZero() && allDropped {
+				refused = route.Dropped
+			}
+			route.Parents = append(route.Parents, Parent{Ref: ref, Plane: gateway.Plane, Refused: refused})
+			for _, listener := range listeners {
+				if !slices.Contains(attached, listener) {
+					attached = append(attached, listener)
+					attach(gateway.Plane, listener, object, rules)
+					if !allDropped {
+						listener.AttachedRoutes++
+					}
+				}
+			}
+		}
+	}
+}
+
+func (b *builder) judge(route *Route, rules []*Rule) {
+	key := KeyOf(route.Object)
+	for _, rule := range rules {
+		if rule.Invalid != "" {
+			route.Dropped = cmp.Or(route.Dropped, problemf(gatewayv1.RouteReasonUnsupportedValue, "Dropped Rule %d: %s", rule.Index, rule.Invalid))
+		}
+		closed := b.Plugins.Closed(key, types.NamespacedName{})
+		for _, backend := range rule.Backends {
+			route.Unresolved = cmp.Or(route.Unresolved, backend.Unresolved)
+			closed = cmp.Or(closed, b.Plugins.Closed(key, backend.Service))
+		}
+		if closed != "" {
+			route.Unresolved = cmp.Or(route.Unresolved, problemf(ReasonPluginNotUsable, "%s; requests get 500", closed))
+		}
+	}
+}
+
+func (b *builder) gatewayOf(route *gatewayv1.HTTPRoute, ref gatewayv1.ParentReference) *Gateway {
+	if text(ref.Group, gatewayv1.GroupName) != gatewayv1.GroupName || text(ref.Kind, "Gateway") != "Gateway" {
+		return nil
+	}
+	return b.gateways[types.NamespacedName{Namespace: text(ref.Namespace, route.Namespace), Name: string(ref.Name)}]
+}
+
+func (b *builder) listenersFor(route *gatewayv1.HTTPRoute, ref gatewayv1.ParentReference, gateway *Gateway) ([]*Listener, Problem) {
+	key := KeyOf(gateway.Object)
+	if !gateway.Refused.IsZero() {
+		return nil, problemf(gatewayv1.RouteReasonNoMatchingParent, "The Gateway %s is not accepted: %s", key, gateway.Refused.Message)
+	}
+	listeners := slices.Clone(gateway.Listeners)
+	for _, test := range []struct {
+		fails   func(*Listener) bool
+		problem Problem
+	}{
+		{func(l *Listener) bool {
+			return ref.SectionName != nil && *ref.SectionName != l.Spec.Name || ref.Port != nil && *ref.Port != l.Spec.Port
+		}, problemf(gatewayv1.RouteReasonNoMatchingParent, "The Gateway %s has no listener with that name and port", key)},
+		{func(l *Listener) bool { return !b.allows(l, route.Namespace) },
+			problemf(gatewayv1.RouteReasonNotAllowedByListeners, "No such listener of the Gateway %s allows HTTPRoutes from %s", key, route.Namespace)},
+		{func(l *Listener) bool { return len(l.hostnamesFor(route)) == 0 },
+			problemf(gatewayv1.RouteReasonNoMatchingListenerHostname, "No such listener of the Gateway %s serves any of the route's hostnames", key)},
+	} {
+		if listeners = slices.DeleteFunc(listeners, test.fails); len(listeners) == 0 {
+			return nil, test.problem
+		}
+	}
+	return listeners, Problem{}
+}
+
+// attach adds invalid rules too: they answer 500, where a wider route might have let the request in.
+func attach(plane *Plane, listener *Listener, route *gatewayv1.HTTPRoute, rules []*Rule) {
+	if !listener.Unusable().IsZero() {
+		return
+	}
+	key := KeyOf(route)
+	plane.places.Insert(plugin.Scope{}, plugin.Scope{Namespace: route.Namespace}, plugin.Scope{Route: key})
+	for _, rule := range rules {
+		for _, backend := range rule.Backends {
+			plane.places.Insert(plugin.Scope{Service: backend.Service}, plugin.Scope{Route: key, Service: backend.Service})
+		}
+		for _, hostname := range listener.hostnamesFor(route) {
+			for _, match := range rule.Matches {
+				listener.Entries = append(listener.Entries, &Entry{Hostname: hostname, Match: match, Rule: rule})
+			}
+		}
+	}
+}

@@ -1,0 +1,163 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/gateway/grant"
+)
+
+// Rule is what to do with the requests that match it.
+type Rule struct {
+	Route types.NamespacedName
+	Index int
+	// Invalid, if not empty, says why the rule answers 500.
+	Invalid  string
+	Matches  []*Match
+	Filters  []gatewayv1.HTTPRouteFilter
+	Backends []Backend
+	// Timeout is nil for the data plane's default, and zero for none.
+	Timeout *time.Duration
+
+	seniority int
+}
+
+// Backend is one of a rule's backendRefs.
+type Backend struct {
+	Weight  int32
+	Filters []gatewayv1.HTTPRouteFilter
+	// Unresolved says why its share of requests gets 500. The fields below are then zero.
+	Unresolved Problem
+	Service    types.NamespacedName
+	Object     *corev1.Service
+	Port       corev1.ServicePort
+}
+
+func (b *builder) rulesOf(route *gatewayv1.HTTPRoute, seniority int) []*Rule {
+	var rules []*Rule
+	for index, spec := range route.Spec.Rules {
+		rule := &Rule{Route: KeyOf(route), Index: index, Filters: spec.Filters, seniority: seniority}
+		var invalid error
+		rule.Timeout, invalid = timeoutOf(spec.Timeouts)
+		if spec.Retry != nil || spec.SessionPersistence != nil {
+			invalid = errors.New("retry and sessionPersistence are not supported")
+		}
+		matches := spec.Matches
+		if len(matches) == 0 {
+			matches = []gatewayv1.HTTPRouteMatch{{}}
+		}
+		for i, wanted := range matches {
+			if match, err := newMatch(i, wanted); err != nil {
+				invalid = err
+			} else {
+				rule.Matches = append(rule.Matches, match)
+			}
+		}
+		filters := slices.Clone(spec.Filters)
+		for _, ref := range spec.BackendRefs {
+			rule.Backends, filters = append(rule.Backends, b.backendOf(route, ref)), append(filters, ref.Filters...)
+		}
+		for _, filter := range filters {
+			invalid = cmp.Or(invalid, checkFilter(filter))
+		}
+		if invalid != nil {
+			rule.Invalid = invalid.Error()
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}
+
+// timeoutOf takes the shorter of the two, since a request is sent to one backend once.
+func timeoutOf(timeouts *gatewayv1.HTTPRouteTimeouts) (*time.Duration, error) {
+	if timeouts == nil {
+		return nil, nil
+	}
+	var shortest *time.Duration
+	for _, given := range []*gatewayv1.Duration{timeouts.Request, timeouts.BackendRequest} {
+		if given == nil {
+			continue
+		}
+		limit, err := time.ParseDuration(string(*given))
+		if err != nil {
+			return nil, fmt.Errorf("reading timeouts: %w", err)
+		}
+		if shortest == nil || *shortest == 0 || limit > 0 && limit < *shortest {
+			shortest = &limit
+		}
+	}
+	return shortest, nil
+}
+
+func checkFilter(filter gatewayv1.HTTPRouteFilter) error {
+	switch {
+	case filter.RequestHeaderModifier != nil:
+		return checkHeaders(filter.RequestHeaderModifier)
+	case filter.ResponseHeaderModifier != nil:
+		return checkHeaders(filter.ResponseHeaderModifier)
+	case filter.RequestRedirect != nil, filter.URLRewrite != nil:
+		return nil
+	}
+	return fmt.Errorf("the filter %s is not supported", filter.Type)
+}
+
+func checkHeaders(filter *gatewayv1.HTTPHeaderFilter) error {
+	for _, header := range slices.Concat(filter.Set, filter.Add) {
+		if strings.EqualFold(string(header.Name), "host") {
+			return errors.New("a header modifier cannot change Host; use URLRewrite")
+		}
+		if !httpguts.ValidHeaderFieldValue(header.Value) {
+			return fmt.Errorf("the value for the header %s has a control character", header.Name)
+		}
+	}
+	return nil
+}
+
+func (b *builder) backendOf(route *gatewayv1.HTTPRoute, ref gatewayv1.HTTPBackendRef) Backend {
+	backend := Backend{Weight: ptr.Deref(ref.Weight, 1), Filters: ref.Filters}
+	if backend.Object, backend.Port, backend.Unresolved = b.resolve(route, ref.BackendObjectReference); backend.Object != nil {
+		backend.Service = KeyOf(backend.Object)
+	}
+	return backend
+}
+
+func (b *builder) resolve(route *gatewayv1.HTTPRoute, ref gatewayv1.BackendObjectReference) (*corev1.Service, corev1.ServicePort, Problem) {
+	from := v1alpha1.ObjectReference{Group: gatewayv1.GroupName, Kind: "HTTPRoute", Namespace: route.Namespace}
+	to := v1alpha1.ObjectReference{Group: text(ref.Group, ""), Kind: text(ref.Kind, "Service"), Namespace: text(ref.Namespace, route.Namespace), Name: string(ref.Name)}
+	refuse := func(reason gatewayv1.RouteConditionReason, format string, args ...any) (*corev1.Service, corev1.ServicePort, Problem) {
+		return nil, corev1.ServicePort{}, problemf(reason, format, args...)
+	}
+	service := b.services[types.NamespacedName{Namespace: to.Namespace, Name: to.Name}]
+	switch {
+	case to.Group != "" || to.Kind != "Service":
+		return refuse(gatewayv1.RouteReasonInvalidKind, "The backend %s is not a Service", to.Describe())
+	case !grant.Allows(b.objects.Grants, from, to):
+		return refuse(gatewayv1.RouteReasonRefNotPermitted, "No ReferenceGrant lets HTTPRoutes in %s use the %s", route.Namespace, to.Describe())
+	case service == nil:
+		return refuse(gatewayv1.RouteReasonBackendNotFound, "There is no %s", to.Describe())
+	case service.Spec.Type == corev1.ServiceTypeExternalName:
+		return refuse(gatewayv1.RouteReasonInvalidKind, "The %s is an ExternalName, which could lead past any grant", to.Describe())
+	}
+	number := ptr.Deref(ref.Port, 0)
+	for _, port := range service.Spec.Ports {
+		if port.Port != number || cmp.Or(port.Protocol, corev1.ProtocolTCP) != corev1.ProtocolTCP {
+			continue
+		}
+		if protocol := text(port.AppProtocol, "http"); !slices.Contains([]string{"http", "tcp", "kubernetes.io/ws"}, strings.ToLower(protocol)) {
+			return refuse(gatewayv1.RouteReasonUnsupportedProtocol, "Port %d of the %s speaks %s, and only HTTP/1.1 is supported", number, to.Describe(), protocol)
+		}
+		return service, port, Problem{}
+	}
+	return refuse(gatewayv1.RouteReasonBackendNotFound, "The %s has no TCP port %d", to.Describe(), number)
+}

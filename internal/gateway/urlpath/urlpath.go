@@ -1,0 +1,64 @@
+// Package urlpath gives each request path one spelling, so that a route and its
+// backend cannot disagree about which path was asked for.
+package urlpath
+
+import (
+	"errors"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+)
+
+var escape = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
+
+// Normalise takes and returns an escaped path. It decodes what never needs
+// escaping, resolves dot segments, and merges slashes.
+func Normalise(escaped string) string {
+	if strings.Contains(escaped, "%") {
+		escaped = escape.ReplaceAllStringFunc(escaped, func(code string) string {
+			if plain, err := url.PathUnescape(code); err == nil && url.QueryEscape(plain) == plain {
+				return plain
+			}
+			return strings.ToUpper(code)
+		})
+	}
+	clean := path.Clean("/" + escaped)
+	if clean != "/" && (strings.HasSuffix(escaped, "/") || strings.HasSuffix(escaped, "/.") || strings.HasSuffix(escaped, "/..")) {
+		return clean + "/"
+	}
+	return clean
+}
+
+// Set gives a URL an escaped path. It refuses one in which a backend could find
+// a way up, as in /public/..%2Fadmin or /public/..;/admin.
+func Set(u *url.URL, escaped string) error {
+	if !strings.HasPrefix(escaped, "/") {
+		escaped = "/" + escaped
+	}
+	plain, err := url.PathUnescape(escaped)
+	if err != nil {
+		return errors.New("the path has a % that is not an escape")
+	}
+	for segment := range strings.FieldsFuncSeq(plain, func(r rune) bool { return r == '/' || r == '\\' }) {
+		if name, _, _ := strings.Cut(segment, ";"); name == ".." {
+			return errors.New("the path has a segment that leads up")
+		}
+	}
+	u.Path, u.RawPath = plain, escapeRest(escaped)
+	return nil
+}
+
+// Of returns a URL's path as the client escaped it. URL.EscapedPath would turn
+// %2F into a slash, if the path also had a character that it likes to escape.
+func Of(u *url.URL) string {
+	if u.RawPath == "" {
+		return u.EscapedPath()
+	}
+	return escapeRest(u.RawPath)
+}
+
+var unescaped = regexp.MustCompile(`[^A-Za-z0-9._~!$&'()*+,;=:@/%\[\]-]`)
+
+// escapeRest escapes what a path cannot hold, and leaves existing escapes alone.
+func escapeRest(path string) string { return unescaped.ReplaceAllStringFunc(path, url.PathEscape) }
