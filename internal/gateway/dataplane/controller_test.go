@@ -1,0 +1,56 @@
+package dataplane
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"testing"
+
+	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/slipway/slipway/internal/control/wiring"
+	"github.com/slipway/slipway/internal/gateway/gatewaytest"
+	"github.com/slipway/slipway/internal/gateway/latest"
+	"github.com/slipway/slipway/internal/gateway/proxy"
+)
+
+// An API server refuses loopback addresses in an EndpointSlice, so a fake client stands for the cache.
+func TestRequestsReachTheAddressesInTheirServicesSlices(t *testing.T) {
+	slice := func(namespace, service string) client.Object {
+		backend := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, namespace+"/"+service) }))
+		t.Cleanup(backend.Close)
+		return parse[*discoveryv1.EndpointSlice](t, fmt.Sprintf(
+			"{metadata: {namespace: %s, name: %s-1, labels: {kubernetes.io/service-name: %[2]s}}, ports: [{port: %d}], endpoints: [{addresses: [127.0.0.1]}]}",
+			namespace, service, netip.MustParseAddrPort(backend.Listener.Addr().String()).Port()))
+	}
+	port := gatewaytest.FreePort(t)
+	objects := gatewaytest.Objects(t, gatewaytest.Class, "Service a", gatewaytest.Route("web", gatewaytest.To("a")),
+		fmt.Sprintf("Gateway edge {spec: {gatewayClassName: slipway, listeners: [{name: http, protocol: HTTP, port: %d}]}}", port))
+	index := EndpointSlices().indexes[0]
+	cache := fake.NewClientBuilder().WithScheme(wiring.NewScheme()).WithIndex(index.Kind, index.Name, index.Values).
+		WithObjects(&objects.Classes[0], &objects.Gateways[0], &objects.Routes[0], &objects.Services[0], slice("shop", "a"), slice("shop", "b"), slice("other", "a")).Build()
+
+	server := proxy.New(proxy.Options{Address: netip.MustParseAddr("127.0.0.1"), Clock: clock.RealClock{}, Metrics: prometheus.NewRegistry(), Log: logr.Discard()})
+	t.Cleanup(func() { server.Close()() })
+	controller := Controller(wiring.Environment{API: wiring.API{Client: cache}}, EndpointSlices(), server, &latest.Value[Served]{})
+	if _, err := controller.Reconciler.Reconcile(t.Context(), reconcile.Request{}); err != nil {
+		t.Fatal(err)
+	}
+	for range 3 {
+		response, err := http.Get(fmt.Sprint("http://127.0.0.1:", port))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if body, err := io.ReadAll(response.Body); err != nil || response.Body.Close() != nil || string(body) != "shop/a" {
+			t.Errorf("got %q, %v", body, err)
+		}
+	}
+}

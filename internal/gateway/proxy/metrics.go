@@ -1,0 +1,71 @@
+package proxy
+
+import (
+	"strconv"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// metrics are labelled only with names from the table, so clients cannot make them grow.
+type metrics struct {
+	requests *prometheus.CounterVec
+	latency  *prometheus.HistogramVec
+	// known are the series that the current table can have.
+	known sets.Set[series]
+}
+
+type series struct{ route, backend string }
+
+func label(key types.NamespacedName) string {
+	if key.Name == "" {
+		return ""
+	}
+	return key.String()
+}
+
+func newMetrics(registry prometheus.Registerer) *metrics {
+	m := &metrics{
+		requests: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "slipway_gateway_requests_total",
+			Help: "Requests answered. backend is empty for those that a plugin or filter answered, and route too for those that matched none.",
+		}, []string{"route", "backend", "status"}),
+		latency: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+			Name:    "slipway_gateway_request_duration_seconds",
+			Help:    "Time from the arrival of a request's headers until those of its response were ready.",
+			Buckets: []float64{.001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 30, 60},
+		}, []string{"route", "backend"}),
+	}
+	registry.MustRegister(m.requests, m.latency)
+	return m
+}
+
+// record does not charge a backend with requests that were never meant to reach it.
+func (m *metrics) record(c *call) {
+	route, backend := label(c.Route), ""
+	if c.forwarded {
+		backend = label(c.Service)
+	}
+	if c.status != 0 {
+		m.requests.WithLabelValues(route, backend, strconv.Itoa(c.status)).Inc()
+		m.latency.WithLabelValues(route, backend).Observe(c.answeredAt.Sub(c.Now).Seconds())
+	}
+}
+
+// keepOnly forgets the series of routes and backends that have left the table.
+func (m *metrics) keepOnly(next *config) {
+	known := sets.New[series]()
+	for rule, split := range next.splits {
+		known.Insert(series{route: label(rule.route)})
+		for _, backend := range split.backends {
+			known.Insert(series{label(rule.route), label(backend.Service)})
+		}
+	}
+	for gone := range m.known.Difference(known) {
+		labels := prometheus.Labels{"route": gone.route, "backend": gone.backend}
+		m.requests.DeletePartialMatch(labels)
+		m.latency.DeletePartialMatch(labels)
+	}
+	m.known = known
+}

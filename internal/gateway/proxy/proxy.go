@@ -1,0 +1,146 @@
+// Package proxy is the built-in data plane. It serves one routing table at a
+// time; a request finishes under the table that it began with.
+package proxy
+
+import (
+	"net/http"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/time/rate"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
+
+	"github.com/slipway/slipway/internal/gateway/plugin"
+	"github.com/slipway/slipway/internal/gateway/table"
+)
+
+// The limits that docs/gateway.md states.
+const (
+	MaxHeaderBytes    = 32 << 10
+	HeaderTimeout     = 10 * time.Second
+	IdleTimeout       = 75 * time.Second
+	ConnectTimeout    = 5 * time.Second
+	DefaultTimeout    = 60 * time.Second
+	DrainTimeout      = 25 * time.Second
+	MaxRateIdentities = 100_000
+)
+
+// Destination is a port of a Service.
+type Destination struct {
+	Service types.NamespacedName
+	Port    int32
+}
+
+// DestinationOf is where a backend's requests go.
+func DestinationOf(backend *table.Backend) Destination {
+	return Destination{Service: backend.Service, Port: backend.Port.Port}
+}
+
+// Endpoints are the addresses that are ready for each destination.
+type Endpoints map[Destination][]netip.AddrPort
+
+// Options configure a Proxy.
+type Options struct {
+	// Address is where listeners are opened.
+	Address netip.Addr
+	Clock   clock.PassiveClock
+	Metrics prometheus.Registerer
+	Log     logr.Logger
+}
+
+// Proxy serves the listeners of a table.
+type Proxy struct {
+	Options
+	current  atomic.Pointer[config]
+	counters *plugin.Counters
+	metrics  *metrics
+	// hasty gives a backend DefaultTimeout to start its answer; patient leaves that to the rule.
+	hasty, patient *http.Transport
+	buffers        bufferPool
+	// failures keeps a broken backend from flooding the log.
+	failures rate.Sometimes
+
+	mu       sync.Mutex
+	ports    map[int32]*port
+	closed   bool
+	draining sync.WaitGroup
+}
+
+// New makes a proxy that listens nowhere until it is given a table.
+func New(options Options) *Proxy {
+	p := &Proxy{
+		Options: options, counters: plugin.NewCounters(MaxRateIdentities), metrics: newMetrics(options.Metrics),
+		hasty: newTransport(DefaultTimeout), patient: newTransport(0), failures: rate.Sometimes{Interval: time.Second}, ports: map[int32]*port{},
+	}
+	p.current.Store(&config{})
+	return p
+}
+
+// Load serves a table from now on, and returns why each port that could not be
+// opened could not. Loading again tries those again.
+func (p *Proxy) Load(routing *table.Table, endpoints Endpoints) (unavailable map[int32]string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return nil
+	}
+	next := newConfig(routing, endpoints, p.current.Load())
+	p.current.Store(next)
+	p.metrics.keepOnly(next)
+	return p.adjustPorts(next)
+}
+
+// Close stops listening at once. The function that it returns waits for the
+// requests in flight, which have DrainTimeout to finish.
+func (p *Proxy) Close() (wait func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.closed = true
+	for number := range p.ports {
+		p.closePort(number)
+	}
+	return func() {
+		p.draining.Wait()
+		p.hasty.CloseIdleConnections()
+		p.patient.CloseIdleConnections()
+	}
+}
+
+// config is a table, with the little state that sharing out requests needs.
+type config struct {
+	listeners map[int32][]*table.Listener
+	plugins   plugin.Bindings
+	splits    map[ruleKey]*split
+	pools     map[Destination]*pool
+}
+
+type ruleKey struct {
+	route types.NamespacedName
+	index int
+}
+
+func keyOf(rule *table.Rule) ruleKey { return ruleKey{rule.Route, rule.Index} }
+
+// newConfig carries turns over from the last, so that frequent loads do not upset the shares.
+func newConfig(routing *table.Table, endpoints Endpoints, last *config) *config {
+	c := &config{listeners: map[int32][]*table.Listener{}, plugins: routing.Plugins, splits: map[ruleKey]*split{}, pools: map[Destination]*pool{}}
+	for _, listener := range routing.Builtin.Listeners {
+		c.listeners[listener.Spec.Port] = append(c.listeners[listener.Spec.Port], listener)
+		for _, entry := range listener.Entries {
+			if key := keyOf(entry.Rule); c.splits[key] == nil {
+				c.splits[key] = newSplit(entry.Rule.Backends, last.splits[key])
+			}
+		}
+	}
+	for destination, addresses := range endpoints {
+		if len(addresses) > 0 {
+			c.pools[destination] = newPool(addresses, last.pools[destination])
+		}
+	}
+	return c
+}
