@@ -1,0 +1,183 @@
+package konnect
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/gateway/konnect/plan"
+)
+
+const (
+	callTimeout = 30 * time.Second
+	pageSize    = "1000"
+	maxAnswer   = 64 << 20
+)
+
+// newHTTPClient follows no redirect, which could take the token or a credential elsewhere.
+func newHTTPClient() *http.Client {
+	return &http.Client{Timeout: callTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+}
+
+// remote is the part of one control plane that bears one tag.
+type remote struct {
+	http       *http.Client
+	server, id string
+	token, tag string
+}
+
+// answerError is an answer other than success.
+type answerError struct {
+	status     int
+	message    string
+	retryAfter string
+}
+
+func (e *answerError) Error() string {
+	return strings.TrimSuffix(fmt.Sprintf("Konnect answered %d %s: %s", e.status, http.StatusText(e.status), e.message), ": ")
+}
+
+// wait is how long Konnect asked to be left alone, or zero.
+func (e *answerError) wait(now time.Time) time.Duration {
+	if seconds, err := strconv.ParseInt(e.retryAfter, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if date, err := http.ParseTime(e.retryAfter); err == nil {
+		return date.Sub(now)
+	}
+	return 0
+}
+
+func statusOf(err error) int {
+	if answer, ok := errors.AsType[*answerError](err); ok {
+		return answer.status
+	}
+	return 0
+}
+
+// call leaves Konnect's words out of the error if confidential, since they can quote the request.
+func (r remote) call(ctx context.Context, method string, path []string, query url.Values, body []byte, confidential bool) ([]byte, error) {
+	address := r.server + "/v2/control-planes/" + url.PathEscape(r.id) + "/core-entities"
+	for _, segment := range path {
+		address += "/" + url.PathEscape(segment)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.URL.RawQuery = query.Encode()
+	request.Header = http.Header{"Authorization": {"Bearer " + r.token}, "Accept": {"application/json"}, "User-Agent": {"slipway"}}
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	response, err := r.http.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	if err := errors.Join(err, response.Body.Close()); err != nil {
+		return nil, fmt.Errorf("reading Konnect's answer: %w", err)
+	}
+	if response.StatusCode/100 == 2 {
+		return answer, nil
+	}
+	failure := &answerError{status: response.StatusCode, retryAfter: response.Header.Get("Retry-After")}
+	if !confidential {
+		const longest = 512
+		failure.message = control.Shorten(strings.ReplaceAll(strings.TrimSpace(string(answer)), r.token, "[token]"), longest)
+	}
+	return nil, failure
+}
+
+// listed is what is read of every entity.
+type listed struct {
+	ID                 string
+	Tags               []string
+	Upstream, Consumer struct{ ID string }
+}
+
+// list visits, page by page, the entities at a path that bear the tag.
+func (r remote) list(ctx context.Context, path []string, visit func(listed, plan.Fields)) error {
+	query := url.Values{"size": {pageSize}, "tags": {r.tag}}
+	for {
+		answer, err := r.call(ctx, http.MethodGet, path, query, nil, false)
+		if err != nil {
+			return err
+		}
+		var page struct {
+			Data   []json.RawMessage
+			Offset string
+		}
+		if json.Unmarshal(answer, &page) != nil || page.Offset != "" && page.Offset == query.Get("offset") {
+			return errors.New("the answer is not the next page of a list")
+		}
+		for _, item := range page.Data {
+			var entity listed
+			var fields plan.Fields
+			if json.Unmarshal(item, &entity) != nil || json.Unmarshal(item, &fields) != nil {
+				return errors.New("an item of the list is not an entity")
+			}
+			// What is listed may be deleted, so that does not rest on the server's filter alone.
+			if slices.Contains(entity.Tags, r.tag) {
+				visit(entity, fields)
+			}
+		}
+		if page.Offset == "" {
+			return nil
+		}
+		query.Set("offset", page.Offset)
+	}
+}
+
+func (r remote) held(ctx context.Context) (plan.Held, error) {
+	held := plan.Held{}
+	var groups []string
+	for _, kind := range plan.Listed() {
+		err := r.list(ctx, []string{string(kind)}, func(entity listed, fields plan.Fields) {
+			ref := plan.Ref{Kind: kind, ID: entity.ID}
+			if kind != plan.Plugins {
+				ref.Parent = entity.Upstream.ID + entity.Consumer.ID
+			}
+			if held[ref] = fields; kind == plan.Groups {
+				groups = append(groups, entity.ID)
+			}
+		})
+		if err != nil {
+			return nil, fmt.Errorf("listing %s: %w", kind, err)
+		}
+	}
+	for _, group := range groups {
+		err := r.list(ctx, []string{string(plan.Groups), group, "consumers"}, func(consumer listed, _ plan.Fields) {
+			held[plan.Ref{Kind: plan.Memberships, Parent: group, ID: consumer.ID}] = nil
+		})
+		// A group that has just gone must not pass for a control plane that has.
+		if err != nil && statusOf(err) != http.StatusNotFound {
+			return nil, fmt.Errorf("listing the members of a group: %w", err)
+		}
+	}
+	return held, nil
+}
+
+func (r remote) write(ctx context.Context, call plan.Call) (err error) {
+	switch path := call.Path(); {
+	case call.Entity == nil:
+		if _, err = r.call(ctx, http.MethodDelete, path, nil, nil, false); statusOf(err) == http.StatusNotFound {
+			return nil
+		}
+	case call.Kind == plan.Memberships:
+		_, err = r.call(ctx, http.MethodPost, path[:len(path)-1], nil, call.Entity.Body(), false)
+	default:
+		_, err = r.call(ctx, http.MethodPut, path, nil, call.Entity.Body(), call.Entity.Secrets != nil)
+	}
+	return err
+}

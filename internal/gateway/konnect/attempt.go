@@ -1,0 +1,54 @@
+package konnect
+
+import (
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/slipway/slipway/internal/control/wiring"
+	"github.com/slipway/slipway/internal/gateway/konnect/plan"
+)
+
+const (
+	// recheck is how often Konnect is read for changes that others made.
+	recheck      = time.Minute
+	firstBackoff = 250 * time.Millisecond
+	longestWait  = 10 * time.Minute
+)
+
+// attempt is the last try at programming a control plane. Forgetting it only makes the next one sooner.
+type attempt struct {
+	// input identifies what was to be programmed, and with which token.
+	input   string
+	refused map[plan.Source]string
+	err     error
+	// due is when to try again. backoff is zero unless Konnect was away or busy.
+	due     time.Time
+	backoff time.Duration
+}
+
+// standsFor reports whether there is no call to make yet. While Konnect is away
+// or busy that holds for any input, so that changes do not add to its load.
+func (a *attempt) standsFor(input string, now time.Time) bool {
+	return now.Before(a.due) && (a.input == input || a.backoff > 0)
+}
+
+func (a *attempt) schedule(previous *attempt, now time.Time) {
+	wait := recheck
+	if isOutage(a.err) {
+		if a.backoff = firstBackoff; previous != nil {
+			a.backoff = min(max(2*previous.backoff, firstBackoff), wiring.MaxBackoff)
+		}
+		wait = a.backoff
+		if answer, ok := errors.AsType[*answerError](a.err); ok {
+			wait = min(max(wait, answer.wait(now)), longestWait)
+		}
+	}
+	a.due = now.Add(wait)
+}
+
+// isOutage reports whether the same call may well succeed later.
+func isOutage(err error) bool {
+	status := statusOf(err)
+	return err != nil && (status == 0 || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status >= http.StatusInternalServerError)
+}

@@ -1,0 +1,219 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/gateway/plugin"
+	"github.com/slipway/slipway/internal/gateway/table"
+)
+
+// OwnerTag is on every entity that is programmed for a KonnectControlPlane. No other is ever changed.
+func OwnerTag(owner types.UID) string { return "slipway-owner:" + string(owner) }
+
+// Desired is all that a control plane should hold. The zero Desired is nothing.
+type Desired struct {
+	Entities []*Entity
+	// Refused says why each object that Kong cannot serve as written cannot be.
+	Refused map[Source]string
+}
+
+// Digest changes when any entity does.
+func (d Desired) Digest() string {
+	var all []string
+	for _, entity := range d.Entities {
+		all = append(all, strings.Join(entity.Path(), "/"), string(entity.Fields["tags"]))
+	}
+	return digest(all)
+}
+
+type translator struct {
+	Desired
+	owner types.UID
+	table *table.Table
+	// realms are the namespaces whose consumers are programmed.
+	realms []string
+	added  sets.Set[Ref]
+	// bound are the instances at each place, in a fixed order.
+	bound map[plugin.Scope][]*plugin.Instance
+}
+
+// Translate returns the entities for one plane of a table. Their IDs derive from
+// the owner and from what they are for, so writing one again is harmless.
+func Translate(routing *table.Table, plane *table.Plane, owner types.UID) Desired {
+	t := &translator{
+		Desired: Desired{Refused: map[Source]string{}}, owner: owner, table: routing, realms: sets.List(plane.Realms),
+		added: sets.New[Ref](), bound: map[plugin.Scope][]*plugin.Instance{},
+	}
+	for scope, set := range routing.Plugins {
+		t.bound[scope.Place()] = slices.AppendSeq(t.bound[scope.Place()], maps.Values(set.Instances))
+	}
+	for _, instances := range t.bound {
+		slices.SortFunc(instances, func(a, b *plugin.Instance) int { return cmp.Compare(describe(a), describe(b)) })
+	}
+	t.addCallers(plane)
+	for _, instance := range t.bound[plugin.Scope{}] {
+		if instance.Scope.ForCaller() {
+			t.addInstance(instance, pluginBody{})
+		}
+	}
+	t.addRoutes(plane)
+	for _, listener := range plane.Listeners {
+		if listener.IsTLS() {
+			t.addCertificate(listener)
+		}
+	}
+	return t.Desired
+}
+
+// describe is all of an instance but its route and service.
+func describe(instance *plugin.Instance) string {
+	return fmt.Sprint(instance.Source.Spec.Plugin, " ", table.KeyOf(instance.Source), instance.Scope.Consumer, instance.Scope.Group)
+}
+
+func (t *translator) ref(kind Kind, identity ...string) Ref {
+	return Ref{Kind: kind, ID: uuid.NewSHA1(uuid.NameSpaceURL, encode(append([]string{string(t.owner), string(kind)}, identity...))).String()}
+}
+
+// entity makes an entity. version stands in the digest for its secrets.
+func (t *translator) entity(ref Ref, source Source, fields Fields, version string) *Entity {
+	tags := []string{"k8s-kind:" + source.Kind, "k8s-name:" + source.Key.Name, "k8s-namespace:" + source.Key.Namespace, "slipway-digest:" + digest(fields) + version, OwnerTag(t.owner)}
+	for i, tag := range tags {
+		const longestTag = 128
+		tags[i] = tag[:min(len(tag), longestTag)]
+	}
+	fields["tags"] = encode(tags)
+	return &Entity{Ref: ref, Source: source, Fields: fields}
+}
+
+// add keeps the first entity with each Ref.
+func (t *translator) add(entity *Entity, needs ...Ref) Ref {
+	if !t.added.Has(entity.Ref) {
+		entity.Needs = needs
+		t.added.Insert(entity.Ref)
+		t.Entities = append(t.Entities, entity)
+	}
+	return entity.Ref
+}
+
+func (t *translator) refuse(source Source, why string) {
+	t.Refused[source] = cmp.Or(t.Refused[source], control.Shorten(why, control.MaxMessageLength/2))
+}
+
+func (t *translator) addCallers(plane *table.Plane) {
+	for _, group := range t.table.Groups {
+		if key := table.KeyOf(group); plane.Realms.Has(key.Namespace) {
+			ref := t.ref(Groups, key.String())
+			t.add(t.entity(ref, Source{"ConsumerGroup", key}, fieldsOf(groupBody{Name: nameOf(key, ref)}), ""))
+		}
+	}
+	for _, namespace := range t.realms {
+		source, everyone := Source{"Namespace", types.NamespacedName{Name: namespace}}, t.ref(Groups, namespace)
+		t.add(t.entity(everyone, source, fieldsOf(groupBody{Name: nameOf(types.NamespacedName{Namespace: namespace, Name: "everyone"}, everyone)}), ""))
+		for _, consumer := range t.table.Directories[namespace].Consumers {
+			if !t.isClosed(consumer) {
+				t.addConsumer(consumer)
+			}
+		}
+	}
+}
+
+// nameOf is a readable name that no other cluster's entity can have.
+func nameOf(key types.NamespacedName, ref Ref) string {
+	const longestPrefix = 100
+	prefix := key.Namespace + "." + key.Name
+	return prefix[:min(len(prefix), longestPrefix)] + "." + ref.ID[:8]
+}
+
+// isClosed reports whether a plugin of the consumer's cannot run. It is then left out, and cannot authenticate.
+func (t *translator) isClosed(consumer *plugin.Consumer) bool {
+	scopes := []plugin.Scope{{Consumer: consumer.Key}}
+	for _, group := range consumer.Groups {
+		scopes = append(scopes, plugin.Scope{Group: group})
+	}
+	return slices.ContainsFunc(scopes, func(scope plugin.Scope) bool {
+		return t.table.Plugins[scope] != nil && t.table.Plugins[scope].Closed != ""
+	})
+}
+
+func (t *translator) addConsumer(consumer *plugin.Consumer) {
+	source := Source{"Consumer", consumer.Key}
+	itself := t.add(t.entity(t.ref(Consumers, consumer.Key.String()), source, fieldsOf(consumerBody{consumer.Username, consumer.CustomID}), ""))
+	// A key or password comes last, so that it never works before the groups that restrict it.
+	needs := []Ref{itself}
+	groups := []Ref{t.ref(Groups, consumer.Key.Namespace)}
+	for _, key := range consumer.Groups {
+		groups = append(groups, t.ref(Groups, key.String()))
+	}
+	for _, group := range groups {
+		needs = append(needs, t.add(&Entity{Ref: Ref{Memberships, group.ID, itself.ID}, Source: source, Fields: fieldsOf(membershipBody{itself.ID})}, itself, group))
+	}
+	under := func(kind Kind, identity string) Ref {
+		return Ref{kind, itself.ID, t.ref(kind, consumer.Key.String(), identity).ID}
+	}
+	for _, credential := range consumer.Credentials {
+		if credential.Type == v1alpha1.CredentialACL {
+			needs = append(needs, t.add(t.entity(under(ACLs, credential.Subject), source, fieldsOf(credentialBody{Group: credential.Subject}), ""), itself))
+		}
+	}
+	for _, credential := range consumer.Credentials {
+		kind, secrets := KeyAuths, credentialBody{Key: string(credential.Secret)}
+		if credential.Type == v1alpha1.CredentialBasicAuth {
+			kind, secrets = BasicAuths, credentialBody{Password: string(credential.Secret)}
+		}
+		if credential.Type != v1alpha1.CredentialACL {
+			entity := t.entity(under(kind, credential.Name), source, fieldsOf(credentialBody{Username: credential.Subject}), "-"+credential.Version)
+			entity.Secrets = fieldsOf(secrets)
+			t.add(entity, needs...)
+		}
+	}
+}
+
+func (t *translator) addCertificate(listener *table.Listener) {
+	source, secret := Source{"Gateway", table.KeyOf(listener.Gateway)}, listener.Certificates[0].Secret
+	if len(listener.Certificates) > 1 {
+		t.refuse(source, fmt.Sprintf("the listener %s has several certificates, and only the first is sent", listener.Spec.Name))
+	}
+	name := cmp.Or(listener.Hostname, "*")
+	entity := t.entity(t.ref(Certificates, name), source, Fields{}, "-"+secret.ResourceVersion)
+	entity.Secrets = fieldsOf(certificateBody{Cert: string(secret.Data[corev1.TLSCertKey]), Key: string(secret.Data[corev1.TLSPrivateKeyKey]), SNIs: []string{name}})
+	t.add(entity)
+}
+
+// addInstance adds a plugin at the route and service that at names. It returns
+// what a route there must wait for: the plugin, unless it is only for some callers.
+func (t *translator) addInstance(instance *plugin.Instance, at pluginBody) []Ref {
+	at.Name, at.Config = string(instance.Source.Spec.Plugin), instance.Source.Spec.Config.Raw
+	if scope := instance.Scope; scope.Consumer.Name != "" {
+		at.Consumer.ID = t.ref(Consumers, scope.Consumer.String()).ID
+	} else if scope.Group.Name != "" {
+		at.Group.ID = t.ref(Groups, scope.Group.String()).ID
+	}
+	source := Source{"GatewayPlugin", table.KeyOf(instance.Source)}
+	if !instance.Scope.ForCaller() {
+		return []Ref{t.addPlugin(source, at)}
+	}
+	if t.added.HasAny(Ref{Kind: Consumers, ID: at.Consumer.ID}, Ref{Kind: Groups, ID: at.Group.ID}) {
+		t.addPlugin(source, at)
+	}
+	return nil
+}
+
+// addPlugin takes the ID from the plugin's name and targets, of which Kong allows
+// one, so putting one GatewayPlugin in the place of another is a single write.
+func (t *translator) addPlugin(source Source, body pluginBody) Ref {
+	body.Enabled = true
+	needs := []Ref{{Kind: Services, ID: body.Service.ID}, {Kind: Routes, ID: body.Route.ID}, {Kind: Consumers, ID: body.Consumer.ID}, {Kind: Groups, ID: body.Group.ID}}
+	ref := t.ref(Plugins, body.Name, body.Route.ID, body.Service.ID, body.Consumer.ID, body.Group.ID)
+	return t.add(t.entity(ref, source, fieldsOf(body), ""), needs...)
+}

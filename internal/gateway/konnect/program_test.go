@@ -1,0 +1,332 @@
+package konnect
+
+import (
+	"crypto/x509"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/types"
+
+	. "github.com/slipway/slipway/internal/gateway/gatewaytest" //nolint:revive // The tests read as lists of objects.
+	"github.com/slipway/slipway/internal/gateway/konnect/konnecttest"
+	"github.com/slipway/slipway/internal/gateway/konnect/plan"
+	"github.com/slipway/slipway/internal/gateway/table"
+)
+
+const cluster = `
+KonnectControlPlane eu
+GatewayClass /kong {spec: {controllerName: slipway.dev/gateway, parametersRef: {group: slipway.dev, kind: KonnectControlPlane, namespace: shop, name: eu}}}
+Gateway edge {spec: {gatewayClassName: kong, listeners: [{name: http, protocol: HTTP, port: 80}]}}
+Service a
+Service b`
+
+// shop has something of every kind but a certificate.
+const shop = `
+Secret key {metadata: {resourceVersion: '1', labels: {slipway.dev/credential: key-auth}}, stringData: {key: s3cret-key}}
+Secret login {metadata: {resourceVersion: '1', labels: {slipway.dev/credential: basic-auth}}, stringData: {username: ann, password: s3cret-word}}
+Secret staff {metadata: {labels: {slipway.dev/credential: acl}}, stringData: {group: staff}}
+ConsumerGroup gold +limit
+Consumer ann {spec: {username: ann, credentials: [key, login, staff], consumerGroups: [gold]}}
+Consumer bob {spec: {username: bob}}
+Consumer cat {spec: {username: cat}}
+Consumer other/eve {spec: {username: eve}}
+GatewayPlugin auth {spec: {plugin: key-auth}}
+GatewayPlugin limit {spec: {plugin: rate-limiting, config: {minute: 5, hour: 50}}}
+HTTPRoute web +auth,limit {spec: {parentRefs: [{name: edge}], rules: [{backendRefs: [{name: a, port: 80, weight: 80}, {name: b, port: 80, weight: 20}]}]}}`
+
+type rig struct {
+	*konnecttest.Server
+	t     *testing.T
+	owner types.UID
+	plane *table.Plane
+}
+
+func newRig(t *testing.T) *rig { return &rig{Server: konnecttest.New(t), t: t, owner: "ours"} }
+
+// try programs these objects, and returns all that was refused.
+func (r *rig) try(lines ...string) (string, error) {
+	r.t.Helper()
+	routing := table.Build(Objects(r.t, append([]string{cluster}, lines...)...))
+	r.plane = routing.Konnect[types.NamespacedName{Namespace: Namespace, Name: "eu"}]
+	desired := plan.Translate(routing, r.plane, r.owner)
+	refused, err := remote{newHTTPClient(), r.URL, konnecttest.ControlPlaneID, konnecttest.Token, plan.OwnerTag(r.owner)}.program(r.t.Context(), desired)
+	if len(refused)+len(desired.Refused) == 0 {
+		return "", err
+	}
+	return fmt.Sprint(desired.Refused, refused), err
+}
+
+// program returns the writes that it took.
+func (r *rig) program(lines ...string) []string {
+	r.t.Helper()
+	r.TakeWrites()
+	if refused, err := r.try(lines...); err != nil || refused != "" {
+		r.t.Fatal(err, refused)
+	}
+	return r.TakeWrites()
+}
+
+func (r *rig) get(target, username string) konnecttest.Handling {
+	return r.Handle(httptest.NewRequest(http.MethodGet, "http://shop.test"+target, nil), username)
+}
+
+func expect[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func configOf(plugin konnecttest.Entity) string {
+	text, _ := json.Marshal(plugin["config"])
+	return strings.NewReplacer(`"a_default":false,`, "", `"`, "").Replace(string(text))
+}
+
+func TestKonnectHoldsTheTableAndThenNothingIsWritten(t *testing.T) {
+	r := newRig(t)
+	r.program(shop)
+	expect(t, "targets", r.get("/", "").Targets, "a.shop.svc:80=80 b.shop.svc:80=20")
+	expect(t, "ann's limit", configOf(r.get("/", "ann").Plugins["rate-limiting"]), "{hour:50,minute:5}")
+	expect(t, "bob's plugins", len(r.get("/", "bob").Plugins), 1)
+	expect(t, "consumers", r.Values("consumers", "username"), []string{"ann", "bob", "cat"})
+	expect(t, "credentials", slices.Concat(r.Values("key-auths", "key"), r.Values("basic-auths", "password"), r.Values("acls", "group")),
+		[]string{"s3cret-key", "hash of s3cret-word", "staff"})
+	expect(t, "writes at rest", r.program(shop), nil)
+}
+
+func TestOnlyWhatChangedIsWritten(t *testing.T) {
+	for _, c := range []struct {
+		old, new string
+		want     []string
+	}{
+		{"weight: 20", "weight: 30", []string{"PUT targets"}},
+		{", {name: b, port: 80, weight: 20}", "", []string{"DELETE targets"}},
+		{"minute: 5, ", "", []string{"PUT plugins"}},
+		{"+auth,limit", "+auth,limit,auth", nil},
+		{"'1', labels: {slipway.dev/credential: basic-auth}}", "'2', labels: {slipway.dev/credential: basic-auth}}", []string{"PUT basic-auth"}},
+		{"[key, login", "[login", []string{"DELETE key-auth"}},
+		{", consumerGroups: [gold]", "", []string{"DELETE consumers"}},
+		{"username: bob", "username: bob, consumerGroups: [gold]", []string{"POST consumers"}},
+		{"Consumer cat", Route("first", "matches: [{path: {value: /first}}], "+To("a")) + "\nConsumer cat",
+			[]string{"PUT upstreams", "PUT services", "PUT routes", "PUT targets", "PUT routes"}},
+	} {
+		r := newRig(t)
+		r.program(shop)
+		expect(t, c.old+" to "+c.new, r.program(strings.Replace(shop, c.old, c.new, 1)), c.want)
+	}
+}
+
+func TestDriftIsRepairedAndOthersEntitiesAreLeftAlone(t *testing.T) {
+	r := newRig(t)
+	r.owner = "another-cluster"
+	r.program(Route("web", "matches: [{path: {value: /theirs}}], "+To("b")))
+	r.Edit("consumers", func(all map[string]konnecttest.Entity) {
+		all["1"] = konnecttest.Entity{"id": "1", "username": "by-hand"}
+	})
+	theirs := r.Count()
+
+	r.owner = "ours"
+	r.program(shop)
+	r.Edit("key-auths", func(all map[string]konnecttest.Entity) { clear(all) })
+	r.Edit("plugins", func(all map[string]konnecttest.Entity) {
+		for _, plugin := range all {
+			plugin["enabled"] = plugin.Text("name") != "key-auth"
+		}
+	})
+	expect(t, "repairs", r.program(shop), []string{"PUT plugins", "PUT key-auth"})
+	r.program()
+	expect(t, "entities left", r.Count(), theirs)
+	expect(t, "their route", r.get("/theirs", "").Targets, "b.shop.svc:80=1")
+}
+
+func TestAnOutageAtAnyWriteLeavesNothingOpenAndIsMadeGood(t *testing.T) {
+	changed := strings.NewReplacer("rules: [{", "rules: [{matches: [{path: {value: /new}}], "+To("b")+"}, {", "Consumer cat", "Consumer dog").Replace(shop)
+	for _, states := range [][2]string{{"", shop}, {shop, changed}, {changed, shop}, {shop, ""}} {
+		clean := newRig(t)
+		clean.program(states[0])
+		for breakAt := range len(clean.program(states[1])) {
+			r := newRig(t)
+			r.program(states[0])
+			writes := 0
+			r.Intercept(func(w http.ResponseWriter, request *http.Request) bool {
+				if request.Method != http.MethodGet {
+					writes++
+				}
+				if writes > breakAt {
+					w.WriteHeader(http.StatusServiceUnavailable)
+				}
+				return writes > breakAt
+			})
+			if _, err := r.try(states[1]); !isOutage(err) {
+				t.Fatalf("write %d: got %v, want an outage", breakAt, err)
+			}
+			for _, path := range []string{"/", "/new"} {
+				h := r.get(path, "")
+				if h.Route != nil && (h.Plugins["key-auth"] == nil || h.Targets == "") {
+					t.Errorf("before write %d, %s is served with %v to %q", breakAt, path, h.Plugins, h.Targets)
+				}
+				if states[0] != "" && states[1] != "" && (h.Route == nil || path == "/" && h.Targets != "a.shop.svc:80=80 b.shop.svc:80=20") {
+					t.Errorf("before write %d, %s goes to %q", breakAt, path, h.Targets)
+				}
+			}
+			r.Intercept(nil)
+			r.program(states[1])
+			expect(t, "entities", r.Count(), clean.Count())
+			expect(t, "writes at rest", r.program(states[1]), nil)
+		}
+	}
+}
+
+func TestARouteWhosePluginIsRefusedIsShutUntilItIsTaken(t *testing.T) {
+	r, bystander := newRig(t), Route("other", "matches: [{path: {value: /other}}], "+To("b"))
+	r.program(strings.Replace(shop, "+auth,limit", "", 1))
+	r.Intercept(func(w http.ResponseWriter, request *http.Request) bool {
+		refuse := request.Method == http.MethodPut && strings.Contains(request.URL.Path, "/plugins/")
+		if refuse {
+			http.Error(w, "no licence for "+konnecttest.Token, http.StatusBadRequest)
+		}
+		return refuse
+	})
+	for range 2 {
+		r.TakeWrites()
+		refused, err := r.try(shop, bystander)
+		if err != nil || !strings.Contains(refused, "{HTTPRoute shop/web}:writing plugins for the GatewayPlugin shop/auth: Konnect answered 400 Bad Request: no licence for [token]") {
+			t.Fatal(refused, err)
+		}
+	}
+	expect(t, "writes of the second try", r.TakeWrites(), nil)
+	expect(t, "the shut route's targets", r.get("/", "").Targets, "")
+	expect(t, "the bystander's", r.get("/other", "").Targets, "b.shop.svc:80=1")
+	r.Intercept(nil)
+	r.program(shop, bystander)
+	expect(t, "targets", r.get("/", "").Targets, "a.shop.svc:80=80 b.shop.svc:80=20")
+}
+
+func TestARouteTurnsAwayAnotherNamespacesConsumers(t *testing.T) {
+	r := newRig(t)
+	r.program(shop, "Service other/a", Plugin("other/auth", "key-auth", ""),
+		"Gateway other/edge {spec: {gatewayClassName: kong, listeners: [{name: http, protocol: HTTP, port: 81}]}}",
+		"HTTPRoute other/web +auth {spec: {parentRefs: [{name: edge}], rules: [{matches: [{path: {value: /other}}], "+To("a")+"}]}}")
+	for asked, want := range map[[2]string]string{{"/", "ann"}: "null", {"/", "eve"}: "{status_code:401}", {"/other", "ann"}: "{status_code:401}", {"/other", "eve"}: "null"} {
+		expect(t, fmt.Sprint(asked), configOf(r.get(asked[0], asked[1]).Plugins["request-termination"]), want)
+	}
+}
+
+func TestARefusedCredentialIsNotQuoted(t *testing.T) {
+	r := newRig(t)
+	r.Edit("key-auths", func(all map[string]konnecttest.Entity) { all["1"] = konnecttest.Entity{"id": "1", "key": "s3cret-key"} })
+	if refused, err := r.try(shop); err != nil || !strings.Contains(refused, "{Consumer shop/ann}") || strings.Contains(refused, "s3cret") {
+		t.Error(refused, err)
+	}
+}
+
+func TestWhatKongCannotServeFailsClosed(t *testing.T) {
+	const both = "backendRefs: [{name: a, port: 80}, {name: c, port: 80}]"
+	for words, lines := range map[string][]string{
+		"":                  {Route("web +missing", To("a"))},
+		"different plugins": {Plugin("auth", "key-auth", ""), "Service c +auth", Route("web", both)},
+		"headless":          {"Service c {spec: {clusterIP: None}}", Route("web", both)},
+		"URLRewrite":        {Route("web", "filters: [{type: URLRewrite, urlRewrite: {hostname: x}}], "+To("a"))},
+		"as a template":     {Route("web", "filters: [{type: RequestHeaderModifier, requestHeaderModifier: {set: [{name: x, value: $(y)}]}}], "+To("a"))},
+		"exact hostname":    {Route("web", "filters: [{type: RequestRedirect, requestRedirect: {scheme: https}}]")},
+	} {
+		r := newRig(t)
+		if refused, err := r.try(lines...); err != nil || !strings.Contains(refused, words) {
+			t.Errorf("want %q, got %s, %v", words, refused, err)
+		}
+		h := r.get("/", "")
+		expect(t, words, h.Targets+configOf(h.Plugins["request-termination"]), "{status_code:500}")
+	}
+}
+
+func TestFiltersWeightsAndCertificates(t *testing.T) {
+	r := newRig(t)
+	r.program(Certificate(t, "tls", "shop.test", x509.NewCertPool()),
+		"Gateway secure {spec: {gatewayClassName: kong, listeners: [{name: https, protocol: HTTPS, port: 443, hostname: shop.test, tls: {certificateRefs: [{name: tls}]}}]}}",
+		Route("web", "matches: [{path: {value: /old}}], filters: [{type: RequestRedirect, requestRedirect: {scheme: https, hostname: new.test, statusCode: 301}}]",
+			`filters: [{type: RequestHeaderModifier, requestHeaderModifier: {set: [{name: S, value: 'a:b'}], add: [{name: A, value: c}], remove: [R]}}],
+			  backendRefs: [{name: a, port: 80, weight: 1000000}, {name: b, port: 80, weight: 250000}]`))
+	expect(t, "redirect", configOf(r.get("/old", "").Plugins["redirect"]), "{keep_incoming_path:true,location:https://new.test,status_code:301}")
+	expect(t, "headers", configOf(r.get("/", "").Plugins["request-transformer-advanced"]), "{append:{headers:[S:a:b,A:c]},remove:{headers:[R,S]}}")
+	expect(t, "weights", r.get("/", "").Targets, "a.shop.svc:80=65535 b.shop.svc:80=16383")
+	expect(t, "certificates", len(r.Values("certificates", "cert")), 1)
+}
+
+func TestKongChoosesTheSameInstance(t *testing.T) {
+	const c, g, route, service = "consumer=ann", "group=gold", "route=web", "service=a"
+	levels := [][]string{{c, route, service}, {g, route, service}, {c, route}, {c, service}, {g, route}, {g, service}, {route, service}, {c}, {g}, {route}, {service}, {}}
+	r := newRig(t)
+	for first := range levels {
+		lines := []string{"ConsumerGroup gold", "Consumer ann {spec: {username: ann, consumerGroups: [gold]}}", Plugin("auth", "key-auth", ""), Route("web +auth", To("a"))}
+		for i := first; i < len(levels); i++ {
+			name := fmt.Sprint("level-", i)
+			lines = append(lines, Plugin(name, "request-termination", "message: "+name), Binding(name, name, levels[i]...))
+		}
+		r.program(lines...)
+		expect(t, "the instance", configOf(r.get("/", "ann").Plugins["request-termination"]), fmt.Sprintf("{message:level-%d}", first))
+	}
+}
+
+func TestKongChoosesTheSameRule(t *testing.T) {
+	for seed := range uint64(20) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		oneOf := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+		var lines []string
+		for i := range 8 {
+			match := oneOf("path: {value: /}", "path: {value: /a}", "path: {value: /a/b/}", "path: {type: Exact, value: /a}", `path: {type: RegularExpression, value: '/\w/b|/ab'}`) +
+				oneOf("", "", ", method: POST") + oneOf("", "", `, headers: [{name: X-Who, value: 'a" || \'}]`) + oneOf("", "", ", queryParams: [{name: q, value: '1'}]")
+			lines = append(lines, fmt.Sprint("Service s", i), fmt.Sprintf("HTTPRoute r%d {spec: {parentRefs: [{name: edge}], hostnames: [%s], rules: [{matches: [{%s}], %s}]}}",
+				i, oneOf("", "x.shop.test", "'*.shop.test'", "'*.test', shop.test"), match, To(fmt.Sprint("s", i))))
+		}
+		r := newRig(t)
+		r.program(lines...)
+		for range 100 {
+			request := httptest.NewRequest(oneOf("GET", "POST"), "http://"+oneOf("shop.test", "x.shop.test", "y.shop.test", "other")+oneOf("/", "/a", "/a/", "/ab", "/a/b", "/a/b/c")+oneOf("", "?q=1"), nil)
+			request.Header.Set("X-Who", oneOf("a", `a" || \`))
+			var want string
+			if entry := r.plane.Listeners[0].Find(request.Host, request); entry != nil {
+				want = entry.Rule.Backends[0].Service.Name + ".shop.svc:80=1"
+			}
+			if got := r.Handle(request, "").Targets; got != want {
+				t.Fatalf("seed %d: %s %s goes to %q, and through the built-in data plane to %q", seed, request.Method, request.URL, got, want)
+			}
+		}
+	}
+}
+
+func TestWhenToCallAgain(t *testing.T) {
+	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	var last *attempt
+	for _, c := range []struct {
+		err            error
+		wait           time.Duration
+		holdsUpChanges bool
+	}{
+		{nil, time.Minute, false},
+		{http.ErrHandlerTimeout, 250 * time.Millisecond, true},
+		{&answerError{status: 503}, 500 * time.Millisecond, true},
+		{&answerError{status: 429, retryAfter: "7"}, 7 * time.Second, true},
+		{&answerError{status: 429, retryAfter: "Tue, 01 Jan 2030 00:01:30 GMT"}, 90 * time.Second, true},
+		{&answerError{status: 429, retryAfter: "999999"}, 10 * time.Minute, true},
+		{&answerError{status: 429}, 8 * time.Second, true},
+		{&answerError{status: 500}, 16 * time.Second, true},
+		{&answerError{status: 500}, 30 * time.Second, true},
+		{&answerError{status: 401}, time.Minute, false},
+		{&answerError{status: 502}, 250 * time.Millisecond, true},
+	} {
+		next := &attempt{input: "old", err: c.err}
+		next.schedule(last, now)
+		if wait := next.due.Sub(now); wait != c.wait || next.standsFor("new", now) != c.holdsUpChanges || !next.standsFor("old", now) || next.standsFor("old", next.due) {
+			t.Errorf("after %v: waits %s, want %s; holds up changes: %t", c.err, wait, c.wait, next.standsFor("new", now))
+		}
+		last = next
+	}
+}
