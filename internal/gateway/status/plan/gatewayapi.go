@@ -1,0 +1,154 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+	"github.com/slipway/slipway/internal/gateway/table"
+)
+
+// The conditions and reasons that Gateway API's kinds have in common.
+const (
+	accepted     = "Accepted"
+	programmed   = "Programmed"
+	resolvedRefs = "ResolvedRefs"
+	pending      = "Pending"
+	invalid      = "Invalid"
+)
+
+func (p *planner) class(class *table.Class) {
+	c := p.conditions(class.Object.Status.Conditions, class.Object)
+	c.trueUnless(accepted, class.Refused)
+	write(p, class.Object, func(o *gatewayv1.GatewayClass) *[]metav1.Condition { return &o.Status.Conditions }, c.list)
+}
+
+func (p *planner) gateway(gateway *table.Gateway) {
+	object, planes := gateway.Object, []*table.Plane{gateway.Plane}
+	awaited := p.awaited(planes, func(v table.Versions) bool { return v.Gateways.Covers(object) })
+	if awaited != "" && speakOf(object.Status.Conditions, object) {
+		return
+	}
+	var status gatewayv1.GatewayStatus
+	if gateway.Plane == p.Table.Builtin && p.Address.IsValid() {
+		status.Addresses = []gatewayv1.GatewayStatusAddress{{Type: new(gatewayv1.IPAddressType), Value: p.Address.String()}}
+	}
+	var usable int
+	var firstFault string
+	for _, listener := range gateway.Listeners {
+		listed, fault := p.listener(gateway, listener, awaited)
+		if status.Listeners = append(status.Listeners, listed); fault == "" {
+			usable++
+		} else {
+			firstFault = cmp.Or(firstFault, fmt.Sprintf("Listener %s: %s", listener.Spec.Name, fault))
+		}
+	}
+
+	c, refused := p.conditions(object.Status.Conditions, object), gateway.Refused
+	if refused.IsZero() && usable == 0 {
+		refused = table.Problem{Reason: string(gatewayv1.GatewayReasonListenersNotValid), Message: firstFault}
+	}
+	if refused.IsZero() && firstFault != "" {
+		c.set(accepted, metav1.ConditionTrue, string(gatewayv1.GatewayReasonListenersNotValid), firstFault)
+	} else {
+		c.trueUnless(accepted, refused)
+	}
+	c.programmed(cmp.Or(refused.Message, p.refusal(planes, "Gateway", object)), awaited)
+	status.Conditions = c.list
+	write(p, object, func(o *gatewayv1.Gateway) *gatewayv1.GatewayStatus { return &o.Status }, status)
+}
+
+func (c *conditions) programmed(fault, awaited string) {
+	switch {
+	case fault != "":
+		c.set(programmed, metav1.ConditionFalse, invalid, fault)
+	case awaited != "":
+		c.set(programmed, metav1.ConditionUnknown, pending, awaited)
+	default:
+		c.trueUnless(programmed, table.Problem{})
+	}
+}
+
+// listener also returns why it is not served, if it is not.
+func (p *planner) listener(gateway *table.Gateway, listener *table.Listener, awaited string) (gatewayv1.ListenerStatus, string) {
+	status := gatewayv1.ListenerStatus{Name: listener.Spec.Name, AttachedRoutes: listener.AttachedRoutes}
+	if listener.TakesRoutes {
+		status.SupportedKinds = []gatewayv1.RouteGroupKind{{Group: new(gatewayv1.Group(gatewayv1.GroupName)), Kind: "HTTPRoute"}}
+	}
+	c := p.conditions(nil, gateway.Object)
+	for _, old := range gateway.Object.Status.Listeners {
+		if old.Name == status.Name {
+			c.previous = old.Conditions
+		}
+	}
+	refused := cmp.Or(listener.Refused, listener.Conflict)
+	for _, replica := range p.Replicas {
+		if why := replica.Unavailable[listener.Spec.Port]; why != "" && gateway.Plane == p.Table.Builtin {
+			refused = cmp.Or(refused, table.Problem{Reason: string(gatewayv1.ListenerReasonPortUnavailable), Message: "On the replica " + replica.Name + ": " + why})
+		}
+	}
+	fault := cmp.Or(refused, listener.Unusable()).Message
+	c.trueUnless(accepted, refused)
+	c.trueUnless(resolvedRefs, listener.Unresolved)
+	c.programmed(fault, awaited)
+	if conflict := listener.Conflict; !conflict.IsZero() {
+		c.set(string(gatewayv1.ListenerConditionConflicted), metav1.ConditionTrue, conflict.Reason, conflict.Message)
+	}
+	status.Conditions = c.list
+	return status, fault
+}
+
+// route leaves other controllers' entries as they are, and where they are.
+func (p *planner) route(route *table.Route) {
+	object := route.Object
+	unreported := slices.Clone(route.Parents)
+	parents := []gatewayv1.RouteParentStatus{}
+	for _, old := range object.Status.Parents {
+		i := slices.IndexFunc(unreported, func(parent table.Parent) bool { return equality.Semantic.DeepEqual(parent.Ref, old.ParentRef) })
+		if old.ControllerName != v1alpha1.GatewayController {
+			parents = append(parents, old)
+		} else if i >= 0 {
+			parents = append(parents, p.parent(route, unreported[i], old.Conditions))
+			unreported = slices.Delete(unreported, i, i+1)
+		}
+	}
+	for _, parent := range unreported {
+		parents = append(parents, p.parent(route, parent, nil))
+	}
+	write(p, object, func(o *gatewayv1.HTTPRoute) *[]gatewayv1.RouteParentStatus { return &o.Status.Parents }, parents)
+}
+
+func (p *planner) parent(route *table.Route, parent table.Parent, previous []metav1.Condition) gatewayv1.RouteParentStatus {
+	object, planes := route.Object, []*table.Plane{parent.Plane}
+	c := p.conditions(previous, object)
+	status := gatewayv1.RouteParentStatus{ParentRef: parent.Ref, ControllerName: v1alpha1.GatewayController, Conditions: previous}
+	plugins, observed := control.PluginsMessage(object), cmp.Or(meta.FindStatusCondition(previous, v1alpha1.ConditionPluginsObserved), &metav1.Condition{})
+	switch awaited := p.awaited(planes, func(v table.Versions) bool { return v.Routes.Covers(object) }); {
+	case awaited != "" && speakOf(previous, object) && observed.Message == plugins:
+		return status
+	case awaited != "":
+		c.set(accepted, metav1.ConditionUnknown, pending, awaited)
+	default:
+		refused := parent.Refused
+		if why := p.refusal(planes, "HTTPRoute", object); why != "" {
+			refused = cmp.Or(refused, table.Problem{Reason: string(gatewayv1.RouteReasonUnsupportedValue), Message: why})
+		}
+		c.trueUnless(accepted, refused)
+		c.trueUnless(resolvedRefs, route.Unresolved)
+		if refused.IsZero() && !route.Dropped.IsZero() {
+			c.set(string(gatewayv1.RouteConditionPartiallyInvalid), metav1.ConditionTrue, route.Dropped.Reason, route.Dropped.Message)
+		}
+	}
+	if plugins != "" {
+		c.set(v1alpha1.ConditionPluginsObserved, metav1.ConditionTrue, "Observed", plugins)
+	}
+	status.Conditions = c.list
+	return status
+}

@@ -1,0 +1,150 @@
+// Package plan decides the status of each object in a routing table. It is pure.
+//
+// A verdict is written only when every data plane concerned serves the object.
+// Until then a status of an older generation becomes Pending, and one of this
+// generation stands: each status write makes a version that replicas have yet
+// to see, so withdrawing it for that would never end.
+package plan
+
+import (
+	"net/netip"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control"
+	konnect "github.com/slipway/slipway/internal/gateway/konnect/plan"
+	replicas "github.com/slipway/slipway/internal/gateway/replica/plan"
+	"github.com/slipway/slipway/internal/gateway/table"
+)
+
+// Observed is a table, and how far each data plane has come.
+type Observed struct {
+	// Table is nil until there is one.
+	Table    *table.Table
+	Replicas []replicas.Replica
+	Konnect  map[types.NamespacedName]konnect.Outcome
+	// Address is that of the built-in data plane, if it is valid.
+	Address netip.Addr
+}
+
+type planner struct {
+	Observed
+	now     time.Time
+	actions []control.Action
+}
+
+// Plan returns the status writes that are due.
+func Plan(observed Observed, now time.Time) control.Plan {
+	var plan control.Plan
+	if observed.Table == nil {
+		return plan
+	}
+	p := &planner{Observed: observed, now: now}
+	for _, class := range p.Table.Classes {
+		p.class(class)
+	}
+	for _, gateway := range p.Table.Gateways {
+		p.gateway(gateway)
+	}
+	for _, route := range p.Table.Routes {
+		p.route(route)
+	}
+	for _, binding := range p.Table.Bindings {
+		p.binding(binding)
+	}
+	for _, consumer := range p.Table.Consumers {
+		p.consumer(consumer)
+	}
+	for _, group := range p.Table.Groups {
+		p.group(group)
+	}
+	plan.Then(p.actions...)
+	for _, replica := range p.Replicas {
+		if !replica.Until.IsZero() {
+			plan.WakeBy(replica.Until)
+		}
+	}
+	return plan
+}
+
+// awaited says which of the planes does not yet serve something, if any.
+func (p *planner) awaited(planes []*table.Plane, serves func(table.Versions) bool) string {
+	for _, plane := range planes {
+		switch {
+		case plane == nil:
+		case plane != p.Table.Builtin:
+			if !serves(p.Konnect[plane.ControlPlane].Versions) {
+				return "Waiting for the KonnectControlPlane " + plane.ControlPlane.String() + "; its status says why"
+			}
+		case slices.ContainsFunc(p.Replicas, func(r replicas.Replica) bool { return !serves(r.Versions) }):
+			return "Waiting until every gateway replica serves this generation, or its Lease in " + v1alpha1.GatewayNamespace + " lapses"
+		}
+	}
+	return ""
+}
+
+// refusal says why one of the planes would not take an object, if one would not.
+func (p *planner) refusal(planes []*table.Plane, kind string, object metav1.Object) string {
+	for _, plane := range planes {
+		if plane == nil {
+			continue
+		}
+		if why := p.Konnect[plane.ControlPlane].Refused[konnect.Source{Kind: kind, Key: table.KeyOf(object)}]; why != "" {
+			return "Not programmed into the KonnectControlPlane " + plane.ControlPlane.String() + ": " + why
+		}
+	}
+	return ""
+}
+
+// write adds the action that gives an object a status, unless it has it.
+func write[S any, O interface {
+	control.Object
+	DeepCopy() O
+}](p *planner, object O, field func(O) *S, status S) {
+	if !equality.Semantic.DeepEqual(*field(object), status) {
+		updated := object.DeepCopy()
+		*field(updated) = status
+		p.actions = append(p.actions, control.Action{Verb: control.UpdateStatus, Object: updated})
+	}
+}
+
+// conditions builds a list anew, and carries transition times over from the old one.
+type conditions struct {
+	previous, list []metav1.Condition
+	generation     int64
+	now            time.Time
+}
+
+func (p *planner) conditions(previous []metav1.Condition, object metav1.Object) *conditions {
+	return &conditions{previous: previous, generation: object.GetGeneration(), now: p.now}
+}
+
+func (c *conditions) set(kind string, status metav1.ConditionStatus, reason, message string) {
+	since := control.Timestamp(c.now)
+	if old := meta.FindStatusCondition(c.previous, kind); old != nil && old.Status == status {
+		since = old.LastTransitionTime
+	}
+	c.list = append(c.list, metav1.Condition{
+		Type: kind, Status: status, Reason: reason, Message: control.Shorten(message, control.MaxMessageLength),
+		ObservedGeneration: c.generation, LastTransitionTime: since,
+	})
+}
+
+// trueUnless sets one of Gateway API's positive conditions, whose reason when true is its type.
+func (c *conditions) trueUnless(kind string, problem table.Problem) {
+	if problem.IsZero() {
+		c.set(kind, metav1.ConditionTrue, kind, "")
+	} else {
+		c.set(kind, metav1.ConditionFalse, problem.Reason, problem.Message)
+	}
+}
+
+func speakOf(list []metav1.Condition, object metav1.Object) bool {
+	return len(list) > 0 && list[0].ObservedGeneration == object.GetGeneration()
+}
