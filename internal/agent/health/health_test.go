@@ -26,7 +26,9 @@ func TestAssess(t *testing.T) {
 		route      = "apiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\nspec: {parentRefs: [{name: edge}]}\n"
 
 		accepted = "conditions: [{type: Accepted, status: 'True', observedGeneration: 2}]"
-		overdue  = "{type: Progressing, status: 'False', reason: ProgressDeadlineExceeded, message: timed out, lastUpdateTime: "
+		sawAuth  = `status: {parents: [{parentRef: {name: edge}, controllerName: slipway.dev/gateway,
+  conditions: [{type: Accepted, status: 'True'}, {type: slipway.dev/PluginsObserved, status: 'True', message: auth}]}]}`
+		overdue = "{type: Progressing, status: 'False', reason: ProgressDeadlineExceeded, message: timed out, lastUpdateTime: "
 	)
 	appliedAt := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
@@ -69,12 +71,16 @@ func TestAssess(t *testing.T) {
 		"nor does an old Stalled condition":           {custom + "status: {conditions: [{type: Stalled, status: 'True', observedGeneration: 1}]}", notReady, ""},
 		"an unreadable status names the way out":      {custom + "status: {observedGeneration: abc}", notReady, v1alpha1.HealthAnnotation},
 
-		"a new route is not ready":             {route, notReady, "not accepted by Gateway shop/edge"},
-		"an accepted route is healthy":         {route + "status: {parents: [{parentRef: {name: edge}, " + accepted + "}]}", healthy, ""},
-		"a parent's defaults may be spelt out": {route + "status: {parents: [{parentRef: {group: gateway.networking.k8s.io, kind: Gateway, namespace: shop, name: edge}, " + accepted + "}]}", healthy, ""},
-		"another parent's word does not count": {route + "status: {parents: [{parentRef: {name: edge, namespace: other}, " + accepted + "}]}", notReady, ""},
-		"nor does an old acceptance":           {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True', observedGeneration: 1}]}]}", notReady, ""},
-		"a rejected route says why":            {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'False', reason: NotAllowedByListeners}]}]}", notReady, "NotAllowedByListeners"},
+		"a new route is not ready":                           {route, notReady, "not accepted by Gateway shop/edge"},
+		"an accepted route is healthy":                       {route + "status: {parents: [{parentRef: {name: edge}, " + accepted + "}]}", healthy, ""},
+		"a parent's defaults may be spelt out":               {route + "status: {parents: [{parentRef: {group: gateway.networking.k8s.io, kind: Gateway, namespace: shop, name: edge}, " + accepted + "}]}", healthy, ""},
+		"another parent's word does not count":               {route + "status: {parents: [{parentRef: {name: edge, namespace: other}, " + accepted + "}]}", notReady, ""},
+		"nor does an old acceptance":                         {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True', observedGeneration: 1}]}]}", notReady, ""},
+		"a rejected route says why":                          {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'False', reason: NotAllowedByListeners}]}]}", notReady, "NotAllowedByListeners"},
+		"so does one with a missing backend":                 {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True'}, {type: ResolvedRefs, status: 'False', reason: BackendNotFound}]}]}", notReady, "BackendNotFound"},
+		"and one with a dropped rule":                        {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True'}, {type: PartiallyInvalid, status: 'True', message: Dropped Rule 1}]}]}", notReady, "Dropped Rule 1"},
+		"a route is healthy with the plugins that were seen": {route + "metadata: {annotations: {slipway.dev/plugins: auth}}\n" + sawAuth, healthy, ""},
+		"but not with others, at the same generation":        {route + "metadata: {annotations: {slipway.dev/plugins: atuh}}\n" + sawAuth, notReady, "not accepted"},
 		"every parent must accept": {`apiVersion: gateway.networking.k8s.io/v1
 kind: GRPCRoute
 spec: {parentRefs: [{name: edge}, {name: inner}]}

@@ -83,6 +83,12 @@ func PolicyOf(kind schema.GroupKind) Policy {
 	case "ServiceAccount", "ResourceQuota", "LimitRange", "Role.rbac.authorization.k8s.io", "ClusterRole.rbac.authorization.k8s.io",
 		"NetworkPolicy.networking.k8s.io", "IngressClass.networking.k8s.io":
 		return Policy{TierPolicies, RecreateOnRequest, false}
+	case "GatewayPlugin.slipway.dev", "ConsumerGroup.slipway.dev", "ReferenceGrant.gateway.networking.k8s.io":
+		// What names one of these is refused requests until it is there.
+		return Policy{TierPolicies, RecreateNever, false}
+	case "PluginBinding.slipway.dev":
+		// Before the route that it protects, and pruned after it.
+		return Policy{TierInputs, RecreateNever, false}
 	case "Secret", "ConfigMap", "Service":
 		return Policy{TierInputs, RecreateOnRequest, false}
 	}
