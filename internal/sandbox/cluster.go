@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/sandbox/folder"
@@ -46,7 +47,7 @@ func connect(dir folder.Folder, c folder.Cluster) (*cluster, error) {
 	config.QPS, config.Timeout, config.WarningHandler = -1, time.Minute, rest.NoWarnings{}
 
 	kinds := runtime.NewScheme()
-	if err := errors.Join(scheme.AddToScheme(kinds), apiextensionsv1.AddToScheme(kinds), v1alpha1.AddToScheme(kinds)); err != nil {
+	if err := errors.Join(scheme.AddToScheme(kinds), apiextensionsv1.AddToScheme(kinds), gatewayv1.Install(kinds), v1alpha1.AddToScheme(kinds)); err != nil {
 		return nil, err
 	}
 	objects, err := client.New(config, client.Options{Scheme: kinds})

@@ -52,6 +52,7 @@ func grants(at folder.Folder, record folder.Record) []grant {
 		add(dir.Kubeconfig(folder.Node), c, "system:node:"+node.Name(c.Name), user.NodesGroup)
 		add(dir.CloudKubeconfig(), c, cloudUser, user.SystemPrivilegedGroup)
 		add(dir.Kubeconfig(folder.SlipwayAgent), c, install.AgentUser)
+		add(dir.Kubeconfig(folder.SlipwayGateway), c, install.GatewayUser)
 		add(dir.HubKubeconfig(), record.Hub, v1alpha1.MemberUser(c.Name))
 	}
 	return all

@@ -105,10 +105,14 @@ func (f *fleet) resume(ctx context.Context, stopped folder.Cluster) error {
 	if f.wasRunning.Has(folder.Hub) {
 		return f.enlist(ctx, member)
 	}
-	if err := f.supervisor.Run(ctx, member.Name, folder.SlipwayAgent); err != nil {
+	if err := f.awaitNode(ctx, member); err != nil {
 		return err
 	}
-	return f.awaitNode(ctx, member)
+	if err := f.awaitGateway(ctx, member); err != nil {
+		return err
+	}
+	// Last, because it keeps exiting until the hub is back, and that would fail a wait.
+	return f.supervisor.Run(ctx, member.Name, folder.SlipwayAgent)
 }
 
 func (f *fleet) startHub(ctx context.Context, objects objectList) error {
@@ -126,7 +130,10 @@ func (f *fleet) startMember(ctx context.Context, member *cluster, objects object
 	if err := member.createIfMissing(ctx, cloud.DefaultStorageClass()); err != nil {
 		return fmt.Errorf("%s: making the default StorageClass: %w", member.Name, err)
 	}
-	return f.supervisor.Run(ctx, member.Name, folder.Scheduler, folder.Node)
+	if err := f.supervisor.Run(ctx, member.Name, folder.Scheduler, folder.Node); err != nil {
+		return err
+	}
+	return f.startGateway(ctx, member)
 }
 
 func (f *fleet) startControlPlane(ctx context.Context, c *cluster, objects objectList) error {
@@ -158,6 +165,9 @@ func (f *fleet) enlist(ctx context.Context, member *cluster) error {
 		return err
 	}
 	if err := f.awaitNode(ctx, member); err != nil {
+		return err
+	}
+	if err := f.awaitGateway(ctx, member); err != nil {
 		return err
 	}
 	err = f.await(ctx, member, "the agent", func(ctx context.Context) error { return hub.hearsFrom(ctx, member.Name, f.began) })

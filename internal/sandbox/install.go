@@ -33,6 +33,11 @@ func loadManifests(crdPaths []string) (m manifests, err error) {
 	if m.member, err = install.Member(); err != nil {
 		return m, fmt.Errorf("reading the members' manifests: %w", err)
 	}
+	gateway, err := install.Gateway()
+	if err != nil {
+		return m, fmt.Errorf("reading the gateway's manifests: %w", err)
+	}
+	m.member = append(m.member, gateway...)
 	if len(crdPaths) == 0 {
 		return m, nil
 	}

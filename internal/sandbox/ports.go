@@ -17,25 +17,25 @@ const (
 	portCount = 10000
 )
 
-// assignPorts keeps each cluster's port if it is still free, and otherwise picks
-// one at random, which keeps sandboxes that start together apart.
-func assignPorts(record *folder.Record, free func(folder.Cluster) bool) error {
-	clusters := []*folder.Cluster{&record.Hub}
+// assignPorts keeps each port if it is still free, and otherwise picks one at
+// random, which keeps sandboxes that start together apart.
+func assignPorts(record *folder.Record, free func(port int) bool) error {
+	ports := []*int{&record.Hub.Port}
 	for i := range record.Members {
-		clusters = append(clusters, &record.Members[i])
+		ports = append(ports, &record.Members[i].Port, &record.Members[i].GatewayPort)
 	}
 	used := sets.New[int]()
-	for _, c := range clusters {
-		used.Insert(c.Port)
+	for _, port := range ports {
+		used.Insert(*port)
 	}
 	candidates := rand.Perm(portCount)
-	for _, c := range clusters {
-		for c.Port == 0 || !free(*c) {
+	for _, port := range ports {
+		for *port == 0 || !free(*port) {
 			if len(candidates) == 0 {
-				return fmt.Errorf("no loopback port from %d to %d is free for %s", firstPort, firstPort+portCount-1, c.Name)
+				return fmt.Errorf("too few loopback ports from %d to %d are free", firstPort, firstPort+portCount-1)
 			}
-			if port := firstPort + candidates[0]; !used.Has(port) {
-				c.Port = port
+			if candidate := firstPort + candidates[0]; !used.Has(candidate) {
+				*port = candidate
 			}
 			candidates = candidates[1:]
 		}
@@ -43,7 +43,7 @@ func assignPorts(record *folder.Record, free func(folder.Cluster) bool) error {
 	return nil
 }
 
-func portIsFree(c folder.Cluster) bool {
-	listener, err := net.Listen("tcp", c.Address())
+func portIsFree(port int) bool {
+	listener, err := net.Listen("tcp", folder.Cluster{Port: port}.Address())
 	return err == nil && listener.Close() == nil
 }

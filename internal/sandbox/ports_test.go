@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"net/netip"
+	"slices"
 	"testing"
 
 	"github.com/slipway/slipway/internal/sandbox/folder"
@@ -11,16 +12,17 @@ import (
 func TestAssignPortsKeepsWhatIsFreeAndSharesNothing(t *testing.T) {
 	record := folder.Record{
 		Hub:     folder.Cluster{Name: "hub", Port: firstPort + 5},
-		Members: []folder.Cluster{{Name: "new"}, {Name: "old", Port: firstPort}},
+		Members: []folder.Cluster{{Name: "new"}, {Name: "old", Port: firstPort, GatewayPort: firstPort + 4}},
 	}
-	if err := assignPorts(&record, func(c folder.Cluster) bool { return c.Port < firstPort+3 }); err != nil {
+	if err := assignPorts(&record, func(port int) bool { return port < firstPort+5 }); err != nil {
 		t.Fatal(err)
 	}
-	hub, fresh, old := record.Hub.Port-firstPort, record.Members[0].Port-firstPort, record.Members[1].Port-firstPort
-	if old != 0 || min(hub, fresh) != 1 || max(hub, fresh) != 2 {
-		t.Errorf("with three free ports, got %+v", record)
+	fresh, old := record.Members[0], record.Members[1]
+	picked := slices.Sorted(slices.Values([]int{record.Hub.Port, fresh.Port, fresh.GatewayPort}))
+	if old.Port != firstPort || old.GatewayPort != firstPort+4 || !slices.Equal(picked, []int{firstPort + 1, firstPort + 2, firstPort + 3}) {
+		t.Errorf("with five free ports, got %+v", record)
 	}
-	if err := assignPorts(&record, func(folder.Cluster) bool { return false }); err == nil {
+	if err := assignPorts(&record, func(int) bool { return false }); err == nil {
 		t.Error("with no free port, there is no error")
 	}
 }

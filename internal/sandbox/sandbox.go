@@ -59,7 +59,7 @@ func Start(ctx context.Context, dir, name string, progress io.Writer) error {
 		return err
 	}
 	cluster, _ := f.record.Cluster(name)
-	if !f.wasRunning.Has(name) && !portIsFree(cluster) {
+	if !f.wasRunning.Has(name) && !portIsFree(cluster.Port) {
 		return fmt.Errorf("another program now listens on %s, the address of %s; `down` and `up` will choose another",
 			cluster.Address(), name)
 	}

@@ -71,6 +71,9 @@ func (p process) run(ctx context.Context, component folder.Component) error {
 	case folder.SlipwayAgent:
 		return p.slipway(ctx, "agent", "--cluster", p.cluster.Name, "--kubeconfig", p.dir.Kubeconfig(component),
 			"--hub-kubeconfig", p.dir.HubKubeconfig(), "--lease-duration", "15s")
+	case folder.SlipwayGateway:
+		return p.slipway(ctx, "gateway", "--replica", p.cluster.Name, "--kubeconfig", p.dir.Kubeconfig(component),
+			"--backends", "loopback-pods", "--metrics-address", "127.0.0.1:0")
 	default:
 		return fmt.Errorf("there is no component %q", component)
 	}

@@ -46,6 +46,11 @@ An IMAGE without a tag stands for every tag. The folder remembers a mapping unti
 			if err != nil {
 				return err
 			}
+			for _, cluster := range running.Clusters {
+				if !cluster.IsHub() {
+					cmd.Printf("The gateway of %s is at %s\n", cluster.Name, cluster.Gateway())
+				}
+			}
 			cmd.Printf("The fleet is ready. To use it:\n  export KUBECONFIG=%q\n", running.Kubeconfig)
 			return nil
 		},

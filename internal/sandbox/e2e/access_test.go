@@ -50,9 +50,10 @@ func TestServerNeedsCredentials(t *testing.T) {
 func TestSlipwayHasOnlyItsOwnIdentities(t *testing.T) {
 	t.Parallel()
 	for path, name := range map[string]string{
-		shared.ClusterDir(hub).Kubeconfig(folder.SlipwayHub):      install.HubUser,
-		shared.ClusterDir(member).Kubeconfig(folder.SlipwayAgent): install.AgentUser,
-		shared.ClusterDir(member).HubKubeconfig():                 v1alpha1.MemberUser(member),
+		shared.ClusterDir(hub).Kubeconfig(folder.SlipwayHub):        install.HubUser,
+		shared.ClusterDir(member).Kubeconfig(folder.SlipwayAgent):   install.AgentUser,
+		shared.ClusterDir(member).Kubeconfig(folder.SlipwayGateway): install.GatewayUser,
+		shared.ClusterDir(member).HubKubeconfig():                   v1alpha1.MemberUser(member),
 	} {
 		config, err := clientcmd.BuildConfigFromFlags("", path)
 		must(t, err)

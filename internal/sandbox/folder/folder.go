@@ -30,6 +30,7 @@ const (
 	Node              Component = "node"
 	SlipwayHub        Component = "hub"
 	SlipwayAgent      Component = "agent"
+	SlipwayGateway    Component = "gateway"
 )
 
 // Folder is the absolute path of a sandbox's folder, which need not exist.

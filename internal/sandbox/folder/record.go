@@ -33,6 +33,8 @@ type Cluster struct {
 	Labels map[string]string `json:"labels,omitempty"`
 	// Port is where the API server last listened; zero before the first start.
 	Port int `json:"port,omitempty"`
+	// GatewayPort is the same for a member's Gateway.
+	GatewayPort int `json:"gatewayPort,omitempty"`
 }
 
 // IsHub tells the hub from the members.
@@ -43,6 +45,9 @@ func (c Cluster) Address() string { return net.JoinHostPort("127.0.0.1", strconv
 
 // Server is the URL of the cluster's API server.
 func (c Cluster) Server() string { return "https://" + c.Address() }
+
+// Gateway is the URL of a member's Gateway.
+func (c Cluster) Gateway() string { return "http://127.0.0.1:" + strconv.Itoa(c.GatewayPort) }
 
 // NewRecord returns the record of a sandbox that has never run.
 func NewRecord(members []Cluster) Record {

@@ -163,6 +163,19 @@ func (s *Sandbox) Config(cluster string) (*rest.Config, error) {
 	return config, nil
 }
 
+// Gateway returns the URL of a member's Gateway.
+func (s *Sandbox) Gateway(member string) (string, error) {
+	record, err := folder.Folder(s.Dir).Read()
+	if err != nil {
+		return "", err
+	}
+	cluster, ok := record.Cluster(member)
+	if !ok || cluster.IsHub() {
+		return "", fmt.Errorf("the sandbox has no member %q", member)
+	}
+	return cluster.Gateway(), nil
+}
+
 // ClusterDir returns the folder with a cluster's logs and its components' kubeconfigs.
 func (s *Sandbox) ClusterDir(cluster string) folder.ClusterDir {
 	return folder.Folder(s.Dir).ClusterDir(cluster)
