@@ -40,9 +40,14 @@ func NewKinds() (*store.Kinds, error) {
 	if err != nil {
 		return nil, err
 	}
-	kinds, err := store.NewKinds(wiring.NewScheme(), append(onHub, onMembers...))
+	forGateway, err := install.Gateway()
+	if err != nil {
+		return nil, err
+	}
+	kinds, err := store.NewKinds(wiring.NewScheme(), slices.Concat(onHub, onMembers, forGateway))
 	if err == nil {
 		kinds.Untrack("MemberCluster", "Tenant", "Placement", "Release", "Work", "Inventory", "Lease", "Role", "RoleBinding", "Secret")
+		kinds.Untrack(append(annotatable(), "GatewayPlugin", "PluginBinding", "Event")...)
 	}
 	return kinds, err
 }
@@ -50,9 +55,11 @@ func NewKinds() (*store.Kinds, error) {
 // fleet is one simulation.
 type fleet struct {
 	*engine.Engine
-	ctx      context.Context
-	hub      *site
-	members  []*site
+	ctx     context.Context
+	hub     *site
+	members []*site
+	// gateways are clusters outside the fleet, for the binding controller.
+	gateways []*site
 	programs []*program
 
 	// contents are the parts of each content that was uploaded.
@@ -76,8 +83,9 @@ type site struct {
 type role string
 
 const (
-	hubRole   role = "hub"
-	agentRole role = "agent"
+	hubRole     role = "hub"
+	agentRole   role = "agent"
+	gatewayRole role = "gateway"
 )
 
 // program is a part of Slipway on its host, and is named like that.
@@ -185,7 +193,7 @@ func (f *fleet) program(name string) *program {
 	return first(f.programs, func(p *program) bool { return p.Name == name })
 }
 
-func (f *fleet) sites() []*site { return append([]*site{f.hub}, f.members...) }
+func (f *fleet) sites() []*site { return slices.Concat([]*site{f.hub}, f.members, f.gateways) }
 
 func (f *fleet) site(name string) *site {
 	return first(f.sites(), func(s *site) bool { return s.Name == name })

@@ -31,17 +31,8 @@ func Generate(seed uint64) Script {
 
 	troubles := append(some(g, g.troubles(), 4), g.releaseGood, g.releaseBad)
 	g.releaseGood()
-	for range 5 + g.rand.IntN(10) {
-		g.pass()
-		if len(g.undo) > 0 && g.oneIn(3) {
-			i := g.rand.IntN(len(g.undo))
-			g.do("%s", g.undo[i])
-			g.undo = slices.Delete(g.undo, i, i+1)
-		} else {
-			pick(g, troubles...)()
-		}
-	}
-	if g.pass(); g.oneIn(30) {
+	g.stir(5+g.rand.IntN(10), troubles)
+	if g.oneIn(30) {
 		g.write("wait 35m") // The collector's time.
 	}
 	if g.oneIn(6) {
@@ -61,6 +52,21 @@ type generator struct {
 	version int
 	// undo are the commands that end the troubles under way.
 	undo []string
+}
+
+// stir begins or ends a trouble that many times, with some time between.
+func (g *generator) stir(times int, troubles []func()) {
+	for range times {
+		g.pass()
+		if len(g.undo) > 0 && g.oneIn(3) {
+			i := g.rand.IntN(len(g.undo))
+			g.do("%s", g.undo[i])
+			g.undo = slices.Delete(g.undo, i, i+1)
+		} else {
+			pick(g, troubles...)()
+		}
+	}
+	g.pass()
 }
 
 func (g *generator) oneIn(n int) bool { return g.rand.IntN(n) == 0 }

@@ -38,6 +38,8 @@ type history struct {
 	claimants map[string]sets.Set[string]
 	parts     map[onCluster]*partHistory
 	programs  map[*program]*programHistory
+	// neededSince has the step since which a binding has been wanted, or a plugin has had a user.
+	neededSince map[onCluster]int
 }
 
 type onCluster struct{ cluster, name string }
@@ -73,7 +75,7 @@ type programHistory struct {
 func newHistory() history {
 	return history{
 		numbers: map[types.UID]int64{}, attempts: map[v1alpha1.ReleaseReference]*attemptHistory{}, removals: sets.New[types.UID](),
-		replacedAt: map[*store.Version]int{}, claimants: map[string]sets.Set[string]{},
+		replacedAt: map[*store.Version]int{}, claimants: map[string]sets.Set[string]{}, neededSince: map[onCluster]int{},
 		orders: map[order]time.Time{}, pauses: map[onCluster]int{}, parts: map[onCluster]*partHistory{}, programs: map[*program]*programHistory{},
 	}
 }
@@ -106,6 +108,9 @@ func (f *fleet) remember(c commit) {
 	h.changedAt, h.replacedAt[c.Before] = time.Now(), f.Steps()
 	if c.by != nil && c.outOfTurn() {
 		h.of(c.by).rivalledAt = f.Steps()
+	}
+	if c.Key.Namespace == edge {
+		f.rememberNeeds(c.site)
 	}
 	switch object := c.Latest().Typed().(type) {
 	case *v1alpha1.MemberCluster, *v1alpha1.Tenant:

@@ -94,6 +94,12 @@ func (f *fleet) gist(version *store.Version) gist {
 		g = workGist(object)
 	case *v1alpha1.Inventory:
 		g = inventoryGist(object)
+	case *v1alpha1.GatewayPlugin:
+		g = gist{subject: "plugin " + object.Name, state: pluginState(object)}
+	case *v1alpha1.PluginBinding:
+		g = gist{subject: "binding " + bindingGist(object), state: "made"}
+	case *corev1.Event:
+		g = gist{subject: "event for " + object.InvolvedObject.Name + ":", state: object.Message}
 	case *corev1.Secret:
 		digest, _ := content.DigestOfSecret(object.Name)
 		if parts, isIndex := f.contents[digest]; isIndex {
@@ -184,6 +190,9 @@ func (f *fleet) outcome() []string {
 			things = append(things, placement+" "+order)
 		}
 		lines = append(lines, fmt.Sprintf("%s: %s", member.Name, cmp.Or(strings.Join(things, ", "), "nothing")))
+	}
+	for _, gateway := range f.gateways {
+		lines = append(lines, gateway.bindingsOutcome())
 	}
 	return lines
 }

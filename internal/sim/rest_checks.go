@@ -33,6 +33,9 @@ func (f *fleet) checkRest() error {
 			errs = append(errs, fmt.Errorf("work %s/%s %w; it says: %s", clusterOf(work), placementOf(work), err, work.Status.Ready().Message))
 		}
 	}
+	for _, gateway := range f.gateways {
+		errs = append(errs, gateway.checkBindingsAtRest())
+	}
 	return errors.Join(append(errs, f.checkLeaks(), f.checkGrants())...)
 }
 

@@ -56,6 +56,11 @@ func rules() []rule {
 		{"an agent takes nothing that is another's", agentRole, (*fleet).checkOwnership},
 		{"only what left the release is deleted", agentRole, (*fleet).checkDeletion},
 		{"a Job runs once", agentRole, (*fleet).checkJobRun},
+
+		{"a status says why", gatewayRole, (*fleet).checkConditions},
+		{"no binding is made twice", gatewayRole, (*fleet).checkNoDuplicate},
+		{"a binding that is wanted, or a user's, stays", gatewayRole, (*fleet).checkBindingKept},
+		{"a plugin in use is held", gatewayRole, (*fleet).checkPluginHeld},
 	}
 }
 
@@ -126,6 +131,8 @@ func observationOf(version *store.Version) (v1alpha1.Observation, bool) {
 		return object.Status.Observation, true
 	case *v1alpha1.Work:
 		return object.Status.Observation, true
+	case *v1alpha1.GatewayPlugin:
+		return object.Status, true
 	}
 	return v1alpha1.Observation{}, false
 }

@@ -85,6 +85,7 @@ func (f *fleet) commands() map[string]command {
 	maps.Copy(commands, f.releaseCommands())
 	maps.Copy(commands, f.clusterCommands())
 	maps.Copy(commands, f.faultCommands())
+	maps.Copy(commands, f.gatewayCommands())
 	return commands
 }
 

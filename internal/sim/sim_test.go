@@ -103,6 +103,12 @@ func TestSweeps(t *testing.T) {
 	})
 }
 
+func TestSeedsOfBindings(t *testing.T) {
+	for seed := *from; seed < *from+*seeds; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { runSeed(t, seed, sim.GenerateBindings(seed)) })
+	}
+}
+
 func TestSeeds(t *testing.T) {
 	var (
 		mu      sync.Mutex
@@ -114,7 +120,7 @@ func TestSeeds(t *testing.T) {
 	for seed := *from; seed < *from+*seeds; seed++ {
 		workers.Go(func() error {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
-				result := runSeed(t, seed)
+				result := runSeed(t, seed, sim.Generate(seed))
 				mu.Lock()
 				defer mu.Unlock()
 				for name, count := range result.Fired {
@@ -133,9 +139,8 @@ func TestSeeds(t *testing.T) {
 	}
 }
 
-func runSeed(t *testing.T, seed uint64) sim.Result {
+func runSeed(t *testing.T, seed uint64, script sim.Script) sim.Result {
 	t.Helper()
-	script := sim.Generate(seed)
 	result := run(t, script, sim.Strike{})
 	if result.Err != nil && *shrink {
 		result = shrunk(t, script, result)

@@ -45,6 +45,8 @@ func builtinKinds(scheme *runtime.Scheme) ([]*Kind, error) {
 		{apiVersion: "v1", kind: "ConfigMap", resource: "configmaps", sealed: []string{"data", "immutable"}},
 		{apiVersion: "v1", kind: "Secret", resource: "secrets", sealed: []string{"data", "immutable"}},
 		{apiVersion: "v1", kind: "PersistentVolumeClaim", resource: "persistentvolumeclaims"},
+		{apiVersion: "v1", kind: "Service", resource: "services"},
+		{apiVersion: "v1", kind: "Event", resource: "events"},
 		{apiVersion: rbac, kind: "Role", resource: "roles", anyName: true},
 		{apiVersion: rbac, kind: "RoleBinding", resource: "rolebindings", anyName: true, immutable: []string{"roleRef"}},
 		{apiVersion: "coordination.k8s.io/v1", kind: "Lease", resource: "leases"},
