@@ -6,6 +6,8 @@ CONTROLLER_GEN := bin/tools/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-
 GOLANGCI_LINT := bin/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
 CRDS := internal/install/crds
+GATEWAY_CRDS := internal/install/gatewayapi
+DERIVE := go mod download sigs.k8s.io/gateway-api && go run ./internal/install/derive "$$(go list -m -f '{{.Dir}}' sigs.k8s.io/gateway-api)"
 # The underscore hides the Go file in it from ./...
 FRESH := bin/_generated
 PACKAGES ?= ./...
@@ -47,15 +49,18 @@ golden:
 	$(SIM) -run TestScenarios -update
 
 planted:
-	go test -count=1 -vet=off -timeout=0 -v -tags=planted ./internal/sim/planted $(TESTFLAGS)
+	go test -count=1 -vet=off -timeout=0 -v ./internal/sim/planted -plant $(TESTFLAGS)
 
 generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(CRDS)
+	$(DERIVE) $(GATEWAY_CRDS)
 
 check-generated: $(CONTROLLER_GEN)
 	rm -rf $(FRESH)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(FRESH)/crds output:object:dir=$(FRESH)
-	@diff -ru $(CRDS) $(FRESH)/crds && diff -u api/v1alpha1/zz_generated.deepcopy.go $(FRESH)/zz_generated.deepcopy.go \
+	$(DERIVE) $(FRESH)/gatewayapi
+	@diff -ru $(CRDS) $(FRESH)/crds && diff -ru $(GATEWAY_CRDS) $(FRESH)/gatewayapi \
+		&& diff -u api/v1alpha1/zz_generated.deepcopy.go $(FRESH)/zz_generated.deepcopy.go \
 		|| { echo 'The generated files are out of date; run `make generate`.' >&2; exit 1; }
 
 lint: $(GOLANGCI_LINT)

@@ -1,11 +1,10 @@
-//go:build planted
-
 // Package planted_test shows that the simulator catches bugs. Each is planted in
 // a copy of one product file, which a build overlay puts in the original's place.
 package planted_test
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,6 +13,8 @@ import (
 	"strings"
 	"testing"
 )
+
+var plant = flag.Bool("plant", false, "build and run each bug; without it, only check that each can still be planted")
 
 // seeds is how many a bug may go unnoticed for.
 const seeds = 300
@@ -131,8 +132,12 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 	}
 	for _, bug := range bugs() {
 		t.Run(bug.name, func(t *testing.T) {
+			overlay := bug.overlay(t, root)
+			if !*plant {
+				return
+			}
 			// Seeds alone run, so that it takes a rule to catch a bug, and not a changed golden trace.
-			command := exec.CommandContext(t.Context(), "go", "test", "-overlay", bug.overlay(t, root), "-vet=off", "-failfast",
+			command := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-failfast",
 				"-run", "TestSeeds", "./internal/sim", fmt.Sprint("-seeds=", seeds))
 			command.Dir = root
 			output, _ := command.CombinedOutput() // It fails if the bug is caught.
