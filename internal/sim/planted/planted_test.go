@@ -23,7 +23,7 @@ type bug struct {
 	name string
 	// file is under the module's root. In it, sound is replaced with faulty.
 	file, sound, faulty string
-	// caught is what the simulator must say.
+	// caught is what the simulator must say. It is empty for a bug that breaks many rules.
 	caught string
 }
 
@@ -42,7 +42,7 @@ func bugs() []bug {
 				object.SetResourceVersion(live.GetResourceVersion())
 			}
 			err = a.Status().Update(ctx, object)`,
-			"broke the rule",
+			"",
 		},
 		{
 			"a cached read trusted", "internal/control/wiring/requests.go",
@@ -50,7 +50,7 @@ func bugs() []bug {
 			`ctx.Err(); err == nil {
 				return nil
 			} else if err != nil {`,
-			"broke the rule",
+			"",
 		},
 		{
 			"a missing watch", "internal/agent/work/controller.go",
