@@ -51,6 +51,21 @@ func remap(recorded map[string]string, mappings []string) (map[string]string, er
 	return programs, nil
 }
 
+// findSlipway makes the value of --slipway absolute.
+func findSlipway(path string) (string, error) {
+	if path == "" {
+		return "", nil
+	}
+	found, err := filepath.Abs(path)
+	if err == nil {
+		_, err = exec.LookPath(found)
+	}
+	if err != nil {
+		return "", badInput("--slipway %s: %w", path, err)
+	}
+	return found, nil
+}
+
 // reportPrograms says what will be executed, since a folder remembers it from earlier runs.
 // A missing program is no error: it may yet be built, and until then its pods say so.
 func reportPrograms(w io.Writer, programs map[string]string) {

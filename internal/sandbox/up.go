@@ -21,6 +21,8 @@ type Options struct {
 	CRDs []string
 	// Programs are IMAGE=PATH, to add to those that the sandbox has, or IMAGE= to remove one.
 	Programs []string
+	// Slipway, if set, is a program to run as the hub, the agents and the gateways.
+	Slipway string
 	// Attached makes a sandbox that Up starts end with the calling process,
 	// however that ends, instead of outliving it.
 	Attached bool
@@ -47,6 +49,9 @@ func Up(ctx context.Context, opts Options) (Running, error) {
 	if err != nil {
 		return Running{}, err
 	}
+	if opts.Slipway, err = findSlipway(opts.Slipway); err != nil {
+		return Running{}, err
+	}
 	manifests, err := loadManifests(opts.CRDs)
 	if err != nil {
 		return Running{}, err
@@ -60,6 +65,9 @@ func Up(ctx context.Context, opts Options) (Running, error) {
 		return Running{}, err
 	}
 	if client != nil {
+		if opts.Slipway != "" && opts.Slipway != record.Slipway {
+			return Running{}, badInput("the sandbox in %s is running with another slipway; run `down` first", at)
+		}
 		report(opts.Progress, "The sandbox in %s is running already.", at)
 		if err := updatePrograms(opts); err != nil {
 			return Running{}, err
@@ -137,6 +145,7 @@ func launch(lock *supervisor.Lock, opts Options) (_ *supervisor.Launched, err er
 	} else {
 		report(opts.Progress, "Resuming the sandbox in %s.", at)
 	}
+	record.Slipway = opts.Slipway
 	if err := assignPorts(&record, portIsFree); err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func newRun(kubernetes ControlPlane) *cobra.Command {
 				return fmt.Errorf("the sandbox has no cluster %q", args[1])
 			}
 			p := process{
-				kubernetes: kubernetes, sandbox: at, cluster: cluster, dir: at.ClusterDir(cluster.Name),
+				kubernetes: kubernetes, sandbox: at, cluster: cluster, dir: at.ClusterDir(cluster.Name), program: record.Slipway,
 				streams: genericiooptions.IOStreams{Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr()},
 			}
 			return supervisor.Tether(cmd.Context(), cmd.InOrStdin(), func(ctx context.Context) error {
@@ -54,6 +54,8 @@ type process struct {
 	cluster    folder.Cluster
 	dir        folder.ClusterDir
 	streams    genericiooptions.IOStreams
+	// program is the slipway to run, or empty for the built-in one.
+	program string
 }
 
 func (p process) run(ctx context.Context, component folder.Component) error {
@@ -82,6 +84,9 @@ func (p process) run(ctx context.Context, component folder.Component) error {
 }
 
 func (p process) slipway(ctx context.Context, args ...string) error {
+	if p.program != "" {
+		return supervisor.Become(p.program, args...)
+	}
 	if status := cli.Main(ctx, args, p.streams); status != 0 {
 		return fmt.Errorf("slipway %s ended with status %d", args[0], status)
 	}

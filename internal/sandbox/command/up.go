@@ -59,5 +59,6 @@ An IMAGE without a tag stands for every tag. The folder remembers a mapping unti
 	cmd.Flags().StringArrayVar(&members, "member", nil, "a member and its labels, as `NAME:k=v,k=v`; repeat for each")
 	cmd.Flags().StringArrayVar(&opts.CRDs, "crds", nil, "a file or folder of CRDs at `PATH` to apply to every member; may be repeated")
 	cmd.Flags().StringArrayVar(&opts.Programs, "program", nil, "run an image's containers as a local program, given as `IMAGE=PATH`; may be repeated")
+	cmd.Flags().StringVar(&opts.Slipway, "slipway", "", "run the hub, agents and gateways as the program at `PATH`, until the sandbox is down (default: the built-in one)")
 	return cmd
 }

@@ -24,6 +24,8 @@ type Record struct {
 	Members []Cluster `json:"members"`
 	// Programs maps images to the absolute paths of the programs that run in their place.
 	Programs map[string]string `json:"programs,omitempty"`
+	// Slipway, if set, is the absolute path of the program that runs in place of the built-in one, until `down`.
+	Slipway string `json:"slipway,omitempty"`
 }
 
 // Cluster is the hub or a member.

@@ -32,6 +32,8 @@ type Options struct {
 	CRDs []string
 	// Programs are values of --program, such as "shell=/bin/sh".
 	Programs []string
+	// Slipway is the value of --slipway.
+	Slipway string
 }
 
 // Sandbox is a sandbox that a test owns.
@@ -95,6 +97,9 @@ func Prepare(ctx context.Context, opts Options) (*Sandbox, error) {
 	}
 	for _, mapping := range opts.Programs {
 		s.upArgs = append(s.upArgs, "--program", mapping)
+	}
+	if opts.Slipway != "" {
+		s.upArgs = append(s.upArgs, "--slipway", opts.Slipway)
 	}
 	s.janitor = exec.Command("/bin/sh", "-c", janitorScript, binary, dir)
 	// A session of its own, so that what kills the tests spares it.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"syscall"
 	"time"
 )
 
@@ -34,4 +36,14 @@ func Tether(ctx context.Context, lifeline io.Reader, run func(context.Context) e
 	case <-time.After(grace):
 		return fmt.Errorf("still running %s after being told to stop", grace)
 	}
+}
+
+// tetherScript leaves behind a shell that ends the process group when standard input closes.
+const tetherScript = `exec 9<&0; (read -r _ <&9; kill 0) & exec "$0" "$@"`
+
+// Become replaces a component with a program that knows nothing of its lifeline, and
+// keeps its process id. It returns only if it fails.
+func Become(program string, args ...string) error {
+	err := syscall.Exec("/bin/sh", append([]string{"sh", "-c", tetherScript, program}, args...), os.Environ())
+	return fmt.Errorf("running %s: %w", program, err)
 }
