@@ -16,6 +16,7 @@ PACKAGES ?= ./...
 RACE_PACKAGES := $(filter-out %/plan/.,$(wildcard ./internal/sandbox/node/*/.)) ./internal/sandbox/demoservice
 SEEDS ?= 500
 FROM ?= 1
+TRAEFIK ?= $(shell command -v traefik)
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 # Asked once, so that an edit during a build cannot give one image two names.
@@ -28,7 +29,7 @@ STATIC := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/seed-3d
 PACK := go run ./internal/pack
 CLUSTER_TEST := bin/cluster-test
 
-.PHONY: build image dist cluster-test-files test-cluster sandbox test race sim sweep planted golden generate check-generated lint
+.PHONY: build bench image dist cluster-test-files test-cluster sandbox test race sim sweep planted golden generate check-generated lint
 
 build:
 	go build -o bin/ ./cmd/...
@@ -89,6 +90,10 @@ golden:
 
 planted:
 	go test -count=1 -vet=off -timeout=0 -v ./internal/sim/planted -plant $(TESTFLAGS)
+
+bench: build
+	go build -o bin/bench ./bench
+	SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" bin/bench -only '$(ONLY)' -traefik '$(TRAEFIK)' -argo '$(ARGO)' -argo-crds '$(ARGO_CRDS)'
 
 generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(CRDS)

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/internal/control/wiring"
+	"github.com/slipway/slipway/internal/sandbox/folder"
+	"github.com/slipway/slipway/internal/sandbox/sandboxtest"
+)
+
+// concurrency is how many requests the benchmarks have in flight at one server.
+const concurrency = 16
+
+// fleet is a sandbox that runs the program under measurement.
+type fleet struct {
+	*sandboxtest.Sandbox
+	program string
+	hub     cluster
+	members []cluster
+	// scratch is a folder that goes with the fleet.
+	scratch string
+}
+
+// cluster is the administrator's access to one API server.
+type cluster struct {
+	client.WithWatch
+	name   string
+	config *rest.Config
+}
+
+// onFleet gives use a new sandbox, once that has come to rest.
+func (b *bench) onFleet(ctx context.Context, options sandboxtest.Options, use func(*fleet) error) (err error) {
+	options.Slipway = b.slipway
+	f := &fleet{program: b.slipway}
+	if f.scratch, err = os.MkdirTemp("", "slipway-bench-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(f.scratch)) }()
+	if f.Sandbox, err = sandboxtest.Launch(ctx, options); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+
+	if f.hub, err = f.connect(folder.Hub); err != nil {
+		return err
+	}
+	for _, name := range options.Members {
+		member, err := f.connect(name)
+		if err != nil {
+			return err
+		}
+		f.members = append(f.members, member)
+	}
+	if err := quiet(ctx); err != nil {
+		return err
+	}
+	return use(f)
+}
+
+func (f *fleet) connect(name string) (cluster, error) {
+	config, err := f.Config(name)
+	if err != nil {
+		return cluster{}, err
+	}
+	config.WarningHandler = rest.NoWarnings{}
+	objects, err := client.NewWithWatch(config, client.Options{Scheme: wiring.NewScheme(), FieldOwner: "bench"})
+	if err != nil {
+		return cluster{}, fmt.Errorf("connecting to %s: %w", name, err)
+	}
+	return cluster{objects, name, config}, nil
+}
+
+// slipway runs a command to its end.
+func (f *fleet) slipway(ctx context.Context, args ...string) error {
+	cmd := exec.CommandContext(ctx, f.program, append(args, "--kubeconfig", f.Kubeconfig())...)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("slipway %s: %w\n%s", args[0], err, output)
+	}
+	return nil
+}
+
+// file writes a scratch file, and returns its path.
+func (f *fleet) file(name, text string) (string, error) {
+	path := filepath.Join(f.scratch, name)
+	return path, os.WriteFile(path, []byte(text), 0o600)
+}
+
+// onMembers runs a task on all members at once.
+func (f *fleet) onMembers(ctx context.Context, task func(context.Context, cluster) error) error {
+	return each(ctx, len(f.members), func(ctx context.Context, i int) error { return task(ctx, f.members[i]) })
+}
+
+// each runs tasks 0 to n-1 concurrently, until one fails.
+func each(ctx context.Context, n int, task func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(concurrency)
+	for i := range n {
+		group.Go(func() error { return task(ctx, i) })
+	}
+	return group.Wait()
+}
+
+// until polls, and so is for what is not timed.
+func until(ctx context.Context, what string, holds wait.ConditionWithContextFunc) error {
+	if err := wait.PollUntilContextCancel(ctx, time.Second, true, holds); err != nil {
+		return fmt.Errorf("waiting for %s: %w", what, err)
+	}
+	return nil
+}
+
+func pause(ctx context.Context, duration time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(duration):
+		return nil
+	}
+}

@@ -1,0 +1,170 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"net"
+	"os/exec"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/internal/sandbox/sandboxtest"
+)
+
+const (
+	apiKey        = "bench-key"
+	gatewayRounds = 7
+	roundLength   = 5 * time.Second
+)
+
+// routes lead to one pod of the demo service, with and without plugins. The limit is never reached.
+const routes = `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: api}
+spec:
+  selector: {matchLabels: {app: api}}
+  template:
+    metadata: {labels: {app: api}}
+    spec:
+      containers:
+        - name: api
+          image: sandbox.slipway.dev/demo
+          ports: [{name: http, containerPort: 8080}]
+          readinessProbe: {httpGet: {port: http, path: /readyz}, periodSeconds: 1, timeoutSeconds: 5}
+---
+{apiVersion: v1, kind: Service, metadata: {name: api}, spec: {selector: {app: api}, ports: [{port: 80, targetPort: http}]}}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: plain}
+spec:
+  parentRefs: [{name: slipway, namespace: slipway-system}]
+  hostnames: [plain.test]
+  rules: [{backendRefs: [{name: api, port: 80}]}]
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: guarded, annotations: {slipway.dev/plugins: "auth, limit"}}
+spec:
+  parentRefs: [{name: slipway, namespace: slipway-system}]
+  hostnames: [guarded.test]
+  rules: [{backendRefs: [{name: api, port: 80}]}]
+---
+{apiVersion: slipway.dev/v1alpha1, kind: GatewayPlugin, metadata: {name: auth}, spec: {plugin: key-auth}}
+---
+{apiVersion: slipway.dev/v1alpha1, kind: GatewayPlugin, metadata: {name: limit}, spec: {plugin: rate-limiting, config: {minute: 100000000}}}
+---
+{apiVersion: slipway.dev/v1alpha1, kind: Consumer, metadata: {name: bench}, spec: {username: bench, credentials: [key]}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: key, labels: {slipway.dev/credential: key-auth}}, stringData: {key: ` + apiKey + `}}`
+
+// traefikRoutes give Traefik the same route and backend, and no metrics or log.
+const traefikRoutes = `
+http:
+  routers:
+    plain: {rule: 'Host("plain.test")', service: api}
+  services:
+    api: {loadBalancer: {servers: [{url: %q}]}}`
+
+// gateway sends load to one backend: directly, through the gateway, and through Traefik.
+func (b *bench) gateway(ctx context.Context) error {
+	if _, err := exec.LookPath("wrk"); err != nil {
+		return fmt.Errorf("install wrk: %w", err)
+	}
+	return b.onFleet(ctx, sandboxtest.Options{Members: []string{"one"}}, func(f *fleet) error {
+		backend, err := serveBackend(ctx, f)
+		if err != nil {
+			return err
+		}
+		gateway, err := f.Gateway(f.members[0].name)
+		if err != nil {
+			return err
+		}
+		direct := &target{name: "Backend alone", url: backend, host: "plain.test"}
+		plain := &target{name: "Gateway", url: gateway, host: "plain.test"}
+		guarded := &target{name: "Gateway with key-auth and rate-limiting", url: gateway, host: "guarded.test"}
+		if b.traefik == "" {
+			return b.takeTurns(ctx, direct, plain, guarded)
+		}
+
+		address, err := freeAddress()
+		if err != nil {
+			return err
+		}
+		config, err := f.file("routes.yaml", fmt.Sprintf(traefikRoutes, backend))
+		if err != nil {
+			return err
+		}
+		traefik := &target{name: "Traefik", url: "http://" + address, host: "plain.test"}
+		err = f.beside(ctx, func(ctx context.Context, _ int) error { return b.takeTurns(ctx, direct, traefik, plain, guarded) }, b.traefik,
+			"--entrypoints.web.address="+address, "--providers.file.filename="+config, "--global.checknewversion=false", "--global.sendanonymoususage=false")
+		if err == nil {
+			b.compare("Gateway", plain, traefik, 0)
+			b.compare("With plugins", guarded, traefik, 0.1)
+		}
+		return err
+	})
+}
+
+func (t *table) compare(name string, ours, traefik *target, allowance float64) {
+	t.atLeast(name+": requests a second against Traefik's", median(ours.perSecond)/median(traefik.perSecond), 1-allowance, "%.2f ×", "")
+	t.atMost(name+": p99 against Traefik's", median(ours.p99).Seconds()/median(traefik.p99).Seconds(), 1+allowance, "%.2f ×", "")
+}
+
+// serveBackend releases the routes, and returns their backend's URL.
+func serveBackend(ctx context.Context, f *fleet) (string, error) {
+	manifests, err := f.file("api.yaml", routes)
+	if err == nil {
+		err = f.slipway(ctx, "release", "api", "-n", "api", "-f", manifests)
+	}
+	if err != nil {
+		return "", err
+	}
+	var pods corev1.PodList
+	if err := f.members[0].List(ctx, &pods, client.InNamespace("api")); err != nil {
+		return "", fmt.Errorf("finding the backend: %w", err)
+	}
+	if len(pods.Items) != 1 {
+		return "", fmt.Errorf("the backend has %d pods", len(pods.Items))
+	}
+	return "http://" + net.JoinHostPort(pods.Items[0].Status.PodIP, "8080"), nil
+}
+
+// takeTurns warms each target up until it fails no request, and then measures them in rounds.
+func (t *table) takeTurns(ctx context.Context, targets ...*target) error {
+	for _, target := range targets {
+		err := until(ctx, target.name+" to answer", func(ctx context.Context) (bool, error) {
+			_, err := target.wrk(ctx, time.Second)
+			return err == nil, nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for range gatewayRounds {
+		for _, target := range targets {
+			measured, err := target.wrk(ctx, roundLength)
+			if err != nil {
+				return err
+			}
+			log.Printf("%s: %.0f a second, p99 %s", target.name, measured.perSecond, measured.p99)
+			target.perSecond, target.p99 = append(target.perSecond, measured.perSecond), append(target.p99, measured.p99)
+		}
+	}
+	for _, target := range targets {
+		t.note(target.name, "%s", target)
+	}
+	return nil
+}
+
+func freeAddress() (string, error) {
+	socket, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", fmt.Errorf("finding a free port: %w", err)
+	}
+	return socket.Addr().String(), socket.Close()
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"encoding/hex"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const (
+	valueSize = 1024
+	allAtOnce = `{apiVersion: slipway.dev/v1alpha1, kind: Placement, spec: {strategy: {stages: [{name: all, maxConcurrency: 100%}]}}}`
+)
+
+func threeMembers() []string { return []string{"one", "two", "three"} }
+
+// payload is ConfigMaps of random text, and the name of their namespace and Placement.
+type payload struct {
+	name   string
+	values []string
+	random *rand.ChaCha8
+}
+
+func newPayload(name string, objects int) *payload {
+	var seed [32]byte
+	copy(seed[:], name)
+	p := &payload{name: name, values: make([]string, objects), random: rand.NewChaCha8(seed)}
+	for i := range p.values {
+		p.change(i)
+	}
+	return p
+}
+
+func (p *payload) change(i int) {
+	value := make([]byte, valueSize/2)
+	_, _ = p.random.Read(value) // It never fails.
+	p.values[i] = hex.EncodeToString(value)
+}
+
+func configMapName(i int) string { return fmt.Sprintf("map-%05d", i) }
+
+// command writes the payload and more manifests to files, and returns the arguments that release them.
+func (p *payload) command(f *fleet, placement string, more ...string) ([]string, error) {
+	for i, value := range p.values {
+		more = append(more, fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  value: %q", configMapName(i), value))
+	}
+	manifests, err := f.file(p.name+".yaml", strings.Join(more, "\n---\n"))
+	if err != nil {
+		return nil, err
+	}
+	placementFile, err := f.file(p.name+"-placement.yaml", placement)
+	return []string{"release", p.name, "-n", p.name, "-f", manifests, "--placement", placementFile}, err
+}
+
+// release times the command from its start to its end, and then checks the members.
+func (p *payload) release(ctx context.Context, f *fleet) (time.Duration, error) {
+	args, err := p.command(f, allAtOnce)
+	if err != nil {
+		return 0, err
+	}
+	took, err := f.timed(ctx, fmt.Sprintf("Release of %d", len(p.values)), func() error { return f.slipway(ctx, args...) })
+	if err != nil {
+		return 0, err
+	}
+	return took, f.onMembers(ctx, p.check)
+}
+
+// floor times a plain server-side apply of the payload to all members at once.
+func (p *payload) floor(ctx context.Context, f *fleet) (time.Duration, error) {
+	return f.timed(ctx, fmt.Sprintf("Floor of %d", len(p.values)), func() error {
+		return f.onMembers(ctx, func(ctx context.Context, member cluster) error {
+			if err := member.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: p.name}}); err != nil {
+				return err
+			}
+			return each(ctx, len(p.values), func(ctx context.Context, i int) error {
+				return member.Apply(ctx, corev1apply.ConfigMap(configMapName(i), p.name).WithData(map[string]string{"value": p.values[i]}))
+			})
+		})
+	})
+}
+
+func (p *payload) check(ctx context.Context, member cluster) error {
+	var found corev1.ConfigMapList
+	if err := member.List(ctx, &found, client.InNamespace(p.name)); err != nil {
+		return fmt.Errorf("checking %s: %w", member.name, err)
+	}
+	values := map[string]string{}
+	for _, configMap := range found.Items {
+		values[configMap.Name] = configMap.Data["value"]
+	}
+	for i, value := range p.values {
+		if values[configMapName(i)] != value {
+			return fmt.Errorf("%s lacks the released %s", member.name, configMapName(i))
+		}
+	}
+	return nil
+}
+
+// arrival watches for one ConfigMap to get, on all of the members, the value that it now has here.
+func (p *payload) arrival(ctx context.Context, i int, members ...cluster) (sighting, error) {
+	value := p.values[i]
+	sightings := make([]sighting, len(members))
+	for m, member := range members {
+		var err error
+		sightings[m], err = expect(ctx, member, &corev1.ConfigMapList{}, func(found *corev1.ConfigMap) bool { return found.Data["value"] == value },
+			client.InNamespace(p.name), client.MatchingFields{"metadata.name": configMapName(i)})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return last(sightings), nil
+}

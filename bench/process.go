@@ -1,0 +1,169 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/prometheus/procfs"
+
+	"github.com/slipway/slipway/internal/sandbox/folder"
+)
+
+const mebibyte = 1 << 20
+
+// usage is what a process has used since it started.
+type usage struct {
+	// cpu is user and system time, in seconds.
+	cpu float64
+	// resident and peak are VmRSS and VmHWM in MiB, and so count the program's own pages too.
+	resident, peak float64
+}
+
+func usageOf(pid int) (usage, error) {
+	process, err := procfs.NewProc(pid)
+	if err != nil {
+		return usage{}, fmt.Errorf("measuring process %d: %w", pid, err)
+	}
+	stat, statErr := process.Stat()
+	status, statusErr := process.NewStatus()
+	return usage{stat.CPUTime(), float64(status.VmRSS) / mebibyte, float64(status.VmHWM) / mebibyte}, errors.Join(statErr, statusErr)
+}
+
+// usage adds up a component's processor time over the clusters, and takes its largest memory.
+func (f *fleet) usage(component folder.Component, clusters ...cluster) (total usage, err error) {
+	for _, c := range clusters {
+		pid, err := f.Pid(c.name, component)
+		if err != nil {
+			return total, err
+		}
+		one, err := usageOf(pid)
+		if err != nil {
+			return total, err
+		}
+		total = usage{total.cpu + one.cpu, max(total.resident, one.resident), max(total.peak, one.peak)}
+	}
+	return total, nil
+}
+
+// timed runs work once the machine is quiet, and logs where the processor's time went.
+func (f *fleet) timed(ctx context.Context, what string, work func() error) (time.Duration, error) {
+	if err := quiet(ctx); err != nil {
+		return 0, err
+	}
+	before, err := f.shares()
+	if err != nil {
+		return 0, err
+	}
+	began := time.Now()
+	if err := work(); err != nil {
+		return 0, fmt.Errorf("%s: %w", what, err)
+	}
+	took := time.Since(began)
+	after, err := f.shares()
+	var parts []string
+	for i, share := range after {
+		parts = append(parts, fmt.Sprintf("%s %.2f", share.of, share.cpu-before[i].cpu))
+	}
+	log.Printf("%s: %.3f s. Processor seconds: %s", what, took.Seconds(), strings.Join(parts, ", "))
+	return took, err
+}
+
+type share struct {
+	of  string
+	cpu float64
+}
+
+func (f *fleet) shares() ([]share, error) {
+	self, err := procfs.Self()
+	if err != nil {
+		return nil, fmt.Errorf("measuring the benchmark itself: %w", err)
+	}
+	stat, err := self.Stat()
+	if err != nil {
+		return nil, fmt.Errorf("measuring the benchmark itself: %w", err)
+	}
+	const ticksPerSecond = 100
+	shares := []share{{"bench", stat.CPUTime()}, {"command", float64(stat.CUTime+stat.CSTime) / ticksPerSecond}}
+	for _, part := range []struct {
+		name      string
+		component folder.Component
+		clusters  []cluster
+	}{
+		{"hub", folder.SlipwayHub, []cluster{f.hub}},
+		{"its API server", folder.APIServer, []cluster{f.hub}},
+		{"agents", folder.SlipwayAgent, f.members},
+		{"their API servers", folder.APIServer, f.members},
+		{"their controller managers", folder.ControllerManager, f.members},
+	} {
+		used, err := f.usage(part.component, part.clusters...)
+		if err != nil {
+			return nil, err
+		}
+		shares = append(shares, share{part.name, used.cpu})
+	}
+	return shares, nil
+}
+
+// quiet waits until the machine uses less than half a core. After a minute it says so, and goes on.
+func quiet(ctx context.Context) error {
+	const window, cores = 500 * time.Millisecond, 0.5
+	system, err := procfs.NewDefaultFS()
+	if err != nil {
+		return fmt.Errorf("measuring the machine: %w", err)
+	}
+	var last float64
+	for range time.Minute / window {
+		stat, err := system.Stat()
+		if err != nil {
+			return fmt.Errorf("measuring the machine: %w", err)
+		}
+		busy := stat.CPUTotal.User + stat.CPUTotal.Nice + stat.CPUTotal.System
+		if last > 0 && busy-last < cores*window.Seconds() {
+			return nil
+		}
+		last = busy
+		if err := pause(ctx, window); err != nil {
+			return err
+		}
+	}
+	log.Print("The machine is busy, so the next figure is in doubt")
+	return nil
+}
+
+// beside runs a peer for as long as use takes. Its log is in the error, should it end by itself.
+func (f *fleet) beside(ctx context.Context, use func(ctx context.Context, pid int) error, program string, args ...string) (err error) {
+	output, err := os.Create(filepath.Join(f.scratch, filepath.Base(program)+".log"))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, output.Close()) }()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	peer := exec.CommandContext(ctx, program, args...)
+	peer.Dir, peer.Stdout, peer.Stderr = f.scratch, output, output
+	peer.Cancel, peer.WaitDelay = func() error { return peer.Process.Signal(syscall.SIGTERM) }, 5*time.Second
+	if err := peer.Start(); err != nil {
+		return err
+	}
+	early := make(chan error)
+	go func() {
+		var failure error
+		if _ = peer.Wait(); ctx.Err() == nil {
+			said, _ := os.ReadFile(output.Name()) // Its state is news enough.
+			failure = fmt.Errorf("%s ended with %s:\n%s", program, peer.ProcessState, said[max(0, len(said)-2000):])
+		}
+		cancel()
+		early <- failure
+	}()
+	err = use(ctx, peer.Process.Pid)
+	cancel()
+	return errors.Join(<-early, err)
+}

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/install"
+	"github.com/slipway/slipway/internal/sandbox/folder"
+	"github.com/slipway/slipway/internal/sandbox/sandboxtest"
+)
+
+const (
+	rolloutCount, rolloutReplicas = 100, 5
+	rolloutNamespace              = "rollouts"
+	argoUser                      = "argo-rollouts"
+)
+
+// rolloutManifest is the same for both controllers, but for its apiVersion.
+const rolloutManifest = `
+apiVersion: %s
+kind: Rollout
+metadata: {namespace: %s, name: %s}
+spec:
+  replicas: %d
+  selector: {matchLabels: {app: %[3]s}}
+  template:
+    metadata: {labels: {app: %[3]s}}
+    spec: {containers: [{name: app, image: %[5]s}]}
+  strategy:
+    canary:
+      steps: [{setWeight: 20}, {setWeight: 40}, {setWeight: 60}, {setWeight: 80}]`
+
+// controller is a process that runs Rollouts.
+type controller struct {
+	apiVersion string
+	pid        int
+	// user is who it writes as.
+	user string
+}
+
+// updateCost is what a controller spent on updating all the Rollouts.
+type updateCost struct {
+	writes writes
+	cpu    float64
+	took   time.Duration
+}
+
+// rollouts updates 100 Rollouts at once, with each controller on a new member of its own.
+func (b *bench) rollouts(ctx context.Context) error {
+	var ours, theirs updateCost
+	options := sandboxtest.Options{Members: []string{"one"}}
+	err := b.onFleet(ctx, options, func(f *fleet) error {
+		pid, err := f.Pid(f.members[0].name, folder.SlipwayAgent)
+		if err == nil {
+			ours, err = controller{v1alpha1.GroupVersion.String(), pid, install.AgentUser}.measure(ctx, f)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	b.atMost("100 Rollouts: writes", float64(ours.writes.total()), 1800, "%.0f", ours.writes.String())
+	b.note("100 Rollouts: processor", "%.1f s, in %.0f s", ours.cpu, ours.took.Seconds())
+	if b.argo == "" {
+		return nil
+	}
+
+	options.CRDs = []string{b.argoCRDs}
+	err = b.onFleet(ctx, options, func(f *fleet) error {
+		// It would listen on every address; with these ports it listens on none.
+		return f.beside(ctx, func(ctx context.Context, pid int) (err error) {
+			theirs, err = controller{"argoproj.io/v1alpha1", pid, argoUser}.measure(ctx, f)
+			return err
+		}, b.argo, "--kubeconfig", f.Kubeconfig(), "--context", f.members[0].name, "--as", argoUser, "--as-group", "system:masters",
+			"--leader-elect=false", "--metricsPort=-1", "--healthzPort=-1")
+	})
+	if err != nil {
+		return fmt.Errorf("running Argo Rollouts: %w", err)
+	}
+	b.note("100 Rollouts with Argo", "%d writes (%s); %.1f s of processor, in %.0f s", theirs.writes.total(), theirs.writes, theirs.cpu, theirs.took.Seconds())
+	b.atMost("100 Rollouts: processor against Argo's", ours.cpu/theirs.cpu, 0.5, "%.2f ×", "")
+	return nil
+}
+
+func (c controller) measure(ctx context.Context, f *fleet) (cost updateCost, err error) {
+	member := f.members[0]
+	if err := member.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: rolloutNamespace}}); err != nil {
+		return cost, err
+	}
+	if err := c.rollOut(ctx, member, "app:1"); err != nil {
+		return cost, err
+	}
+	if err := quiet(ctx); err != nil {
+		return cost, err
+	}
+	tally, err := f.startTally(ctx, member)
+	if err != nil {
+		return cost, err
+	}
+	before, err := usageOf(c.pid)
+	if err != nil {
+		return cost, err
+	}
+	if cost.took, err = f.timed(ctx, "Update of "+c.apiVersion, func() error { return c.rollOut(ctx, member, "app:2") }); err == nil {
+		err = quiet(ctx)
+	}
+	if err != nil {
+		return cost, err
+	}
+	after, err := usageOf(c.pid)
+	if err != nil {
+		return cost, err
+	}
+	log.Printf("The controller of %s peaked at %.0f MiB", c.apiVersion, after.peak)
+	cost.cpu = after.cpu - before.cpu
+	cost.writes, err = tally.audited(func(write sandboxtest.Write) bool { return write.User == c.user || write.Impersonated == c.user })
+	return cost, err
+}
+
+// rollOut returns when every Rollout is healthy, and only pods of the image are left.
+func (c controller) rollOut(ctx context.Context, member cluster, image string) error {
+	err := each(ctx, rolloutCount, func(ctx context.Context, i int) error {
+		rollout := &unstructured.Unstructured{}
+		manifest := fmt.Sprintf(rolloutManifest, c.apiVersion, rolloutNamespace, fmt.Sprintf("app-%d", i), rolloutReplicas, image)
+		if err := yaml.Unmarshal([]byte(manifest), rollout); err != nil {
+			return err
+		}
+		return member.Apply(ctx, client.ApplyConfigurationFromUnstructured(rollout))
+	})
+	if err != nil {
+		return fmt.Errorf("applying the Rollouts: %w", err)
+	}
+	return until(ctx, "the Rollouts to reach "+image, func(ctx context.Context) (bool, error) {
+		rollouts := &unstructured.UnstructuredList{}
+		rollouts.SetAPIVersion(c.apiVersion)
+		rollouts.SetKind("RolloutList")
+		if err := member.List(ctx, rollouts, client.InNamespace(rolloutNamespace)); err != nil {
+			return false, err
+		}
+		for _, rollout := range rollouts.Items {
+			if phase, _, _ := unstructured.NestedString(rollout.Object, "status", "phase"); phase != string(v1alpha1.RolloutHealthy) {
+				return false, nil
+			}
+		}
+		var pods corev1.PodList
+		if err := member.List(ctx, &pods, client.InNamespace(rolloutNamespace)); err != nil {
+			return false, err
+		}
+		for _, pod := range pods.Items {
+			if pod.Spec.Containers[0].Image != image {
+				return false, nil
+			}
+		}
+		return len(pods.Items) == rolloutCount*rolloutReplicas, nil
+	})
+}

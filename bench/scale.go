@@ -1,0 +1,218 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"slices"
+	"syscall"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/sandbox/folder"
+	"github.com/slipway/slipway/internal/sandbox/sandboxtest"
+)
+
+const (
+	placements      = 20
+	objectsEach     = 10
+	defaultStrategy = `{apiVersion: slipway.dev/v1alpha1, kind: Placement, spec: {}}`
+	// byCluster gives every cluster content of its own, which is the most that a release can ask of the hub.
+	byCluster = `
+apiVersion: slipway.dev/v1alpha1
+kind: Placement
+spec:
+  overrides:
+    - target: {kind: ConfigMap, name: map-00000}
+      jsonPatch: [{op: add, path: /data/cluster, value: "${cluster.name}"}]`
+)
+
+// hubCost is what a hub spends on a fleet of one size.
+type hubCost struct {
+	clusters int
+	// empty and peak are its memory in MiB, before any cluster joined and at its highest.
+	empty, peak float64
+	// server is the memory of its API server.
+	server           float64
+	shared, distinct releaseCost
+	afterRestart     writes
+}
+
+type releaseCost struct {
+	writes writes
+	took   time.Duration
+}
+
+func (c hubCost) perCluster(release releaseCost) float64 {
+	return float64(release.writes.total()) / float64(c.clusters)
+}
+
+// scale puts 20 placements on 100 and on 1,000 stand-ins.
+func (b *bench) scale(ctx context.Context) error {
+	small, large := hubCost{clusters: 100}, hubCost{clusters: 1000}
+	for _, cost := range []*hubCost{&small, &large} {
+		err := b.onFleet(ctx, sandboxtest.Options{Members: []string{"unused"}}, func(f *fleet) error {
+			return withStandIns(ctx, f, cost)
+		})
+		if err != nil {
+			return fmt.Errorf("with %d clusters: %w", cost.clusters, err)
+		}
+	}
+	b.atMost("Hub memory, 20,000 pairs (1,000 stand-ins)", large.peak, 400, "%.0f MiB", fmt.Sprintf("its API server: %.0f", large.server))
+	b.atMost("Its growth against 2,000 pairs (100)", (large.peak-large.empty)/(small.peak-small.empty), 10, "%.1f ×",
+		fmt.Sprintf("%.0f MiB there, and %.0f empty", small.peak, small.empty))
+	b.atMost("Hub writes per cluster per release, 1,000 against 100", large.perCluster(large.shared), small.perCluster(small.shared), "%.2f",
+		fmt.Sprintf("in %.1f s, and %.1f at 100", large.shared.took.Seconds(), small.shared.took.Seconds()))
+	b.atMost("The same, each cluster with its own content", large.perCluster(large.distinct), small.perCluster(small.distinct), "%.2f",
+		fmt.Sprintf("in %.1f s, and %.1f at 100", large.distinct.took.Seconds(), small.distinct.took.Seconds()))
+	b.atMost("Writes of a restarted hub, at 100 and 1,000", float64(small.afterRestart.total()+large.afterRestart.total()), 0, "%.0f",
+		small.afterRestart.String()+large.afterRestart.String())
+	return nil
+}
+
+// withStandIns puts stand-ins in the place of the fleet's member, and measures the hub.
+func withStandIns(ctx context.Context, f *fleet, cost *hubCost) error {
+	unused := f.members[0].name
+	f.members = nil
+	if err := errors.Join(f.Stop(ctx, unused), f.hub.Delete(ctx, &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: unused}})); err != nil {
+		return fmt.Errorf("taking the member away: %w", err)
+	}
+	empty, err := f.usage(folder.SlipwayHub, f.hub)
+	if err != nil {
+		return err
+	}
+	cost.empty = empty.peak
+
+	ctx, stop := context.WithCancelCause(ctx)
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		stop(standIns{f.hub, cost.clusters}.run(ctx))
+	}()
+	if err = cost.measure(ctx, f); ctx.Err() != nil {
+		err = errors.Join(err, context.Cause(ctx))
+	}
+	stop(nil)
+	<-stopped
+	return err
+}
+
+func (c *hubCost) measure(ctx context.Context, f *fleet) error {
+	err := until(ctx, "the stand-ins to be ready", func(ctx context.Context) (bool, error) {
+		var clusters v1alpha1.MemberClusterList
+		err := f.hub.List(ctx, &clusters)
+		return len(slices.DeleteFunc(clusters.Items, func(cluster v1alpha1.MemberCluster) bool { return !cluster.Reachable() })) == c.clusters, err
+	})
+	if err != nil {
+		return err
+	}
+	payloads := make([]*payload, placements)
+	_, err = f.timed(ctx, fmt.Sprintf("%d placements on %d clusters", placements, c.clusters), func() error {
+		for i := range payloads {
+			payloads[i] = newPayload(fmt.Sprintf("app-%d", i), objectsEach)
+			if err := submit(ctx, f, payloads[i], defaultStrategy); err != nil {
+				return err
+			}
+		}
+		return allSucceeded(ctx, f)
+	})
+	if err != nil {
+		return err
+	}
+	if c.shared, err = releaseAgain(ctx, f, payloads[0], defaultStrategy); err != nil {
+		return err
+	}
+	if c.distinct, err = releaseAgain(ctx, f, payloads[1], byCluster); err != nil {
+		return err
+	}
+	if err := c.noteMemory(f); err != nil {
+		return err
+	}
+	if c.afterRestart, err = restartHub(ctx, f); err != nil {
+		return err
+	}
+	return c.noteMemory(f)
+}
+
+func (c *hubCost) noteMemory(f *fleet) error {
+	hub, hubErr := f.usage(folder.SlipwayHub, f.hub)
+	server, serverErr := f.usage(folder.APIServer, f.hub)
+	log.Printf("The hub has %.0f MiB, and peaked at %.0f", hub.resident, hub.peak)
+	c.peak, c.server = max(c.peak, hub.peak), server.peak
+	return errors.Join(hubErr, serverErr)
+}
+
+func submit(ctx context.Context, f *fleet, p *payload, placement string) error {
+	args, err := p.command(f, placement)
+	if err != nil {
+		return err
+	}
+	return f.slipway(ctx, append(args, "--wait=false")...)
+}
+
+func allSucceeded(ctx context.Context, f *fleet) error {
+	return until(ctx, "the releases", func(ctx context.Context) (bool, error) {
+		var list v1alpha1.PlacementList
+		err := f.hub.List(ctx, &list, client.InNamespace(tenant))
+		return !slices.ContainsFunc(list.Items, func(p v1alpha1.Placement) bool {
+			return p.Status.ObservedGeneration != p.Generation || p.Status.Phase != v1alpha1.PhaseSucceeded
+		}), err
+	})
+}
+
+// releaseAgain counts the writes of the command, the hub and the stand-ins for a change of one object.
+func releaseAgain(ctx context.Context, f *fleet, p *payload, placement string) (cost releaseCost, err error) {
+	if err := quiet(ctx); err != nil {
+		return cost, err
+	}
+	tally, err := f.startTally(ctx, f.hub)
+	if err != nil {
+		return cost, err
+	}
+	p.change(1)
+	cost.took, err = f.timed(ctx, "A second release of "+p.name, func() error {
+		if err := submit(ctx, f, p, placement); err != nil {
+			return err
+		}
+		return allSucceeded(ctx, f)
+	})
+	if err == nil {
+		err = quiet(ctx)
+	}
+	if err == nil {
+		cost.writes, err = tally.writes(ctx)
+		log.Printf("Its writes: %s", cost.writes)
+	}
+	return cost, err
+}
+
+// restartHub kills the hub, and counts writes until a Lease that its successor missed would have lapsed.
+func restartHub(ctx context.Context, f *fleet) (writes, error) {
+	killed, err := f.Pid(folder.Hub, folder.SlipwayHub)
+	if err != nil {
+		return nil, err
+	}
+	tally, err := f.startTally(ctx, f.hub)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Kill(killed, syscall.SIGKILL); err != nil {
+		return nil, fmt.Errorf("killing the hub: %w", err)
+	}
+	if err := pause(ctx, leaseDuration+2*renewEvery); err != nil {
+		return nil, err
+	}
+	counted, err := tally.writes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A hub that had not come back would have written nothing too.
+	if err := submit(ctx, f, newPayload("app-2", objectsEach+1), defaultStrategy); err != nil {
+		return nil, err
+	}
+	return counted, allSucceeded(ctx, f)
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+	"time"
+)
+
+// table gathers the figures, and judges each against its target.
+type table struct{ rows []row }
+
+type row struct{ work, measured, target, verdict string }
+
+// note adds a figure that has no target.
+func (t *table) note(work, format string, figures ...any) {
+	t.rows = append(t.rows, row{work: work, measured: fmt.Sprintf(format, figures...)})
+}
+
+// atMost adds a figure that is to be no higher than limit. unit is the format of both.
+func (t *table) atMost(work string, figure, limit float64, unit, detail string) {
+	t.judge(work, fmt.Sprintf(unit, figure), detail, "≤ "+fmt.Sprintf(unit, limit), figure <= limit)
+}
+
+func (t *table) atLeast(work string, figure, limit float64, unit, detail string) {
+	t.judge(work, fmt.Sprintf(unit, figure), detail, "≥ "+fmt.Sprintf(unit, limit), figure >= limit)
+}
+
+// timed adds the median of some times, as a share of the floor.
+func (t *table) timed(work string, times []time.Duration, floor time.Duration, limit float64) {
+	t.atMost(work, median(times).Seconds()/floor.Seconds(), limit, "%.3g × floor", spread(times))
+}
+
+func (t *table) judge(work, measured, detail, target string, holds bool) {
+	if detail != "" {
+		measured += " (" + detail + ")"
+	}
+	verdict := "MISSED"
+	if holds {
+		verdict = "held"
+	}
+	t.rows = append(t.rows, row{work, measured, target, verdict})
+}
+
+// print writes Markdown that is also readable as it stands.
+func (t *table) print(out io.Writer) error {
+	w := tabwriter.NewWriter(out, 0, 0, 1, ' ', 0)
+	for _, r := range slices.Concat([]row{{"Work", "Measured", "Target", "Result"}, {"---", "---", "---", "---"}}, t.rows) {
+		if _, err := fmt.Fprintf(w, "| %s\t| %s\t| %s\t| %s\t|\n", r.work, r.measured, r.target, r.verdict); err != nil {
+			return err
+		}
+	}
+	return w.Flush()
+}
+
+// median takes the higher of the middle two.
+func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func spread(times []time.Duration) string {
+	return fmt.Sprintf("%.3g s; %.3g to %.3g", median(times).Seconds(), slices.Min(times).Seconds(), slices.Max(times).Seconds())
+}
