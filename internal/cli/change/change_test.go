@@ -70,9 +70,10 @@ func TestAnotherNamespaceMovesOnlyWhatHasOne(t *testing.T) {
 	manifests := []string{
 		core("ConfigMap", "settings", ""), core("Namespace", "other", ""), "{apiVersion: example.com/v1, kind: Zone, metadata: {name: eu}}",
 		"{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: zones, namespace: x}, spec: {group: example.com, scope: Cluster, names: {kind: Zone}}}",
+		"{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {name: eu}}", "{apiVersion: cert-manager.io/v1, kind: ClusterIssuer, metadata: {name: acme}}",
 	}
 	got := actions(compare(t, in(t, "a", manifests...), in(t, "b", manifests...)))
-	if diff := cmp.Diff([]string{"Prune ConfigMap a/settings", "Create ConfigMap b/settings"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"Prune ConfigMap a/settings", "Create ConfigMap b/settings", "Prune Cluster a/eu", "Create Cluster b/eu"}, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -2,7 +2,6 @@ package change
 
 import (
 	"cmp"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/control"
 )
 
 // Scopes tells which kinds have no namespace. Only a member knows for certain,
@@ -54,7 +54,7 @@ func (s *Scopes) isClusterWide(kind schema.GroupKind) bool {
 	if mapping, err := s.hub.RESTMapping(kind); err == nil {
 		answer = mapping.Scope.Name() == meta.RESTScopeNameRoot
 	} else {
-		answer = strings.HasPrefix(kind.Kind, "Cluster") && kind.Kind != "Cluster" || strings.HasSuffix(kind.Kind, "Class")
+		answer = control.LooksClusterScoped(kind)
 	}
 	s.clusterWide[kind] = answer
 	return answer

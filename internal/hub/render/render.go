@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -218,7 +217,7 @@ func (t targeted) render(cluster *v1alpha1.MemberCluster, applies map[*override]
 		var err error
 		if object, err = override.apply(object, cluster); err != nil {
 			reference := v1alpha1.ReferenceTo(t.object)
-			if !isClusterScoped(reference.Kind) {
+			if !control.LooksClusterScoped(reference.GroupKind()) {
 				reference.Namespace = cmp.Or(reference.Namespace, namespace)
 			}
 			return nil, &Error{Field: override.path, Override: override.title, Cluster: cluster.Name, Object: reference, Cause: err}
@@ -226,12 +225,6 @@ func (t targeted) render(cluster *v1alpha1.MemberCluster, applies map[*override]
 	}
 	stamp(object, t.marks)
 	return object, nil
-}
-
-// isClusterScoped is a guess that serves messages. Only a member knows for certain.
-func isClusterScoped(kind string) bool {
-	return kind == "Namespace" || kind == "CustomResourceDefinition" || strings.HasPrefix(kind, "Cluster") ||
-		strings.HasSuffix(kind, "Class") || strings.HasSuffix(kind, "WebhookConfiguration")
 }
 
 // Idle has a warning for each rule that has matched nothing in all that was rendered, by the rule's path.

@@ -80,6 +80,8 @@ func TestAnErrorNamesTheOverrideTheClusterAndTheObject(t *testing.T) {
 		{settings, `mergePatch: {metadata: {labels: {size: 1}}}`, "ConfigMap shop/settings: metadata.labels.size must be a string; put it in quotes"},
 		{keys, `jsonPatch: [{op: test, path: /data/token, value: other}]`, "Secret vault/keys: test /data/token: the value is another"},
 		{keys, `jsonPatch: [{op: add, path: /data/token/deeper, value: other}]`, "Secret vault/keys: add /data/token/deeper: the object has no such path"},
+		{`{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {name: eu}}`, `jsonPatch: [{op: remove, path: /spec}]`, "Cluster shop/eu: remove /spec: the object has no such path"},
+		{`{apiVersion: v1, kind: Namespace, metadata: {name: eu}}`, `jsonPatch: [{op: remove, path: /spec}]`, "Namespace eu: remove /spec: the object has no such path"},
 		{`{metadata: {name: odd}}`, `jsonPatch: [{op: remove, path: /spec}]`, "Unknown shop/odd: remove /spec: the object has no such path"},
 	} {
 		_, err := renderer(t, "overrides: [{name: fix, target: {}, "+c.patch+"}]", c.manifest).Render(cluster("one", "eu"))
