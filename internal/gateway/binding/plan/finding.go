@@ -9,6 +9,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/control"
 	"github.com/slipway/slipway/internal/gateway/plugin"
+	"github.com/slipway/slipway/internal/gateway/table"
 )
 
 func (o Observed) finding(taken []string) control.Finding {
@@ -16,7 +17,7 @@ func (o Observed) finding(taken []string) control.Finding {
 	for _, binding := range o.Naming() {
 		switch {
 		case binding.Namespace != o.Key.Namespace:
-			users = append(users, "PluginBinding "+keyOf(binding).String())
+			users = append(users, "PluginBinding "+table.KeyOf(binding).String())
 		case !binding.Managed() || binding.DeletionTimestamp != nil && len(o.Users.Describe()) == 0:
 			users = append(users, "PluginBinding "+binding.Name)
 		}

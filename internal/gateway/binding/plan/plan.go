@@ -14,6 +14,7 @@ import (
 	"github.com/slipway/slipway/internal/control"
 	"github.com/slipway/slipway/internal/gateway/annotated"
 	"github.com/slipway/slipway/internal/gateway/grant"
+	"github.com/slipway/slipway/internal/gateway/table"
 )
 
 // Observed is all that concerns one plugin.
@@ -115,12 +116,12 @@ func Keeper(binding *v1alpha1.PluginBinding) types.NamespacedName {
 func (o Observed) deleteUnwanted() []control.Action {
 	wanted := map[types.NamespacedName]bool{}
 	for _, binding := range o.wanted() {
-		wanted[keyOf(binding)] = true
+		wanted[table.KeyOf(binding)] = true
 	}
 	var actions []control.Action
 	for i := range o.Bindings {
 		binding := &o.Bindings[i]
-		if binding.Managed() && Keeper(binding) == o.Key && !wanted[keyOf(binding)] && binding.DeletionTimestamp == nil {
+		if binding.Managed() && Keeper(binding) == o.Key && !wanted[table.KeyOf(binding)] && binding.DeletionTimestamp == nil {
 			actions = append(actions, control.Action{Verb: control.Delete, Object: binding, Reason: "No annotations ask for the binding"})
 		}
 	}
@@ -131,10 +132,10 @@ func (o Observed) deleteUnwanted() []control.Action {
 func (o Observed) ensureWanted() (actions []control.Action, taken []string) {
 	existing := map[types.NamespacedName]*v1alpha1.PluginBinding{}
 	for i := range o.Bindings {
-		existing[keyOf(&o.Bindings[i])] = &o.Bindings[i]
+		existing[table.KeyOf(&o.Bindings[i])] = &o.Bindings[i]
 	}
 	for _, wanted := range o.wanted() {
-		switch found := existing[keyOf(wanted)]; {
+		switch found := existing[table.KeyOf(wanted)]; {
 		case found == nil:
 			actions = append(actions, control.Action{Verb: control.Create, Object: wanted, Reason: "Annotations ask for the binding"})
 		case found.DeletionTimestamp != nil: // It is made again once it has gone.
@@ -163,8 +164,4 @@ func (o Observed) report(plan *control.Plan, taken []string, now time.Time) {
 	if finding.Reason == v1alpha1.ReasonRestricted && control.FindingOf(o.Plugin.Status).Reason != finding.Reason {
 		plan.Then(control.Action{Verb: control.Create, Object: warning(o.Plugin, finding, now)})
 	}
-}
-
-func keyOf(object metav1.Object) types.NamespacedName {
-	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
