@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -97,9 +96,7 @@ func completion(list lister) cobra.CompletionFunc {
 }
 
 func (p *program) contextNames(context.Context, *cobra.Command, []string) ([]string, error) {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath = p.kubeconfig
-	config, err := rules.Load()
+	config, err := kubeconfigAt(p.kubeconfig, "").RawConfig()
 	if err != nil {
 		return nil, err
 	}

@@ -6,11 +6,11 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -76,9 +76,7 @@ func (p *program) connectToRollout(key client.ObjectKey) (*rolloutSession, error
 		return nil, err
 	}
 	if key.Namespace == "" {
-		rules := clientcmd.NewDefaultClientConfigLoadingRules()
-		rules.ExplicitPath = p.kubeconfig
-		if key.Namespace, _, err = clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: p.context}).Namespace(); err != nil {
+		if key.Namespace, _, err = kubeconfigAt(p.kubeconfig, p.context).Namespace(); err != nil {
 			return nil, exitf(ExitBadInput, "finding the context's namespace: %w", err)
 		}
 	}
@@ -105,6 +103,15 @@ func (s *rolloutSession) read(ctx context.Context) (*v1alpha1.Rollout, error) {
 		return nil, fmt.Errorf("reading the Rollout %s: %w", s.key, err)
 	}
 	return rollout, nil
+}
+
+// replicaSets are those with the Rollout's label, which it need not control.
+func (s *rolloutSession) replicaSets(ctx context.Context) ([]appsv1.ReplicaSet, error) {
+	var sets appsv1.ReplicaSetList
+	if err := s.cluster.List(ctx, &sets, client.InNamespace(s.key.Namespace), client.MatchingLabels{v1alpha1.RolloutLabel: s.key.Name}); err != nil {
+		return nil, fmt.Errorf("listing the Rollout's ReplicaSets: %w", err)
+	}
+	return sets.Items, nil
 }
 
 func addRevisionFlag(cmd *cobra.Command, revision *string) {

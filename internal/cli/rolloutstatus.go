@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
-	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
@@ -49,11 +48,11 @@ healthy, 1 if it is degraded, 3 at the timeout and 4 if another takes its place.
 				return outcome
 			}
 		}
-		var sets appsv1.ReplicaSetList
-		if err := s.cluster.List(ctx, &sets, client.InNamespace(s.key.Namespace), client.MatchingLabels{v1alpha1.RolloutLabel: s.key.Name}); err != nil {
-			return fmt.Errorf("listing the Rollout's ReplicaSets: %w", err)
+		sets, err := s.replicaSets(ctx)
+		if err != nil {
+			return err
 		}
-		result := report.OfRollout(rollout, sets.Items)
+		result := report.OfRollout(rollout, sets)
 		return errors.Join(outcome, output.print(p.Out, result, func() { view.Rollout(p.Out, result) }))
 	})
 }

@@ -65,12 +65,12 @@ func (s *rolloutSession) templateOf(ctx context.Context, rollout *v1alpha1.Rollo
 	case revision == "":
 		return nil, errors.New("there is no earlier revision to go back to")
 	}
-	var sets appsv1.ReplicaSetList
-	if err := s.cluster.List(ctx, &sets, client.InNamespace(s.key.Namespace), client.MatchingLabels{v1alpha1.RolloutLabel: s.key.Name}); err != nil {
-		return nil, fmt.Errorf("listing the Rollout's ReplicaSets: %w", err)
+	sets, err := s.replicaSets(ctx)
+	if err != nil {
+		return nil, err
 	}
-	for i := range sets.Items {
-		set := &sets.Items[i]
+	for i := range sets {
+		set := &sets[i]
 		if template := []byte(set.Annotations[v1alpha1.TemplateAnnotation]); set.Labels[v1alpha1.RevisionLabel] == revision && metav1.IsControlledBy(set, rollout) && json.Valid(template) {
 			return template, nil
 		}

@@ -22,11 +22,16 @@ import (
 	"github.com/slipway/slipway/internal/control/wiring"
 )
 
-// loadConfig reads a kubeconfig by kubectl's rules, and inside a pod falls back on its service account.
-func loadConfig(path, context string) (*rest.Config, error) {
+// kubeconfigAt finds a kubeconfig by kubectl's rules. Either argument may be empty.
+func kubeconfigAt(path, context string) clientcmd.ClientConfig {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = path
-	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: context}).ClientConfig()
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: context})
+}
+
+// loadConfig reads a kubeconfig, and inside a pod falls back on its service account.
+func loadConfig(path, context string) (*rest.Config, error) {
+	config, err := kubeconfigAt(path, context).ClientConfig()
 	switch {
 	case clientcmd.IsEmptyConfig(err):
 		return nil, exitf(ExitBadInput, "no kubeconfig was found; set KUBECONFIG or pass --kubeconfig")
