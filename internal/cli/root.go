@@ -76,7 +76,7 @@ while still in progress, 4 superseded.`,
 		cmd.Flags().StringVar(&p.tenant, "tenant", v1alpha1.DefaultTenant, "tenant, which is also the namespace on the hub")
 		root.AddCommand(cmd)
 	}
-	for _, cmd := range append(p.localCommands(), p.joinCommand(), p.leaveCommand(), p.versionCommand()) {
+	for _, cmd := range []*cobra.Command{p.rolloutCommand(), p.importCommand(), p.joinCommand(), p.leaveCommand(), p.versionCommand()} {
 		cmd.GroupID = "use"
 		root.AddCommand(cmd)
 	}
@@ -103,6 +103,15 @@ while still in progress, 4 superseded.`,
 		return exit.status
 	}
 	return ExitFailed
+}
+
+// fleetCommands are those that act on the hub, as a tenant.
+func (p *program) fleetCommands() []*cobra.Command {
+	return []*cobra.Command{
+		p.planCommand(), p.releaseCommand(), p.statusCommand(), p.whyCommand(), p.historyCommand(), p.clustersCommand(), p.uiCommand(),
+		p.promoteCommand(), p.abortCommand(), p.retryCommand(), p.rollbackCommand(), p.resumeCommand(), p.removeCommand(),
+		p.approveCommand(), p.drainCommand(), p.uncordonCommand(),
+	}
 }
 
 // placementArgument accepts exactly one argument, the name of a Placement.
