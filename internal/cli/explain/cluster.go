@@ -75,7 +75,7 @@ func (e *explainer) cluster(cluster report.Cluster) {
 	case cluster.State == report.Unreachable:
 		e.because("%s is unreachable, which is not taken for unhealthy", cluster.Name)
 		e.because("%s", cmp.Or(cluster.Message, "No agent has reported yet"))
-		e.onMember(cluster.Name, "see whether the cluster and its agent are up", "get", "pods", "-n", "slipway-system")
+		e.onMember(cluster.Name, "see whether the cluster and its agent are up", "get", "pods", "-n", v1alpha1.SystemNamespace)
 	case cluster.Reason == "":
 		e.because("%s has its order, and its agent has not answered yet", cluster.Name)
 	case cluster.State == report.Failed:

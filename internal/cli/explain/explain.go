@@ -60,7 +60,7 @@ func Placement(snapshot *report.Snapshot, now time.Time, invocation Invocation) 
 	switch {
 	case p.Reason == "":
 		e.because("The hub's controllers have not taken up the last change to the Placement")
-		e.onHub("see whether they run, if this lasts", "get", "pods", "-n", "slipway-system")
+		e.onHub("see whether they run, if this lasts", "get", "pods", "-n", v1alpha1.SystemNamespace)
 	case p.Removing:
 		e.removal()
 	case p.Ready:

@@ -30,7 +30,7 @@ func IsPlaceableKind(kind schema.GroupKind) bool {
 // isReserved is true of the namespaces that hold the hub's and the members' credentials.
 func isReserved(namespace string) bool {
 	_, isMembers := v1alpha1.ClusterOfNamespace(namespace)
-	return isMembers || namespace == "slipway-system" || strings.HasPrefix(namespace, "kube-")
+	return isMembers || namespace == v1alpha1.SystemNamespace || strings.HasPrefix(namespace, "kube-")
 }
 
 // MayBePlaced is false of what its metadata shows to be Slipway's own, or to be
