@@ -13,7 +13,7 @@ import (
 
 // Each of these is a way in which some applier has lost its users' objects.
 
-func TestR1InvalidReplacementLeavesTheObject(t *testing.T) {
+func TestInvalidReplacementLeavesTheObject(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	web := annotate(deployment("web"), recreate)
@@ -25,7 +25,7 @@ func TestR1InvalidReplacementLeavesTheObject(t *testing.T) {
 	a.expectSame(web, uid)
 }
 
-func TestR2ClaimIsNeverRecreated(t *testing.T) {
+func TestClaimIsNeverRecreated(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	data := annotate(claim("data"), recreate, pruneConsent)
@@ -37,7 +37,7 @@ func TestR2ClaimIsNeverRecreated(t *testing.T) {
 	a.expectSame(data, uid)
 }
 
-func TestR3DeleteHeldByFinalizerIsABoundedWait(t *testing.T) {
+func TestDeleteHeldByFinalizerIsABoundedWait(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	access := roleBinding("access", "view")
@@ -51,7 +51,7 @@ func TestR3DeleteHeldByFinalizerIsABoundedWait(t *testing.T) {
 	a.await(access, ".roleRef.name", "edit")
 }
 
-func TestR4RefusedPruneIsVisibleAndRetried(t *testing.T) {
+func TestRefusedPruneIsVisibleAndRetried(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	old := configMap("old", "")
@@ -69,7 +69,7 @@ func TestR4RefusedPruneIsVisibleAndRetried(t *testing.T) {
 	a.await(a.inventory(), ".status.entries[*].name", "sentinel-"+a.name)
 }
 
-func TestR5ChildrenWithCopiedMarksAreNotPruned(t *testing.T) {
+func TestChildrenWithCopiedMarksAreNotPruned(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	parent, child := configMap("parent", ""), configMap("child", "")
@@ -85,7 +85,7 @@ func TestR5ChildrenWithCopiedMarksAreNotPruned(t *testing.T) {
 	a.expectSame(child, copied.GetUID())
 }
 
-func TestR6ObjectMovesBetweenPlacements(t *testing.T) {
+func TestObjectMovesBetweenPlacements(t *testing.T) {
 	t.Parallel()
 	loser := newApp(t)
 	gainer := loser.neighbour()
@@ -104,7 +104,7 @@ func TestR6ObjectMovesBetweenPlacements(t *testing.T) {
 	gainer.expectAbsent(after)
 }
 
-func TestR7EmptyOrBrokenRenderingPrunesNothing(t *testing.T) {
+func TestEmptyOrBrokenRenderingPrunesNothing(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	settings := configMap("settings", "")
@@ -118,7 +118,7 @@ func TestR7EmptyOrBrokenRenderingPrunesNothing(t *testing.T) {
 	a.expectKept(settings)
 }
 
-func TestR8ReplicasDoNotDipWhenAnAutoscalerArrives(t *testing.T) {
+func TestReplicasDoNotDipWhenAnAutoscalerArrives(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	a.release(deployment("web", "replicas: 3"))
@@ -130,7 +130,7 @@ func TestR8ReplicasDoNotDipWhenAnAutoscalerArrives(t *testing.T) {
 	a.expect(web, ".metadata.generation", "1") // Any dip would have raised it.
 }
 
-func TestR9AdoptedObjectLosesAField(t *testing.T) {
+func TestAdoptedObjectLosesAField(t *testing.T) {
 	t.Parallel()
 	for name, create := range map[string]func(a app, manifest string){
 		"created": func(a app, manifest string) { a.create(manifest) },
@@ -152,7 +152,7 @@ func TestR9AdoptedObjectLosesAField(t *testing.T) {
 	}
 }
 
-func TestR10UnchangedSecretIsNotWritten(t *testing.T) {
+func TestUnchangedSecretIsNotWritten(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	login := secret("login", "user: admin, password: swordfish")
@@ -166,7 +166,7 @@ func TestR10UnchangedSecretIsNotWritten(t *testing.T) {
 	a.expect(login, ".data", `{"user":"YWRtaW4="}`)
 }
 
-func TestR11TakeOverLeavesAClaimBound(t *testing.T) {
+func TestTakeOverLeavesAClaimBound(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
 	data := claim("data")
@@ -181,7 +181,7 @@ func TestR11TakeOverLeavesAClaimBound(t *testing.T) {
 	a.expect(data, ".spec.storageClassName", "standard")
 }
 
-func TestR12AnotherAPIVersionIsTheSameObject(t *testing.T) {
+func TestAnotherAPIVersionIsTheSameObject(t *testing.T) {
 	t.Parallel()
 	const event = "eventTime: '2026-01-01T00:00:00.000000Z'\nreportingInstance: test\naction: Test\nreason: Test\ntype: Normal\n"
 	const subject = "{kind: ConfigMap, namespace: $NS, name: settings}"
