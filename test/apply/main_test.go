@@ -15,13 +15,11 @@ import (
 	"testing"
 
 	"github.com/go-logr/logr"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/control/wiring"
 	"github.com/slipway/slipway/internal/sandbox/sandboxtest"
 )
 
@@ -71,9 +69,5 @@ func connect(name string) (client.Client, error) {
 		return nil, err
 	}
 	config.WarningHandler = rest.NoWarnings{}
-	kinds := runtime.NewScheme()
-	if err := errors.Join(scheme.AddToScheme(kinds), v1alpha1.AddToScheme(kinds)); err != nil {
-		return nil, err
-	}
-	return client.New(config, client.Options{Scheme: kinds, FieldOwner: "someone-else"})
+	return client.New(config, client.Options{Scheme: wiring.NewScheme(), FieldOwner: "someone-else"})
 }

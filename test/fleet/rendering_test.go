@@ -4,13 +4,10 @@ import (
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/tools/clientcmd"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli"
 	"github.com/slipway/slipway/internal/content"
-	"github.com/slipway/slipway/internal/control/wiring"
 )
 
 func TestOverridesAreFrozenWithTheReleaseAndRollBackWithIt(t *testing.T) {
@@ -34,11 +31,7 @@ func TestOverridesAreFrozenWithTheReleaseAndRollBackWithIt(t *testing.T) {
 	a.run("rollback").exits(cli.ExitDone)
 	first()
 
-	config, err := clientcmd.BuildConfigFromFlags("", fleet.ClusterDir(prodEU).HubKubeconfig())
-	must(t, err)
-	agent, err := client.New(config, client.Options{Scheme: wiring.NewScheme()})
-	must(t, err)
-	if _, err := content.Fetch(t.Context(), agent, a.tenant, a.work(prodUS).Spec.Content); !apierrors.IsForbidden(err) {
+	if _, err := content.Fetch(t.Context(), asAgent(t, prodEU), a.tenant, a.work(prodUS).Spec.Content); !apierrors.IsForbidden(err) {
 		t.Errorf("prod-eu tried to read what was rendered for prod-us, and got %v, want Forbidden", err)
 	}
 }

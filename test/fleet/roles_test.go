@@ -33,18 +33,35 @@ func newPerson(t *testing.T, tenant, role string) person {
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "slipway:" + role},
 		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: name}},
 	}))
-	kubeconfig, err := clientcmd.LoadFromFile(fleet.Kubeconfig())
-	must(t, err)
-	kubeconfig.AuthInfos[hub].Impersonate = name
-	text, err := clientcmd.Write(*kubeconfig)
-	must(t, err)
-	config, err := clientcmd.RESTConfigFromKubeConfig(text)
+	kubeconfig := kubeconfigOf(t, name)
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	must(t, err)
 	config.QPS = -1
 	as, err := client.New(config, client.Options{Scheme: wiring.NewScheme(), Mapper: admin[hub].RESTMapper(), DryRun: new(true)})
 	must(t, err)
 	eventually(t, func() error { return as.List(t.Context(), &v1alpha1.PlacementList{}, client.InNamespace(tenant)) })
-	return person{as, "--kubeconfig=" + file(t, "kubeconfig", string(text))}
+	return person{as, "--kubeconfig=" + kubeconfig}
+}
+
+// kubeconfigOf writes a kubeconfig that acts on the hub as a user, and returns its path.
+func kubeconfigOf(t *testing.T, user string) string {
+	t.Helper()
+	kubeconfig, err := clientcmd.LoadFromFile(fleet.Kubeconfig())
+	must(t, err)
+	kubeconfig.AuthInfos[hub].Impersonate = user
+	text, err := clientcmd.Write(*kubeconfig)
+	must(t, err)
+	return file(t, "kubeconfig", string(text))
+}
+
+// asAgent is a client of the hub with a member's credential.
+func asAgent(t *testing.T, member string) client.Client {
+	t.Helper()
+	config, err := clientcmd.BuildConfigFromFlags("", fleet.ClusterDir(member).HubKubeconfig())
+	must(t, err)
+	agent, err := client.New(config, client.Options{Scheme: wiring.NewScheme()})
+	must(t, err)
+	return agent
 }
 
 func mergePatch(text string) client.Patch { return client.RawPatch(types.MergePatchType, []byte(text)) }

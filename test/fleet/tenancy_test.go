@@ -8,14 +8,12 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli"
 	"github.com/slipway/slipway/internal/cli/report"
 	"github.com/slipway/slipway/internal/content"
-	"github.com/slipway/slipway/internal/control/wiring"
 )
 
 func TestNoTenantNoPlacement(t *testing.T) {
@@ -58,39 +56,28 @@ func TestATenantReachesOnlyItsClusters(t *testing.T) {
 func TestAMemberReadsOnlyWhatIsPlacedOnIt(t *testing.T) {
 	t.Parallel()
 	ctx := t.Context()
-	as := func(member string) client.Client {
-		config, err := clientcmd.BuildConfigFromFlags("", fleet.ClusterDir(member).HubKubeconfig())
-		must(t, err)
-		agent, err := client.New(config, client.Options{Scheme: wiring.NewScheme()})
-		must(t, err)
-		return agent
-	}
 	a := newApp(t, twoStages)
 	a.release(gated("v1"), "--wait=false").exits(cli.ExitDone)
 	a.arrives("v1", staging)
 	digest := a.work(staging).Spec.Content
 	fetch := func(member string) error {
-		_, err := content.Fetch(ctx, as(member), a.tenant, digest)
+		_, err := content.Fetch(ctx, asAgent(t, member), a.tenant, digest)
 		return err
 	}
 	listWorks := func(member string, options ...client.ListOption) error {
-		return as(member).List(ctx, &v1alpha1.WorkList{}, options...)
+		return asAgent(t, member).List(ctx, &v1alpha1.WorkList{}, options...)
 	}
 	must(t, fetch(staging))
 	must(t, listWorks(prodUS, client.InNamespace(v1alpha1.MemberNamespace(prodUS))))
 
-	for what, err := range map[string]error{
+	forbidden(t, "a member", map[string]error{
 		"read content that has not reached its stage": fetch(prodUS),
 		"list another member's Works":                 listWorks(prodUS, client.InNamespace(v1alpha1.MemberNamespace(staging))),
 		"list all Works":                              listWorks(prodUS),
-		"list the tenant's Secrets":                   as(staging).List(ctx, &corev1.SecretList{}, client.InNamespace(a.tenant)),
-		"read the Placement":                          as(staging).Get(ctx, client.ObjectKeyFromObject(a.placement()), a.placement()),
-		"write its own order":                         as(staging).Update(ctx, a.work(staging), client.DryRunAll),
-	} {
-		if !apierrors.IsForbidden(err) {
-			t.Errorf("a member tried to %s, and got %v, want Forbidden", what, err)
-		}
-	}
+		"list the tenant's Secrets":                   asAgent(t, staging).List(ctx, &corev1.SecretList{}, client.InNamespace(a.tenant)),
+		"read the Placement":                          asAgent(t, staging).Get(ctx, client.ObjectKeyFromObject(a.placement()), a.placement()),
+		"write its own order":                         asAgent(t, staging).Update(ctx, a.work(staging), client.DryRunAll),
+	})
 
 	a.on("v2")
 	eventually(t, func() error {
@@ -128,12 +115,7 @@ func asReleaser(t *testing.T, tenant string) string {
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: meta.Name},
 		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: "ci"}},
 	}))
-	kubeconfig, err := clientcmd.LoadFromFile(fleet.Kubeconfig())
-	must(t, err)
-	kubeconfig.AuthInfos[hub].Impersonate = "ci"
-	text, err := clientcmd.Write(*kubeconfig)
-	must(t, err)
-	asCI := "--kubeconfig=" + file(t, "kubeconfig", string(text))
+	asCI := "--kubeconfig=" + kubeconfigOf(t, "ci")
 	eventually(t, func() error { // A new binding takes a moment.
 		status := slipway(t, "status", "--tenant", tenant, asCI)
 		if <-status.ended; status.status != cli.ExitDone {
