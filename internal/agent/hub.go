@@ -5,9 +5,12 @@ import (
 	"net/http"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
@@ -25,7 +28,7 @@ const hubTimeout = 30 * time.Second
 func addHub(mgr manager.Manager, options Options) (wiring.API, cache.Cache, error) {
 	hub, err := cluster.New(options.Hub, func(o *cluster.Options) {
 		o.Scheme, o.Logger = mgr.GetScheme(), mgr.GetLogger()
-		o.MapperProvider = func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return hubKinds(mgr.GetScheme()), nil }
+		o.MapperProvider = func(*rest.Config, *http.Client) (meta.RESTMapper, error) { return hubKinds(), nil }
 		o.Cache = wiring.Strict(cache.Options{
 			DefaultNamespaces: map[string]cache.Config{v1alpha1.MemberNamespace(options.Cluster): {}},
 			DefaultTransform:  cache.TransformStripManagedFields(),
@@ -44,9 +47,12 @@ func addHub(mgr manager.Manager, options Options) (wiring.API, cache.Cache, erro
 }
 
 // hubKinds stands in for discovery. All that an agent may touch on the hub is in a namespace.
-func hubKinds(scheme *runtime.Scheme) meta.RESTMapper {
+func hubKinds() meta.RESTMapper {
 	mapper := meta.NewDefaultRESTMapper(nil)
-	for kind := range scheme.AllKnownTypes() {
+	for _, kind := range []schema.GroupVersionKind{
+		v1alpha1.GroupVersion.WithKind("Work"), coordinationv1.SchemeGroupVersion.WithKind("Lease"),
+		corev1.SchemeGroupVersion.WithKind("Secret"), corev1.SchemeGroupVersion.WithKind("ServiceAccount"),
+	} {
 		mapper.Add(kind, meta.RESTScopeNamespace)
 	}
 	return mapper
@@ -66,5 +72,5 @@ func impatient(c cluster.Cluster) (wiring.API, error) {
 	if err != nil {
 		return wiring.API{}, fmt.Errorf("connecting to the hub: %w", err)
 	}
-	return wiring.API{Client: cached, Live: live}, nil
+	return wiring.NewAPI(cached, live, clock.RealClock{}), nil
 }

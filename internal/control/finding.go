@@ -93,6 +93,15 @@ func State(observation v1alpha1.Observation, kind string, finding Finding, now t
 	return observation
 }
 
+// Wordless is an Observation without its messages, to compare with another.
+func Wordless(observation v1alpha1.Observation) v1alpha1.Observation {
+	observation.Conditions = slices.Clone(observation.Conditions)
+	for i := range observation.Conditions {
+		observation.Conditions[i].Message = ""
+	}
+	return observation
+}
+
 // Timestamp is now as an API server would store it.
 func Timestamp(now time.Time) metav1.Time { return metav1.NewTime(now.Truncate(time.Second)) }
 

@@ -5,11 +5,13 @@ package wiring
 import (
 	"context"
 	"errors"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -32,6 +34,13 @@ type API struct {
 	client.Client
 	// Live reads from the server.
 	Live client.Reader
+
+	overwritten *overwritten
+}
+
+// NewAPI is the only way to make an API that can write.
+func NewAPI(cached client.Client, live client.Reader, clock clock.PassiveClock) API {
+	return API{Client: cached, Live: live, overwritten: &overwritten{clock: clock, at: map[version]time.Time{}}}
 }
 
 // Controller is a reconciler and all that wakes it.

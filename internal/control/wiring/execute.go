@@ -2,6 +2,7 @@ package wiring
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -33,8 +34,7 @@ func Planned[O any](env Environment, observe func(context.Context, API, client.O
 		}
 		planned := plan(observed, env.Clock.Now())
 		for _, step := range planned.Steps {
-			err := env.Runner.Each(ctx, len(step), func(ctx context.Context, i int) error { return env.API.Do(ctx, step[i]) })
-			if err != nil {
+			if err := env.API.DoAll(ctx, env.Runner, step); err != nil {
 				return reconcile.Result{}, err
 			}
 		}
@@ -50,6 +50,15 @@ func WakeAt(t time.Time, clock clock.PassiveClock) reconcile.Result {
 	return reconcile.Result{RequeueAfter: max(t.Sub(clock.Now()), time.Millisecond)}
 }
 
+// DoAll carries out independent actions.
+func (a API) DoAll(ctx context.Context, runner Runner, step []control.Action) error {
+	step, err := a.confirmByLists(ctx, step)
+	if err != nil {
+		return err
+	}
+	return runner.Each(ctx, len(step), func(ctx context.Context, i int) error { return a.Do(ctx, step[i]) })
+}
+
 // Do carries out one action, and leaves the server's answer in its object.
 func (a API) Do(ctx context.Context, action control.Action) error {
 	object := action.Object
@@ -57,9 +66,27 @@ func (a API) Do(ctx context.Context, action control.Action) error {
 	if err != nil {
 		return fmt.Errorf("preparing to %s %s: %w", action.Verb, object.GetName(), err)
 	}
-	switch action.Verb {
-	case control.Confirm:
+	if action.Verb == control.Confirm {
 		return a.Confirm(ctx, object)
+	}
+	before := version{kind.GroupKind(), client.ObjectKeyFromObject(object), object.GetResourceVersion()}
+	err = ErrStale
+	if !a.overwritten.has(before) {
+		err = a.write(ctx, action)
+	}
+	key := KeyText(before.key)
+	if err != nil {
+		return fmt.Errorf("trying to %s %s %s: %w", action.Verb, kind.Kind, key, err)
+	}
+	a.overwritten.add(before)
+	if action.Reason != "" {
+		log.FromContext(ctx).Info(action.Reason, "verb", action.Verb, "object", kind.Kind+" "+key)
+	}
+	return nil
+}
+
+func (a API) write(ctx context.Context, action control.Action) (err error) {
+	switch object := action.Object; action.Verb {
 	case control.Create:
 		err = a.Create(ctx, object)
 	case control.Update:
@@ -72,18 +99,13 @@ func (a API) Do(ctx context.Context, action control.Action) error {
 		err = DeleteExactly(ctx, a, object)
 	case control.Evict:
 		err = a.SubResource("eviction").Create(ctx, object, &policyv1.Eviction{DeleteOptions: metav1.NewPreconditionDeleteOptions(string(object.GetUID()))})
+	default:
+		return errors.ErrUnsupported
 	}
 	if action.Verb != control.Create && apierrors.IsNotFound(err) {
-		err = ErrStale
+		return ErrStale
 	}
-	key := KeyText(client.ObjectKeyFromObject(object))
-	if err != nil {
-		return fmt.Errorf("trying to %s %s %s: %w", action.Verb, kind.Kind, key, err)
-	}
-	if action.Reason != "" {
-		log.FromContext(ctx).Info(action.Reason, "verb", action.Verb, "object", kind.Kind+" "+key)
-	}
-	return nil
+	return err
 }
 
 // KeyText is "namespace/name", or "name".

@@ -8,6 +8,7 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
@@ -50,6 +51,9 @@ func NewElectedManager(apiServer *rest.Config, caching cache.Options, lease stri
 	if err := elect(&options, apiServer, lease); err != nil {
 		return nil, err
 	}
+	// A manager runs beside its API server, where gzip only costs both of them time.
+	apiServer = rest.CopyConfig(apiServer)
+	apiServer.DisableCompression = true
 	mgr, err := manager.New(apiServer, options)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", apiServer.Host, err)
@@ -66,7 +70,7 @@ func Strict(options cache.Options) cache.Options {
 }
 
 // APIOf is the access to a cluster that a manager runs.
-func APIOf(c cluster.Cluster) API { return API{Client: c.GetClient(), Live: c.GetAPIReader()} }
+func APIOf(c cluster.Cluster) API { return NewAPI(c.GetClient(), c.GetAPIReader(), clock.RealClock{}) }
 
 // Register adds controllers to a manager, with one cache for each side that they use.
 func Register(ctx context.Context, mgr manager.Manager, caches map[Side]cache.Cache, controllers []Controller) error {

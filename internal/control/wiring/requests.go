@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -22,25 +21,6 @@ func Find[T any, P interface {
 		return nil, fmt.Errorf("reading %s: %w", KeyText(key), err)
 	}
 	return object, nil
-}
-
-// Confirm returns ErrStale unless the server still has this very version of
-// the object. It guards a write that follows from one object and lands on
-// another, which no precondition can do.
-func (a API) Confirm(ctx context.Context, object client.Object) error {
-	kind, err := a.GroupVersionKindFor(object)
-	if err != nil {
-		return fmt.Errorf("confirming %s: %w", object.GetName(), err)
-	}
-	live := &metav1.PartialObjectMetadata{}
-	live.SetGroupVersionKind(kind)
-	if err := a.Live.Get(ctx, client.ObjectKeyFromObject(object), live); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("confirming %s %s: %w", kind.Kind, object.GetName(), err)
-	}
-	if live.UID != object.GetUID() || live.ResourceVersion != object.GetResourceVersion() {
-		return fmt.Errorf("%s %s has changed: %w", kind.Kind, object.GetName(), ErrStale)
-	}
-	return nil
 }
 
 // DeleteExactly deletes this very version of an object, if it is still there.

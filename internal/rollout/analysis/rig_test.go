@@ -140,7 +140,7 @@ func (r *rig) patch(spec string) error {
 func (r *rig) conclude() { must(r.T, r.patch(`{"conclude":true}`)) }
 
 func (r *rig) reconcile() (reconcile.Result, error) {
-	api := wiring.API{Client: r.Client, Live: r.Client}
+	api := wiring.NewAPI(r.Client, r.Client, r.clock)
 	if r.cache != nil {
 		api.Client = r.connect(r.cache)
 	}

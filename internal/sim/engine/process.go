@@ -90,7 +90,7 @@ func (p *Process) Resync() {
 
 // API is the process's access to a side: real clients, one of them over its caches.
 func (p *Process) API(side wiring.Side) wiring.API {
-	return wiring.API{Client: p.client(side, cache{p, side}), Live: p.client(side, nil)}
+	return wiring.NewAPI(p.client(side, cache{p, side}), p.client(side, nil), p.Host)
 }
 
 // Client is uncached.

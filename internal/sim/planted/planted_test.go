@@ -45,7 +45,7 @@ func bugs() []bug {
 			"",
 		},
 		{
-			"a cached read trusted", "internal/control/wiring/requests.go",
+			"a cached read trusted", "internal/control/wiring/confirm.go",
 			`a.Live.Get(ctx, client.ObjectKeyFromObject(object), live); client.IgnoreNotFound(err) != nil {`,
 			`ctx.Err(); err == nil {
 				return nil
