@@ -240,3 +240,40 @@ func TestSecretNamesGiveTheirDigestBack(t *testing.T) {
 		t.Error("any Secret is taken for content")
 	}
 }
+
+func TestAnEarlierFetchSparesItsChunksAndChangesNoResult(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		describe := func(object *unstructured.Unstructured) (string, error) {
+			return fmt.Sprint(object.GetName(), object.Object["value"] == "edited"), nil
+		}
+		fetchFrom := func(packed Package, secrets []*corev1.Secret, earlier Fetched[string]) Fetched[string] {
+			fetched, err := FetchAs(context.Background(), shelf{secrets: secrets}, "tenant", packed.Digest, earlier, describe)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return fetched
+		}
+		objects := things(t)
+		before := pack(t, objects...)
+		objects[0].Object["value"] = "edited"
+		after := pack(t, objects...)
+		onlyNew := slices.DeleteFunc(slices.Clone(after.Secrets), func(secret *corev1.Secret) bool {
+			return slices.ContainsFunc(before.Secrets, func(old *corev1.Secret) bool { return old.Name == secret.Name })
+		})
+		got := fetchFrom(after, onlyNew, fetchFrom(before, before.Secrets, Fetched[string]{}))
+		if diff := cmp.Diff(fetchFrom(after, after.Secrets, Fetched[string]{}).Objects, got.Objects); diff != "" {
+			t.Fatal(diff)
+		}
+	})
+}
+
+func TestSecretsAreFetchedOnlyIfAllVerify(t *testing.T) {
+	packed := pack(t, thing("a", 1))
+	if secrets, err := FetchSecrets(t.Context(), shelf{secrets: packed.Secrets}, "tenant", packed.Digest); err != nil || len(secrets) != 2 {
+		t.Errorf("got %d Secrets and %v, want the index and a chunk", len(secrets), err)
+	}
+	packed.Secrets[0].Data = pack(t, thing("a", 2)).Secrets[0].Data
+	if _, err := FetchSecrets(t.Context(), shelf{secrets: packed.Secrets}, "tenant", packed.Digest); !errors.Is(err, ErrInvalid) {
+		t.Errorf("got %v for another chunk's data", err)
+	}
+}

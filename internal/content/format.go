@@ -80,6 +80,20 @@ func seal(encoder *zstd.Encoder, role string, blob []byte) *corev1.Secret {
 	}
 }
 
+// Verify returns ErrInvalid unless a Secret has the digest that its name claims.
+func Verify(secret *corev1.Secret) error {
+	_, err := open(secret)
+	return err
+}
+
+// Sealed is all that has to be kept of a Secret of content to make it again.
+func Sealed(secret *corev1.Secret) []byte { return secret.Data[secretKey] }
+
+// SecretOf is the inverse of Sealed.
+func SecretOf(namespace, name string, sealed []byte) *corev1.Secret {
+	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: map[string][]byte{secretKey: sealed}}
+}
+
 // open returns a Secret's blob if it has the digest that its name claims.
 func open(secret *corev1.Secret) ([]byte, error) {
 	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*maxBlobSize))

@@ -1,7 +1,6 @@
 package content
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"time"
@@ -9,11 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/slipway/slipway/api/v1alpha1"
 )
 
 // The collector and uploaders never race. The collector marks a Secret that
@@ -85,58 +81,4 @@ func put(ctx context.Context, hub client.Writer, secret *corev1.Secret, marked b
 		}
 	}
 	return client.IgnoreAlreadyExists(hub.Create(ctx, secret))
-}
-
-// Fetch reads content whole, or not at all. An error is ErrInvalid, or that of a read.
-func Fetch(ctx context.Context, hub client.Reader, namespace string, digest v1alpha1.Digest) (Content, error) {
-	get := func(digest v1alpha1.Digest) (*corev1.Secret, error) {
-		secret := &corev1.Secret{}
-		if err := hub.Get(ctx, client.ObjectKey{Namespace: namespace, Name: SecretName(digest)}, secret); err != nil {
-			return nil, fmt.Errorf("reading content from the hub: %w", err)
-		}
-		return secret, nil
-	}
-	secret, err := get(digest)
-	if err != nil {
-		return Content{}, err
-	}
-	index, err := OpenIndex(secret)
-	if err != nil {
-		return Content{}, err
-	}
-	content, size := Content{Namespace: index.Namespace}, 0
-	for _, chunk := range index.Chunks {
-		secret, err := get(chunk)
-		if err != nil {
-			return Content{}, err
-		}
-		objects, expanded, err := openChunk(secret)
-		if err != nil {
-			return Content{}, err
-		}
-		content.Objects, size = append(content.Objects, objects...), size+expanded
-		if err := CheckLimits(max(index.Objects, len(content.Objects), len(index.Chunks)), size); err != nil {
-			return Content{}, fmt.Errorf("%w: %w", ErrInvalid, err)
-		}
-	}
-	if len(content.Objects) != index.Objects {
-		return Content{}, fmt.Errorf("%w: the index promises %d objects, and the chunks hold %d", ErrInvalid, index.Objects, len(content.Objects))
-	}
-	return content, nil
-}
-
-func openChunk(secret *corev1.Secret) (objects []*unstructured.Unstructured, size int, err error) {
-	blob, err := open(secret)
-	if err != nil {
-		return nil, 0, err
-	}
-	for line := range bytes.Lines(blob) {
-		object := &unstructured.Unstructured{}
-		// The decoder's error is dropped because it quotes the object.
-		if err := object.UnmarshalJSON(line); err != nil || object.GetName() == "" {
-			return nil, 0, fmt.Errorf("%w: line %d of Secret %s/%s is not an object", ErrInvalid, len(objects)+1, secret.Namespace, secret.Name)
-		}
-		objects = append(objects, object)
-	}
-	return objects, len(blob), nil
 }

@@ -1,0 +1,135 @@
+package content
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+// Fetch reads content whole, or not at all. An error is ErrInvalid, or that of a read.
+func Fetch(ctx context.Context, hub client.Reader, namespace string, digest v1alpha1.Digest) (Content, error) {
+	keep := func(object *unstructured.Unstructured) (*unstructured.Unstructured, error) { return object, nil }
+	fetched, err := FetchAs(ctx, hub, namespace, digest, Fetched[*unstructured.Unstructured]{}, keep)
+	return Content{Namespace: fetched.Namespace, Objects: fetched.Objects}, err
+}
+
+// Fetched is content whose objects were each made into a T.
+type Fetched[T any] struct {
+	// Namespace is where objects that name none go.
+	Namespace string
+	Objects   []T
+
+	chunks map[v1alpha1.Digest]chunk[T]
+}
+
+type chunk[T any] struct {
+	objects []T
+	size    int
+}
+
+// FetchAs is Fetch for a reader that keeps something smaller than the objects. The chunks
+// that earlier has are neither read nor converted again. An error may also be convert's.
+func FetchAs[T any](ctx context.Context, hub client.Reader, namespace string, digest v1alpha1.Digest, earlier Fetched[T], convert func(*unstructured.Unstructured) (T, error)) (Fetched[T], error) {
+	_, index, err := readIndex(ctx, hub, namespace, digest)
+	if err != nil {
+		return Fetched[T]{}, err
+	}
+	fetched, size := Fetched[T]{Namespace: index.Namespace, chunks: map[v1alpha1.Digest]chunk[T]{}}, 0
+	for _, digest := range index.Chunks {
+		part, known := earlier.chunks[digest]
+		if !known {
+			if part, err = readChunk(ctx, hub, namespace, digest, convert); err != nil {
+				return Fetched[T]{}, err
+			}
+		}
+		fetched.chunks[digest], fetched.Objects, size = part, append(fetched.Objects, part.objects...), size+part.size
+		if err := index.checkLimits(len(fetched.Objects), size); err != nil {
+			return Fetched[T]{}, err
+		}
+	}
+	if len(fetched.Objects) != index.Objects {
+		return Fetched[T]{}, fmt.Errorf("%w: the index promises %d objects, and the chunks hold %d", ErrInvalid, index.Objects, len(fetched.Objects))
+	}
+	return fetched, nil
+}
+
+// FetchSecrets returns the index and then the chunks, each with its digest verified, and decodes no object.
+func FetchSecrets(ctx context.Context, hub client.Reader, namespace string, digest v1alpha1.Digest) ([]*corev1.Secret, error) {
+	first, index, err := readIndex(ctx, hub, namespace, digest)
+	if err != nil {
+		return nil, err
+	}
+	secrets, size := []*corev1.Secret{first}, 0
+	for _, digest := range index.Chunks {
+		secret, err := readSecret(ctx, hub, namespace, digest)
+		if err != nil {
+			return nil, err
+		}
+		blob, err := open(secret)
+		if size += len(blob); err == nil {
+			err = index.checkLimits(0, size)
+		}
+		if err != nil {
+			return nil, err
+		}
+		secrets = append(secrets, secret)
+	}
+	return secrets, nil
+}
+
+// checkLimits takes what has been read so far.
+func (index Index) checkLimits(objects, size int) error {
+	if err := CheckLimits(max(index.Objects, objects, len(index.Chunks)), size); err != nil {
+		return fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	return nil
+}
+
+func readSecret(ctx context.Context, hub client.Reader, namespace string, digest v1alpha1.Digest) (*corev1.Secret, error) {
+	secret := &corev1.Secret{}
+	if err := hub.Get(ctx, client.ObjectKey{Namespace: namespace, Name: SecretName(digest)}, secret); err != nil {
+		return nil, fmt.Errorf("reading content from the hub: %w", err)
+	}
+	return secret, nil
+}
+
+func readIndex(ctx context.Context, hub client.Reader, namespace string, digest v1alpha1.Digest) (*corev1.Secret, Index, error) {
+	secret, err := readSecret(ctx, hub, namespace, digest)
+	if err != nil {
+		return nil, Index{}, err
+	}
+	index, err := OpenIndex(secret)
+	return secret, index, err
+}
+
+func readChunk[T any](ctx context.Context, hub client.Reader, namespace string, digest v1alpha1.Digest, convert func(*unstructured.Unstructured) (T, error)) (chunk[T], error) {
+	secret, err := readSecret(ctx, hub, namespace, digest)
+	if err != nil {
+		return chunk[T]{}, err
+	}
+	blob, err := open(secret)
+	if err != nil {
+		return chunk[T]{}, err
+	}
+	read := chunk[T]{size: len(blob)}
+	for line := range bytes.Lines(blob) {
+		object := &unstructured.Unstructured{}
+		// The decoder's error is dropped because it quotes the object.
+		if err := kubejson.Unmarshal(line, &object.Object); err != nil || object.GetKind() == "" || object.GetName() == "" {
+			return chunk[T]{}, fmt.Errorf("%w: line %d of Secret %s/%s is not an object", ErrInvalid, len(read.objects)+1, secret.Namespace, secret.Name)
+		}
+		converted, err := convert(object)
+		if err != nil {
+			return chunk[T]{}, err
+		}
+		read.objects = append(read.objects, converted)
+	}
+	return read, nil
+}
