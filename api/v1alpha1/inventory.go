@@ -8,8 +8,8 @@ import (
 const (
 	// InventoryFormat is the version of the Inventories that this agent writes.
 	InventoryFormat = 1
-	// MaxInventoryEntries is how many objects one shard lists.
-	MaxInventoryEntries = 500
+	// MaxInventoryEntries is how many objects one shard lists. A change of one object writes its shard twice.
+	MaxInventoryEntries = 250
 )
 
 // Inventory is an agent's record, on the member, of the objects that it holds
@@ -71,82 +71,11 @@ type InventoryStatus struct {
 	// +optional
 	ProgressingSince *metav1.MicroTime `json:"progressingSince,omitempty"`
 
+	// Entries has a line for each object.
 	// +optional
 	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=500
+	// +kubebuilder:validation:MaxItems=250
 	Entries []InventoryEntry `json:"entries,omitempty"`
-}
-
-// JobOutcome is how a Job ended.
-// +kubebuilder:validation:Enum=Complete;Failed
-type JobOutcome string
-
-// The outcomes of a Job.
-const (
-	JobComplete JobOutcome = "Complete"
-	JobFailed   JobOutcome = "Failed"
-)
-
-// InventoryEntry is one object, and how it stood after its last apply.
-type InventoryEntry struct {
-	ObjectReference `json:",inline"`
-
-	// Version is the API version that the object is watched in.
-	// +kubebuilder:validation:MaxLength=63
-	Version string `json:"version"`
-
-	// Pending is set from before a changed manifest is applied until the result is recorded.
-	// +optional
-	Pending bool `json:"pending,omitempty"`
-
-	// +optional
-	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:MaxLength=64
-	UID types.UID `json:"uid,omitempty"`
-
-	// ResourceVersion tells a cache that has not yet seen the apply.
-	// +optional
-	// +kubebuilder:validation:MaxLength=64
-	ResourceVersion string `json:"resourceVersion,omitempty"`
-
-	// Manifest is a hash of what was applied.
-	// +optional
-	// +kubebuilder:validation:MaxLength=64
-	Manifest string `json:"manifest,omitempty"`
-
-	// Fields is a hash of the fields that the apply owned, as the server stored them.
-	// +optional
-	// +kubebuilder:validation:MaxLength=64
-	Fields string `json:"fields,omitempty"`
-
-	// AdoptedAt is the number of the release that took the object over, if it
-	// was there before. Going back to an earlier release does not delete it.
-	// +optional
-	AdoptedAt int64 `json:"adoptedAt,omitempty"`
-
-	// Outcome outlives a Job that removes itself.
-	// +optional
-	Outcome JobOutcome `json:"outcome,omitempty"`
-
-	// OutcomeAt is the sequence at which the outcome was recorded. A Job that
-	// failed and removed itself runs again under a later one.
-	// +optional
-	OutcomeAt int64 `json:"outcomeAt,omitempty"`
-
-	// HookAt marks the Job of a hook, with the sequence that last asked for it.
-	// +optional
-	HookAt int64 `json:"hookAt,omitempty"`
-
-	// AbortedAttempt is the last attempt of a Rollout that was aborted, and AbortedAt the
-	// sequence at which that was recorded. Under a later one it is retried.
-	// +optional
-	AbortedAttempt int64 `json:"abortedAttempt,omitempty"`
-	// +optional
-	AbortedAt int64 `json:"abortedAt,omitempty"`
-
-	// Left marks an object that is in the release no more, and was spared.
-	// +optional
-	Left bool `json:"left,omitempty"`
 }
 
 // InventoryList is a list of Inventories.

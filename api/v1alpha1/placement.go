@@ -35,7 +35,7 @@ type Placement struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.resourceSelectors) || !has(self.content) && !has(self.variants)",message="resourceSelectors take the place of released files, and so exclude content and variants"
 type PlacementSpec struct {
-	// Content is what to place. `slipway release` writes this field and no other.
+	// Content is what to place. Without --placement, `slipway release` writes this field and no other.
 	// +optional
 	Content *Content `json:"content,omitempty"`
 
@@ -185,7 +185,7 @@ type Strategy struct {
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s"
 	ProgressDeadline *metav1.Duration `json:"progressDeadline,omitempty"`
 
-	// OnFailure is Rollback, the default, or Halt, which leaves every cluster as it is.
+	// OnFailure is Rollback, the default, or Halt, which aborts running canaries and takes nothing else back.
 	// +optional
 	OnFailure FailurePolicy `json:"onFailure,omitempty"`
 

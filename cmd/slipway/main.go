@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	_ "golang.org/x/crypto/x509roots/fallback" // The image has no certificates of its own.
@@ -14,6 +15,7 @@ import (
 )
 
 func main() {
+	runtime.MemProfileRate = 0 // A library links the profiler, whose tables nothing would read.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := cli.Main(ctx, os.Args[1:], genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr})
 	stop()

@@ -57,6 +57,7 @@ func Run(ctx context.Context, options Options, log logr.Logger) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, monitored.Close()) }()
+	go returnMemory(ctx)
 	if !options.Joined {
 		return p.run(ctx, credential.Membership{})
 	}

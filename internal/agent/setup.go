@@ -3,8 +3,10 @@ package agent
 import (
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -20,7 +22,10 @@ func controllersOn(mgr manager.Manager, hub wiring.API, options Options) ([]wiri
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the cluster: %w", err)
 	}
-	core, err := corev1client.NewForConfigAndClient(options.Member, mgr.GetHTTPClient())
+	// The gauge hears of every change to every pod.
+	binary := rest.CopyConfig(options.Member)
+	binary.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
+	core, err := corev1client.NewForConfigAndClient(binary, mgr.GetHTTPClient())
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the cluster: %w", err)
 	}
@@ -39,6 +44,6 @@ func controllersOn(mgr manager.Manager, hub wiring.API, options Options) ([]wiri
 		Placed:  placed.New(watcher, mgr.GetRESTMapper()),
 		Pods:    properties,
 		Clock:   clock.RealClock{},
-		Runner:  wiring.Parallel(8),
+		Runner:  wiring.Parallel(16),
 	}, options.LeaseDuration, properties.Measure), nil
 }

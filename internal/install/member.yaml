@@ -6,8 +6,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata: {name: slipway-agent, namespace: slipway-system}
 ---
-# As itself the agent writes nothing but Inventories. It places objects as the
-# tenant's service account.
+# The agent places objects as the tenant's service account, and records them as itself.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:agent"}

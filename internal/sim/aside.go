@@ -123,7 +123,7 @@ func (f *fleet) checkMirrored(member *site) error {
 			held.Insert(secret.Name)
 			if record, ok := copies.RecordIn(secret); ok {
 				records[work] = record
-				wanted.Insert(secret.Name).Insert(record.Content...)
+				wanted.Insert(secret.Name).Insert(record.Parts...)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -27,8 +28,9 @@ type placed struct {
 }
 
 type placedWatch struct {
-	view  *engine.View
-	works sets.Set[string]
+	view    *engine.View
+	works   sets.Set[string]
+	started time.Time
 }
 
 func newPlaced(process *engine.Process, kinds *store.Kinds) *placed {
@@ -46,6 +48,15 @@ func (p *placed) Get(reference v1alpha1.ObjectReference, version string) *agento
 		}
 	}
 	return nil
+}
+
+func (p *placed) FillingSince(work string) (since time.Time) {
+	for _, watch := range p.watches {
+		if watch.works.Has(work) && !watch.view.Filled() && watch.started.After(since) {
+			since = watch.started
+		}
+	}
+	return since
 }
 
 func (p *placed) Track(work string, kinds []schema.GroupVersionKind) error {
@@ -69,7 +80,7 @@ func (p *placed) Track(work string, kinds []schema.GroupVersionKind) error {
 }
 
 func (p *placed) watch(kind schema.GroupVersionKind) *placedWatch {
-	watch := &placedWatch{works: sets.New[string]()}
+	watch := &placedWatch{works: sets.New[string](), started: p.process.Host.Now()}
 	watch.view = p.process.Inform(wiring.Member, p.kinds.Named(kind.Kind), labels.Set{v1alpha1.ManagedLabel: "true"}.AsSelector(), func() {
 		for _, work := range sets.List(watch.works) {
 			p.synced(work)

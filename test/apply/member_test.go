@@ -181,5 +181,24 @@ func (a app) inventory() string { return object("slipway.dev/v1alpha1", "Invento
 // expectListed checks the names of the Inventory's entries of a kind.
 func (a app) expectListed(kind, names string) {
 	a.t.Helper()
-	a.expect(a.inventory(), `.status.entries[?(@.kind=="`+kind+`")].name`, names)
+	if err := a.listsOthers(kind, names); err != nil {
+		a.t.Error(err)
+	}
+}
+
+func (a app) listsOthers(kind, names string) error {
+	var inventory v1alpha1.Inventory
+	if err := member.Get(a.t.Context(), client.ObjectKey{Name: a.workName()}, &inventory); err != nil {
+		return err
+	}
+	var listed []string
+	for _, entry := range inventory.Status.Entries {
+		if entry.Kind == kind {
+			listed = append(listed, entry.Name)
+		}
+	}
+	if got := strings.Join(listed, " "); got != names {
+		return fmt.Errorf("the Inventory lists %q of kind %s, want %q", got, kind, names)
+	}
+	return nil
 }

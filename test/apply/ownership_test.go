@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -36,6 +37,22 @@ func TestStrangersDifferentObjectNeedsAdopt(t *testing.T) {
 	a.with("--adopt").release(settings, service("web"))
 	a.expect(settings, ".data.colour", "red")
 	a.expectSame(settings, uid)
+}
+
+// So many new objects are looked for with a list, and not one by one.
+func TestAStrangerIsNoticedAmongManyNewObjects(t *testing.T) {
+	t.Parallel()
+	a := newApp(t)
+	var manifests []string
+	for i := range 20 {
+		manifests = append(manifests, configMap(fmt.Sprint("map-", i), "colour: red"))
+	}
+	a.create(configMap("map-13", "colour: blue"))
+
+	a.says(a.releaseFails(manifests...), "ConfigMap $NS/map-13", "--adopt")
+	if writes := a.writes(time.Time{}); len(writes) > 0 {
+		t.Errorf("the refused release wrote %q", writes)
+	}
 }
 
 func TestRefusedStrangerSurvivesRollbackAndRemoval(t *testing.T) {

@@ -66,7 +66,7 @@ func TestRefusedPruneIsVisibleAndRetried(t *testing.T) {
 
 	a.delete(policy)
 	a.awaitAbsent(old)
-	a.await(a.inventory(), ".status.entries[*].name", "sentinel-"+a.name)
+	a.eventually(func() error { return a.listsOthers("ConfigMap", "sentinel-"+a.name) })
 }
 
 func TestChildrenWithCopiedMarksAreNotPruned(t *testing.T) {

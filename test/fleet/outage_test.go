@@ -18,9 +18,7 @@ func TestMembersOutlastAHubThatIsLostAndRestoredFromABackup(t *testing.T) {
 	ctx := t.Context()
 	a := newApp(t, allAtOnce).on("v1")
 	settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: a.name, Name: "settings"}}
-	eventually(t, func() error {
-		return admin[staging].Get(ctx, client.ObjectKey{Namespace: v1alpha1.SystemNamespace, Name: "slipway-mirror." + v1alpha1.WorkName(a.tenant, a.name)}, &corev1.Secret{})
-	})
+	a.awaitCopies()
 
 	stop(t, hub)
 	data, backup := fleet.ClusterDir(hub).File("etcd"), t.TempDir()

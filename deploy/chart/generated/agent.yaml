@@ -88,94 +88,11 @@ spec:
               and backups keep it.
             properties:
               entries:
+                description: Entries has a line for each object.
                 items:
-                  description: InventoryEntry is one object, and how it stood after
-                    its last apply.
-                  properties:
-                    abortedAt:
-                      format: int64
-                      type: integer
-                    abortedAttempt:
-                      description: |-
-                        AbortedAttempt is the last attempt of a Rollout that was aborted, and AbortedAt the
-                        sequence at which that was recorded. Under a later one it is retried.
-                      format: int64
-                      type: integer
-                    adoptedAt:
-                      description: |-
-                        AdoptedAt is the number of the release that took the object over, if it
-                        was there before. Going back to an earlier release does not delete it.
-                      format: int64
-                      type: integer
-                    fields:
-                      description: Fields is a hash of the fields that the apply owned,
-                        as the server stored them.
-                      maxLength: 64
-                      type: string
-                    group:
-                      maxLength: 253
-                      type: string
-                    hookAt:
-                      description: HookAt marks the Job of a hook, with the sequence
-                        that last asked for it.
-                      format: int64
-                      type: integer
-                    kind:
-                      maxLength: 63
-                      type: string
-                    left:
-                      description: Left marks an object that is in the release no
-                        more, and was spared.
-                      type: boolean
-                    manifest:
-                      description: Manifest is a hash of what was applied.
-                      maxLength: 64
-                      type: string
-                    name:
-                      maxLength: 317
-                      type: string
-                    namespace:
-                      maxLength: 63
-                      type: string
-                    outcome:
-                      description: Outcome outlives a Job that removes itself.
-                      enum:
-                      - Complete
-                      - Failed
-                      type: string
-                    outcomeAt:
-                      description: |-
-                        OutcomeAt is the sequence at which the outcome was recorded. A Job that
-                        failed and removed itself runs again under a later one.
-                      format: int64
-                      type: integer
-                    pending:
-                      description: Pending is set from before a changed manifest is
-                        applied until the result is recorded.
-                      type: boolean
-                    resourceVersion:
-                      description: ResourceVersion tells a cache that has not yet
-                        seen the apply.
-                      maxLength: 64
-                      type: string
-                    uid:
-                      description: |-
-                        UID is a type that holds unique ID values, including UUIDs.  Because we
-                        don't ONLY use UUIDs, this is an alias to string.  Being a type captures
-                        intent and helps make sure that UIDs and names do not get conflated.
-                      maxLength: 64
-                      type: string
-                    version:
-                      description: Version is the API version that the object is watched
-                        in.
-                      maxLength: 63
-                      type: string
-                  required:
-                  - kind
-                  - name
-                  - version
-                  type: object
-                maxItems: 500
+                  maxLength: 2048
+                  type: string
+                maxItems: 250
                 type: array
                 x-kubernetes-list-type: atomic
               progressingSince:

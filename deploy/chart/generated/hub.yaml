@@ -681,8 +681,8 @@ spec:
                     type: string
                 type: object
               content:
-                description: Content is what to place. `slipway release` writes this
-                  field and no other.
+                description: Content is what to place. Without --placement, `slipway
+                  release` writes this field and no other.
                 properties:
                   adopt:
                     description: Adopt lets the release take over existing objects
@@ -1414,7 +1414,7 @@ spec:
                 properties:
                   onFailure:
                     description: OnFailure is Rollback, the default, or Halt, which
-                      leaves every cluster as it is.
+                      aborts running canaries and takes nothing else back.
                     enum:
                     - Rollback
                     - Halt
@@ -2676,7 +2676,7 @@ spec:
                 properties:
                   onFailure:
                     description: OnFailure is Rollback, the default, or Halt, which
-                      leaves every cluster as it is.
+                      aborts running canaries and takes nothing else back.
                     enum:
                     - Rollback
                     - Halt

@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -61,6 +63,20 @@ func (a Applier) Read(ctx context.Context, kind schema.GroupVersionKind, key cli
 		return nil, err
 	}
 	return live, nil
+}
+
+// Names lists the objects of a kind in a namespace. whole is false if that fails, or there are more than limit.
+func (a Applier) Names(ctx context.Context, kind schema.GroupVersionKind, namespace string, limit int) (names sets.Set[string], whole bool) {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	if err := a.Client.List(ctx, list, client.InNamespace(namespace), client.Limit(limit)); err != nil || list.Continue != "" {
+		return nil, false
+	}
+	names = make(sets.Set[string], len(list.Items))
+	for i := range list.Items {
+		names.Insert(list.Items[i].Name)
+	}
+	return names, true
 }
 
 // Matches reports whether applying would change nothing but Slipway's marks.
@@ -150,9 +166,17 @@ func (a Applier) payload(request Request) *unstructured.Unstructured {
 	return payload
 }
 
-func (a Applier) send(ctx context.Context, payload *unstructured.Unstructured, options ...client.ApplyOption) (*unstructured.Unstructured, error) {
-	answer := payload.DeepCopy()
-	err := a.Client.Apply(ctx, client.ApplyConfigurationFromUnstructured(answer), append(options, a.manager())...)
+func (a Applier) send(ctx context.Context, payload *unstructured.Unstructured, options ...client.PatchOption) (*unstructured.Unstructured, error) {
+	text, err := payload.MarshalJSON()
+	if err != nil {
+		return nil, fmt.Errorf("encoding the manifest: %w", err)
+	}
+	answer := &unstructured.Unstructured{}
+	answer.SetGroupVersionKind(payload.GroupVersionKind())
+	answer.SetNamespace(payload.GetNamespace())
+	answer.SetName(payload.GetName())
+	// An apply refuses unknown fields anyway. Otherwise the server parses it a second time, for warnings that are dropped.
+	err = a.Client.Patch(ctx, answer, client.RawPatch(types.ApplyPatchType, text), append(options, a.manager(), client.FieldValidation(metav1.FieldValidationIgnore))...)
 	if isStaleUID(err) {
 		return nil, fmt.Errorf("it was replaced meanwhile: %w", wiring.ErrStale)
 	}

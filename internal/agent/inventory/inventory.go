@@ -40,6 +40,9 @@ func New(work string, placement types.UID, found []v1alpha1.Inventory) (*Invento
 		if shard.Spec.Format != v1alpha1.InventoryFormat {
 			return nil, fmt.Errorf("the Inventory %s has format %d, and this agent reads format %d", shard.Name, shard.Spec.Format, v1alpha1.InventoryFormat)
 		}
+		if i := slices.IndexFunc(shard.Status.Entries, func(entry v1alpha1.InventoryEntry) bool { return entry.Unreadable != "" }); i >= 0 {
+			return nil, fmt.Errorf("entry %d of the Inventory %s cannot be read: %s", i+1, shard.Name, shard.Status.Entries[i].Unreadable)
+		}
 		for int32(len(inventory.shards)) < max(shard.Spec.Shard+1, shard.Status.Shards) {
 			inventory.shards = append(inventory.shards, nil)
 		}
@@ -84,9 +87,9 @@ func (inv *Inventory) Record() Record {
 	return record
 }
 
-// Writes returns the actions that store a record, to be taken in order. An entry
-// never moves between shards, so no crash between two of them loses one; and the
-// first shard, which counts the others, comes first, so none goes unnoticed.
+// Writes returns the actions that store a record: one to take first, and the rest
+// in any order. An entry never moves between shards, so no crash between two of them loses
+// one; and the first shard, which counts the others, comes first, so none goes unnoticed.
 func (inv *Inventory) Writes(record Record) []control.Action {
 	entries := inv.distribute(record.Entries)
 	stored := inv.Record()

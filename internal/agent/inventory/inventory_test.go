@@ -70,7 +70,7 @@ func TestNoCrashBetweenWritesLosesAnEntry(t *testing.T) {
 		for sequence := range rapid.Int64Range(1, 5).Draw(t, "records") {
 			before := stored.read(t, placement).Record()
 			wanted := recordOf(sequence+1, 250*rapid.IntRange(0, 4).Draw(t, "first"),
-				rapid.SampledFrom([]int{0, 1, 499, 500, 501, 1200}).Draw(t, "count"), rapid.SampledFrom([]string{"a", "b"}).Draw(t, "manifest"))
+				rapid.SampledFrom([]int{0, 1, 249, 250, 251, 600}).Draw(t, "count"), rapid.SampledFrom([]string{"a", "b"}).Draw(t, "manifest"))
 			writes := stored.read(t, placement).Writes(wanted)
 			done := min(len(writes), rapid.IntRange(0, 5).Draw(t, "writes before a crash"))
 			stored.write(t, writes[:done]...)
@@ -103,10 +103,10 @@ func TestNoCrashBetweenWritesLosesAnEntry(t *testing.T) {
 
 func TestOneChangedEntryWritesOneShard(t *testing.T) {
 	stored := server{}
-	stored.write(t, stored.read(t, placement).Writes(recordOf(1, 0, 1200, "a"))...)
+	stored.write(t, stored.read(t, placement).Writes(recordOf(1, 0, 600, "a"))...)
 
-	changed := recordOf(2, 0, 1200, "a")
-	maps.Copy(changed.Entries, recordOf(2, 999, 1, "b").Entries)
+	changed := recordOf(2, 0, 600, "a")
+	maps.Copy(changed.Entries, recordOf(2, 499, 1, "b").Entries)
 	if writes := stored.read(t, placement).Writes(changed); len(stored) != 3 || len(writes) != 1 {
 		t.Errorf("%d of %d shards are written, want 1 of 3", len(writes), len(stored))
 	}
@@ -123,6 +123,14 @@ func TestEntriesOfAnEarlierPlacementAreForgottenButNotItsSequence(t *testing.T) 
 func TestUnknownFormatIsRefused(t *testing.T) {
 	if _, err := inventory.New(work, placement, []v1alpha1.Inventory{{Spec: v1alpha1.InventorySpec{Format: v1alpha1.InventoryFormat + 1}}}); err == nil {
 		t.Error("a later format was read")
+	}
+}
+
+func TestUnreadableEntryIsRefused(t *testing.T) {
+	shard := v1alpha1.Inventory{Spec: v1alpha1.InventorySpec{Format: v1alpha1.InventoryFormat}}
+	shard.Status.Entries = []v1alpha1.InventoryEntry{{Unreadable: `"what?"`}}
+	if _, err := inventory.New(work, placement, []v1alpha1.Inventory{shard}); err == nil || !strings.Contains(err.Error(), "what?") {
+		t.Errorf("got %v", err)
 	}
 }
 

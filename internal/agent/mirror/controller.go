@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -28,7 +29,7 @@ const (
 	byOriginal = "mirror-original"
 )
 
-// Caching has a member's cache hold only the copies among Secrets, and none of their content.
+// Caching has a member's cache hold only the copies among Secrets, and none of the data of their parts.
 func Caching() (cache.ByObject, error) {
 	isCopy, err := labels.Parse(v1alpha1.MirrorLabel)
 	if err != nil {
@@ -39,7 +40,7 @@ func Caching() (cache.ByObject, error) {
 		Label:      isCopy,
 		Transform: func(object any) (any, error) {
 			if secret, ok := object.(*corev1.Secret); ok {
-				if secret.ManagedFields = nil; secret.Labels[v1alpha1.MirrorLabel] == plan.RoleContent {
+				if secret.ManagedFields = nil; secret.Labels[v1alpha1.MirrorLabel] == plan.RolePart {
 					secret.Data = nil
 				}
 			}
@@ -51,18 +52,23 @@ func Caching() (cache.ByObject, error) {
 // Controller declares the controller, whose keys are the names of Works. env is
 // the member's. With no cluster there is no hub, and it deletes every copy.
 func Controller(env wiring.Environment, hub wiring.API, cluster string) wiring.Controller {
+	orders := orders{seen: map[string]order{}}
 	observe := func(ctx context.Context, member wiring.API, key client.ObjectKey) (plan.Observed, error) {
 		var copies corev1.SecretList
-		err := member.List(ctx, &copies, client.MatchingFields{byWork: key.Name})
+		err := member.List(ctx, &copies, client.MatchingFields{byWork: key.Name}, client.UnsafeDisableDeepCopy)
 		slices.SortFunc(copies.Items, func(a, b corev1.Secret) int { return strings.Compare(a.Name, b.Name) })
 		observed := plan.Observed{Name: key.Name, Copies: copies.Items}
 		if err == nil && cluster != "" {
 			observed.Work, err = wiring.Find[v1alpha1.Work](ctx, hub, client.ObjectKey{Namespace: v1alpha1.MemberNamespace(cluster), Name: key.Name})
 		}
-		if err == nil && observed.NeedsContent() {
+		if err != nil {
+			return observed, err
+		}
+		now := env.Clock.Now()
+		if observed.OrderedAt = orders.firstSeen(key.Name, observed.Work, now); observed.NeedsContent() && !observed.Yields(now) {
 			observed.Fetched = fetch(ctx, hub.Live, observed.Work)
 		}
-		return observed, err
+		return observed, nil
 	}
 	controller := wiring.Controller{
 		Name:       "mirror",
@@ -79,7 +85,7 @@ func Controller(env wiring.Environment, hub wiring.API, cluster string) wiring.C
 				return nil
 			}},
 			{Side: wiring.Member, Kind: &corev1.Secret{}, Name: byOriginal, Values: func(secret client.Object) []string {
-				return []string{secret.GetAnnotations()[v1alpha1.MirrorOfAnnotation]}
+				return plan.Originals(secret.(*corev1.Secret))
 			}},
 		},
 	}
@@ -95,21 +101,23 @@ func Controller(env wiring.Environment, hub wiring.API, cluster string) wiring.C
 // fetch returns nothing unless all of the content verifies. The Work's own verdict says why not.
 func fetch(ctx context.Context, hub client.Reader, work *v1alpha1.Work) []*corev1.Secret {
 	tenant, _ := v1alpha1.SplitWorkName(work.Name)
-	reader := &recorder{Reader: hub}
-	if _, err := content.Fetch(ctx, reader, tenant, work.Spec.Content); err != nil {
-		return nil
-	}
-	return reader.secrets
+	secrets, _ := content.FetchSecrets(ctx, hub, tenant, work.Spec.Content)
+	return secrets
 }
 
-type recorder struct {
-	client.Reader
-	secrets []*corev1.Secret
+// orders time the Works' generations. The controller has one worker, so they need no lock.
+type orders struct{ seen map[string]order }
+
+type order struct {
+	generation int64
+	at         time.Time
 }
 
-func (r *recorder) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
-	if secret, ok := object.(*corev1.Secret); ok {
-		r.secrets = append(r.secrets, secret)
+func (o orders) firstSeen(name string, work *v1alpha1.Work, now time.Time) time.Time {
+	if work == nil {
+		delete(o.seen, name)
+	} else if o.seen[name].generation != work.Generation {
+		o.seen[name] = order{work.Generation, now}
 	}
-	return r.Reader.Get(ctx, key, object, options...)
+	return o.seen[name].at
 }

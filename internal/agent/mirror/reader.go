@@ -4,9 +4,10 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/slipway/slipway/internal/agent/mirror/plan"
+	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/control/wiring"
 )
 
@@ -20,8 +21,8 @@ type ContentReader struct {
 // Get implements client.Reader.
 func (r ContentReader) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
 	if secret, ok := object.(*corev1.Secret); ok {
-		if data := r.copyOf(ctx, key); data != nil {
-			*secret = corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, Data: data}
+		if copied := content.SecretOf(key.Namespace, key.Name, r.copyOf(ctx, key)); content.Verify(copied) == nil {
+			*secret = *copied
 			return nil
 		}
 	}
@@ -29,14 +30,17 @@ func (r ContentReader) Get(ctx context.Context, key client.ObjectKey, object cli
 }
 
 // copyOf is nil if there is none that can be read. The hub is then asked.
-func (r ContentReader) copyOf(ctx context.Context, original client.ObjectKey) map[string][]byte {
+func (r ContentReader) copyOf(ctx context.Context, original client.ObjectKey) []byte {
 	var copies corev1.SecretList
-	if r.Member.List(ctx, &copies, client.MatchingFields{byOriginal: original.String()}) != nil || len(copies.Items) == 0 {
+	if r.Member.List(ctx, &copies, client.MatchingFields{byOriginal: original.String()}, client.UnsafeDisableDeepCopy) != nil || len(copies.Items) == 0 {
 		return nil
 	}
-	var whole corev1.Secret
-	if r.Member.Live.Get(ctx, client.ObjectKeyFromObject(&copies.Items[0]), &whole) != nil {
-		return nil
+	holder := &copies.Items[0]
+	if holder.Data == nil { // The cache has only the name of a part.
+		key := client.ObjectKeyFromObject(holder)
+		if holder = new(corev1.Secret); r.Member.Live.Get(ctx, key, holder) != nil {
+			return nil
+		}
 	}
-	return whole.Data
+	return plan.Held(holder, original.Name)
 }

@@ -100,13 +100,17 @@ func OwnsReplicas(object *unstructured.Unstructured, work string) bool {
 }
 
 // SoleOwnership returns the managed fields under which the Work alone owns what
-// it applied, and whether they differ from the object's. A field that another
+// it applied, if they differ from the object's. A field that another
 // manager shares would otherwise outlive its removal from the manifest.
 //
 // A manager that shares a field through an update was an earlier author of the
 // object, and also holds the defaults that came with it; its entry goes whole.
 // That changes no value: what nobody owns is left alone like any other field.
 func SoleOwnership(object *unstructured.Unstructured, work string) ([]metav1.ManagedFieldsEntry, bool, error) {
+	listed, _, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", "managedFields")
+	if entries, _ := listed.([]any); len(entries) == 1 { // The apply's own.
+		return nil, false, nil
+	}
 	ours := ownedBy(object, work)
 	shareable := IsNamespace(object.GroupVersionKind().GroupKind())
 	var kept []metav1.ManagedFieldsEntry

@@ -15,7 +15,9 @@ import (
 
 // pinner ties each Rollout of a release to the objects of that release which it uses.
 type pinner struct {
-	objects map[v1alpha1.ObjectReference]*unstructured.Unstructured
+	manifests map[v1alpha1.ObjectReference]*Manifest
+	// opened are those that have been decoded, and perhaps changed.
+	opened map[*Manifest]*unstructured.Unstructured
 	// inputs are those of the Rollout at hand, which is in namespace.
 	inputs    []v1alpha1.RolloutInput
 	namespace string
@@ -24,24 +26,28 @@ type pinner struct {
 // pinInputs stamps a digest on each such object, and lists the digests in the
 // Rollout's spec. So a change to any of them changes the Rollout too, and its
 // controller can tell when all of one release has arrived.
-func pinInputs(namespace string, objects []*unstructured.Unstructured) {
-	if !slices.ContainsFunc(objects, isRollout) {
-		return
+// It returns a new list, with new manifests for those that it changed.
+func pinInputs(namespace string, manifests []*Manifest) []*Manifest {
+	manifests = slices.Clone(manifests)
+	rollouts := slices.DeleteFunc(slices.Clone(manifests), func(manifest *Manifest) bool { return !IsRollout(manifest.Reference.GroupKind()) })
+	if len(rollouts) == 0 {
+		return manifests
 	}
-	p := pinner{objects: make(map[v1alpha1.ObjectReference]*unstructured.Unstructured, len(objects))}
-	for _, object := range objects {
-		reference := v1alpha1.ReferenceTo(object)
+	p := pinner{manifests: make(map[v1alpha1.ObjectReference]*Manifest, len(manifests)), opened: map[*Manifest]*unstructured.Unstructured{}}
+	for _, manifest := range manifests {
+		reference := manifest.Reference
 		if reference.Namespace = cmp.Or(reference.Namespace, namespace); reference.Kind == "ClusterAnalysisTemplate" {
 			reference.Namespace = ""
 		}
-		p.objects[reference] = object
+		p.manifests[reference] = manifest
 	}
-	for _, object := range objects {
+	for _, rollout := range rollouts {
 		var spec v1alpha1.RolloutSpec
-		if !isRollout(object) || !decode(object.Object["spec"], &spec) { // The server says what is wrong with it.
+		object := p.open(rollout)
+		if !decode(object.Object["spec"], &spec) { // The server says what is wrong with it.
 			continue
 		}
-		p.inputs, p.namespace = nil, cmp.Or(object.GetNamespace(), namespace)
+		p.inputs, p.namespace = nil, cmp.Or(rollout.Reference.Namespace, namespace)
 		p.pinPods(object, spec.WorkloadRef)
 		for _, analysis := range spec.Strategy.Analyses() {
 			p.pinTemplates(analysis.Templates)
@@ -52,6 +58,20 @@ func pinInputs(namespace string, objects []*unstructured.Unstructured) {
 			object.Object["spec"].(map[string]any)["inputs"] = fields["inputs"]
 		}
 	}
+	for i, manifest := range manifests {
+		if object := p.opened[manifest]; object != nil {
+			manifests[i] = manifest.edited(object)
+		}
+	}
+	return manifests
+}
+
+// open is nil for nil.
+func (p *pinner) open(manifest *Manifest) *unstructured.Unstructured {
+	if manifest != nil && p.opened[manifest] == nil {
+		p.opened[manifest] = manifest.decode()
+	}
+	return p.opened[manifest]
 }
 
 func decode(fields, into any) bool {
@@ -60,7 +80,7 @@ func decode(fields, into any) bool {
 }
 
 func (p *pinner) find(group, kind, name string) *unstructured.Unstructured {
-	return p.objects[v1alpha1.ObjectReference{Group: group, Kind: kind, Namespace: p.namespace, Name: name}]
+	return p.open(p.manifests[v1alpha1.ObjectReference{Group: group, Kind: kind, Namespace: p.namespace, Name: name}])
 }
 
 // pin reports false if the object is pinned already.
@@ -102,7 +122,7 @@ func (p *pinner) pinTemplates(references []v1alpha1.AnalysisTemplateReference) {
 	for _, reference := range references {
 		template := p.find(v1alpha1.Group, "AnalysisTemplate", reference.TemplateName)
 		if reference.ClusterScope {
-			template = p.objects[v1alpha1.ObjectReference{Group: v1alpha1.Group, Kind: "ClusterAnalysisTemplate", Name: reference.TemplateName}]
+			template = p.open(p.manifests[v1alpha1.ObjectReference{Group: v1alpha1.Group, Kind: "ClusterAnalysisTemplate", Name: reference.TemplateName}])
 		}
 		var spec v1alpha1.AnalysisTemplateSpec
 		if template != nil && p.pin(template, template.Object["spec"]) && decode(template.Object["spec"], &spec) {

@@ -26,11 +26,11 @@ func parse(t *testing.T, text string) *unstructured.Unstructured {
 
 func manifestOf(t *testing.T, text string) *object.Manifest {
 	t.Helper()
-	bundle, err := object.NewBundle("shop", []*unstructured.Unstructured{parse(t, text)})
+	manifest, err := object.NewManifest(parse(t, text))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return bundle.Manifests[0]
+	return manifest
 }
 
 const liveService = `

@@ -10,10 +10,6 @@ import (
 // IsRollout reports whether kind is Slipway's Rollout.
 func IsRollout(kind schema.GroupKind) bool { return kind.String() == rolloutKind }
 
-func isRollout(object *unstructured.Unstructured) bool {
-	return IsRollout(object.GroupVersionKind().GroupKind())
-}
-
 // Rollout is how a Rollout stands, once its controller has seen its spec.
 type Rollout struct {
 	v1alpha1.RolloutProgress
@@ -27,7 +23,7 @@ type Rollout struct {
 // rolloutOf is nil for any other object, and for a status that is out of date.
 func rolloutOf(object *unstructured.Unstructured) *Rollout {
 	var rollout v1alpha1.Rollout
-	if !isRollout(object) || !decode(object.Object, &rollout) || rollout.Status.ObservedGeneration != rollout.Generation {
+	if !IsRollout(object.GroupVersionKind().GroupKind()) || !decode(object.Object, &rollout) || rollout.Status.ObservedGeneration != rollout.Generation {
 		return nil
 	}
 	status := &rollout.Status

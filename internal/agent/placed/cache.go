@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -40,6 +41,7 @@ type watch struct {
 	informer cache.SharedIndexInformer
 	stop     context.CancelFunc
 	works    sets.Set[string]
+	started  time.Time
 }
 
 // summary is what an informer stores in place of an object.
@@ -74,6 +76,18 @@ func (c *Cache) Get(reference v1alpha1.ObjectReference, version string) *object.
 		return found.live
 	}
 	return nil
+}
+
+// FillingSince is when the latest of a Work's watches that has yet to catch up was started, or zero.
+func (c *Cache) FillingSince(work string) (since time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, watch := range c.watches {
+		if watch.works.Has(work) && !watch.informer.HasSynced() && watch.started.After(since) {
+			since = watch.started
+		}
+	}
+	return since
 }
 
 // Track replaces the kinds that are watched for a Work.
@@ -139,10 +153,10 @@ func (c *Cache) watch(kind schema.GroupVersionKind, resource schema.GroupVersion
 	}
 
 	ctx, stop := context.WithCancel(wait.ContextForChannel(c.stopped))
-	watch := &watch{informer: informer, stop: stop, works: sets.New[string]()}
+	watch := &watch{informer: informer, stop: stop, works: sets.New[string](), started: time.Now()}
 	go informer.RunWithContext(ctx)
 	go func() {
-		if cache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
+		if cache.WaitFor(ctx, "", informer.HasSyncedChecker()) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			for work := range watch.works {

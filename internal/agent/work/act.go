@@ -33,10 +33,7 @@ func (p *pass) act(ctx context.Context, action plan.Action) error {
 	item := action.Item
 	var wanted *unstructured.Unstructured
 	if action.Verb == plan.Compare || action.Verb == plan.Diff || action.Verb == plan.Apply {
-		var err error
-		if wanted, err = item.Manifest.Render(p.state.Work.Name, item.Namespace); err != nil {
-			return err
-		}
+		wanted = item.Manifest.Render(p.state.Work.Name, item.Namespace)
 		wanted.SetName(item.Name) // A hook's is not its manifest's.
 	}
 	live := p.reads[item].object
@@ -168,6 +165,9 @@ func (p *pass) apply(ctx context.Context, action plan.Action, wanted *unstructur
 	}
 	p.note(item, result.Object)
 	item.Applied = true
+	if kind := item.GroupKind(); !object.IsJob(kind) && !object.IsRollout(kind) {
+		p.reads[item].object = nil // Nothing more is done to it, and a pass may apply thousands.
+	}
 	return nil
 }
 

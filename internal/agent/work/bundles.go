@@ -24,7 +24,9 @@ type bundles struct {
 
 type keptBundle struct {
 	digest v1alpha1.Digest
-	bundle *object.Bundle
+	// fetched spares the next release the chunks that it shares with this one.
+	fetched content.Fetched[*object.Manifest]
+	bundle  *object.Bundle
 }
 
 func newBundles(hub client.Reader) *bundles {
@@ -43,7 +45,7 @@ func (b *bundles) of(ctx context.Context, work *v1alpha1.Work) (*object.Bundle, 
 	}
 
 	tenant, _ := v1alpha1.SplitWorkName(work.Name)
-	fetched, err := content.Fetch(ctx, b.hub, tenant, work.Spec.Content)
+	fetched, err := content.FetchAs(ctx, b.hub, tenant, work.Spec.Content, kept.fetched, object.NewManifest)
 	switch {
 	case errors.Is(err, content.ErrInvalid):
 		return &object.Bundle{}, control.Findf(v1alpha1.ReasonContentInvalid, "Nothing was touched: %v", err), nil
@@ -54,13 +56,10 @@ func (b *bundles) of(ctx context.Context, work *v1alpha1.Work) (*object.Bundle, 
 	case err != nil:
 		return nil, control.Finding{}, err
 	}
-	bundle, err := object.NewBundle(fetched.Namespace, fetched.Objects)
-	if err != nil {
-		return nil, control.Finding{}, err
-	}
+	bundle := object.NewBundle(fetched.Namespace, fetched.Objects)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.kept[work.Name] = keptBundle{work.Spec.Content, bundle}
+	b.kept[work.Name] = keptBundle{work.Spec.Content, fetched, bundle}
 	return bundle, control.Finding{}, nil
 }
 

@@ -3,13 +3,16 @@
 package work
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -39,6 +42,7 @@ type Environment struct {
 type Placed interface {
 	Start(ctx context.Context, changed func(v1alpha1.ObjectReference), synced func(work string))
 	Track(work string, kinds []schema.GroupVersionKind) error
+	FillingSince(work string) time.Time
 	Get(reference v1alpha1.ObjectReference, version string) *object.Live
 }
 
@@ -128,17 +132,24 @@ func (r *reconciler) inventoryAndRivals(ctx context.Context, changed client.Obje
 // withRivals is the key of a Work, and of every other that lists an object of these shards.
 func (r *reconciler) withRivals(ctx context.Context, work string, shards ...v1alpha1.Inventory) ([]client.ObjectKey, error) {
 	keys := []client.ObjectKey{{Name: work}}
-	for _, shard := range shards {
-		for _, entry := range shard.Status.Entries {
-			listing, err := r.worksListing(ctx, entry.ObjectReference)
-			if err != nil {
-				return keys, err
+	var all v1alpha1.InventoryList
+	if err := r.Member.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
+		return keys, fmt.Errorf("listing Inventories: %w", err)
+	}
+	ours := sync.OnceValue(func() sets.Set[v1alpha1.ObjectReference] {
+		listed := sets.New[v1alpha1.ObjectReference]()
+		for _, shard := range shards {
+			for _, entry := range shard.Status.Entries {
+				listed.Insert(entry.ObjectReference)
 			}
-			for _, key := range listing {
-				if !slices.Contains(keys, key) {
-					keys = append(keys, key)
-				}
-			}
+		}
+		return listed
+	})
+	slices.SortFunc(all.Items, func(a, b v1alpha1.Inventory) int { return cmp.Compare(a.Name, b.Name) })
+	for _, shard := range all.Items {
+		rival := client.ObjectKey{Name: shard.Spec.Work}
+		if !slices.Contains(keys, rival) && slices.ContainsFunc(shard.Status.Entries, func(entry v1alpha1.InventoryEntry) bool { return ours().Has(entry.ObjectReference) }) {
+			keys = append(keys, rival)
 		}
 	}
 	return keys, nil

@@ -34,9 +34,10 @@ func (r *reconciler) observe(ctx context.Context, work *v1alpha1.Work) (*pass, e
 	if p.inventory, err = inventory.New(work.Name, work.Spec.PlacementUID, shards); err != nil {
 		return nil, err
 	}
-	state.Record, state.PausedBy = p.inventory.Record(), p.inventory.PausedBy()
+	record := p.inventory.Record()
+	state.PausedBy = p.inventory.PausedBy()
 
-	if work.Spec.Mode.Places() && work.Spec.Sequence >= state.Record.Sequence {
+	if work.Spec.Mode.Places() && work.Spec.Sequence >= record.Sequence {
 		if state.Bundle, state.Unreadable, err = r.bundles.of(ctx, work); err != nil {
 			return nil, err
 		}
@@ -46,7 +47,8 @@ func (r *reconciler) observe(ctx context.Context, work *v1alpha1.Work) (*pass, e
 		return nil, err
 	}
 	p.applier = apply.Applier{Client: tenant, Work: work.Name}
-	state.Items = resolve(r.Member.RESTMapper(), work.Spec, state.Bundle, state.Record)
+	state.Items = resolve(r.Member.RESTMapper(), work.Spec, state.Bundle, record)
+	state.Stored(record)
 	return p, p.describeItems(ctx)
 }
 
@@ -66,7 +68,7 @@ func (p *pass) describeItems(ctx context.Context) error {
 	p.reads = make(map[*plan.Item]*read, len(p.state.Items))
 	for _, item := range p.state.Items {
 		item.Autoscaled = autoscaled.Has(item.ObjectReference)
-		item.Resumed = p.state.Record.Entries[item.ObjectReference].Pending
+		item.Resumed = item.Entry.Pending
 		item.Claims = claims[item.ObjectReference]
 		item.Live = p.Placed.Get(item.ObjectReference, item.Version)
 		if p.Pods != nil && item.Live != nil && !item.Live.Health.IsZero() {

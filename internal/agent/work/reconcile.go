@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -17,6 +18,9 @@ import (
 	"github.com/slipway/slipway/internal/control"
 	"github.com/slipway/slipway/internal/control/wiring"
 )
+
+// fillPatience is how long a Work waits for a new watch of its objects.
+const fillPatience = 3 * time.Second
 
 type reconciler struct {
 	Environment
@@ -43,6 +47,10 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if work == nil { // A vanished Work deletes nothing.
 		r.bundles.forget(request.Name)
 		return reconcile.Result{}, r.Placed.Track(request.Name, nil)
+	}
+	// A watch that is filling wakes the Work when it has, and spares it a read of every object.
+	if patience := r.Placed.FillingSince(work.Name).Add(fillPatience); r.Clock.Now().Before(patience) {
+		return wiring.WakeAt(patience, r.Clock), nil
 	}
 	p, err := r.observe(ctx, work)
 	if err != nil {
@@ -75,16 +83,20 @@ func (p *pass) take(ctx context.Context, step plan.Step) error {
 	} else {
 		p.confirmed = false
 	}
-	for _, write := range writes {
-		if err := p.Member.Do(ctx, write); err != nil {
+	first := min(1, len(writes))
+	for _, together := range [][]control.Action{writes[:first], writes[first:]} {
+		if err := p.Member.DoAll(ctx, p.Runner, together); err != nil {
 			return err
 		}
+	}
+	for _, write := range writes {
 		p.inventory.Stored(write.Object.(*v1alpha1.Inventory))
 	}
 	if step.Record != nil {
-		p.state.Record = *step.Record
+		p.state.Stored(*step.Record)
 	}
-	return p.Runner.Each(ctx, len(step.Actions), func(ctx context.Context, i int) error { return p.act(ctx, step.Actions[i]) })
+	actions := p.survey(ctx, step.Actions)
+	return p.Runner.Each(ctx, len(actions), func(ctx context.Context, i int) error { return p.act(ctx, actions[i]) })
 }
 
 // confirm comes between reading objects and writing them. The Inventory's
@@ -101,8 +113,7 @@ func (p *pass) confirm(ctx context.Context) error {
 			return err
 		}
 	}
-	checks := p.inventory.Confirmations()
-	err := p.Runner.Each(ctx, len(checks), func(ctx context.Context, i int) error { return p.Member.Do(ctx, checks[i]) })
+	err := p.Member.DoAll(ctx, p.Runner, p.inventory.Confirmations())
 	p.confirmed = err == nil
 	return err
 }

@@ -926,7 +926,7 @@ spec:
                 properties:
                   onFailure:
                     description: OnFailure is Rollback, the default, or Halt, which
-                      leaves every cluster as it is.
+                      aborts running canaries and takes nothing else back.
                     enum:
                     - Rollback
                     - Halt

@@ -4,6 +4,7 @@ package plan
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -18,8 +19,8 @@ import (
 
 // The values of v1alpha1.MirrorLabel.
 const (
-	RoleWork    = "work"
-	RoleContent = "content"
+	RoleWork = "work"
+	RolePart = "part"
 )
 
 const (
@@ -28,14 +29,19 @@ const (
 	recordKey = "work.json"
 	// fetchRetry is how soon content that could not be read is asked for again.
 	fetchRetry = 15 * time.Second
+	// headStart is how long an order that has no verdict yet has the cluster to itself.
+	headStart = 2 * time.Second
+	// room is how much content fits beside a record, which also takes up to nameRoom to name each part.
+	room, nameRoom = corev1.MaxSecretSize * 3 / 4, 256
 )
 
-// Record is what the copy of a Work holds.
+// Record is what the copy of a Work holds. Beside it, under their own names, are as many of
+// its content's Secrets as fit. So most releases are copied in one write.
 type Record struct {
 	Format int           `json:"format"`
 	Work   v1alpha1.Work `json:"work"`
-	// Content names the copies of its content.
-	Content []string `json:"content,omitempty"`
+	// Parts names the Secrets that hold the rest of its content.
+	Parts []string `json:"parts,omitempty"`
 }
 
 // RecordIn is false for a Secret that holds no record in this format, which is then written anew.
@@ -53,12 +59,32 @@ func WorkOf(secret string) (string, bool) {
 	return v1alpha1.WorkName(tenant, placement), isCopy
 }
 
+// Originals are the keys of the hub's Secrets that a copy holds.
+func Originals(secret *corev1.Secret) (keys []string) {
+	work, _ := WorkOf(secret.Name)
+	tenant, _ := v1alpha1.SplitWorkName(work)
+	if original := secret.Annotations[v1alpha1.MirrorOfAnnotation]; original != "" {
+		return []string{original}
+	}
+	for _, name := range slices.Sorted(maps.Keys(secret.Data)) {
+		if name != recordKey {
+			keys = append(keys, tenant+"/"+name)
+		}
+	}
+	return keys
+}
+
+// Held is what a copy holds of the hub's Secret of that name, for content.SecretOf.
+func Held(secret *corev1.Secret, original string) []byte { return secret.Data[original] }
+
 // Observed is a Work and its copies.
 type Observed struct {
 	Name string
 	// Work is nil if there is none.
 	Work   *v1alpha1.Work
 	Copies []corev1.Secret
+	// OrderedAt is when the agent first saw this generation of it.
+	OrderedAt time.Time
 	// Fetched is its verified content, if NeedsContent and it could be read.
 	Fetched []*corev1.Secret
 }
@@ -83,28 +109,36 @@ func (o Observed) places() bool { return o.Work != nil && o.Work.Spec.Mode.Place
 func (o Observed) NeedsContent() bool {
 	record, ok := o.record()
 	isMissing := func(name string) bool { return o.copyNamed(name) == nil }
-	return o.places() && (!ok || record.Work.Spec.Content != o.Work.Spec.Content || slices.ContainsFunc(record.Content, isMissing))
+	return o.places() && (!ok || record.Work.Spec.Content != o.Work.Spec.Content || slices.ContainsFunc(record.Parts, isMissing))
 }
 
-// Plan writes new content, then the record that names it, and then deletes the
+// Yields reports whether copying is to wait, so as not to slow a release or its rollback.
+func (o Observed) Yields(now time.Time) bool {
+	return o.places() && o.Work.CurrentVerdict() == "" && now.Sub(o.OrderedAt).Abs() < headStart
+}
+
+// Plan writes new parts, then the record that names it, and then deletes the
 // rest. So whenever it stops, the record is one that can be followed.
 func Plan(o Observed, now time.Time) control.Plan {
 	var plan control.Plan
 	var wanted []string
-	if o.NeedsContent() && len(o.Fetched) == 0 {
-		plan.WakeBy(now.Add(fetchRetry))
-		return plan
+	switch {
+	case o.Yields(now):
+		return control.Plan{Wake: o.OrderedAt.Add(headStart)}
+	case o.NeedsContent() && len(o.Fetched) == 0:
+		return control.Plan{Wake: now.Add(fetchRetry)}
 	}
 	if o.places() {
 		old, _ := o.record()
-		record := Record{Format: format, Work: *o.Work, Content: old.Content}
+		record := Record{Format: format, Work: *o.Work, Parts: old.Parts}
 		if o.NeedsContent() {
-			record.Content = o.copyContent(&plan)
+			var held map[string][]byte
+			held, record.Parts = o.copyContent(&plan)
+			plan.Then(o.write(record, held))
+		} else if differs(&old.Work, o.Work) {
+			plan.Then(o.write(record, maps.Clone(o.copyNamed(prefix+o.Name).Data)))
 		}
-		if o.NeedsContent() || differs(&old.Work, o.Work) {
-			plan.Then(o.write(record))
-		}
-		wanted = append(slices.Clone(record.Content), prefix+o.Name)
+		wanted = append(slices.Clone(record.Parts), prefix+o.Name)
 	}
 	var records, contents []control.Action
 	for i := range o.Copies {
@@ -121,34 +155,42 @@ func Plan(o Observed, now time.Time) control.Plan {
 	return plan
 }
 
-// differs passes over changes of the message alone, which are many while a release is under way.
+// differs passes over the status, which an agent works out anew.
 func differs(a, b *v1alpha1.Work) bool {
-	return a.UID != b.UID || a.Generation != b.Generation || a.Spec.Sequence != b.Spec.Sequence || a.CurrentVerdict() != b.CurrentVerdict()
+	return a.UID != b.UID || a.Generation != b.Generation || a.Spec.Sequence != b.Spec.Sequence
 }
 
-func (o Observed) copyContent(plan *control.Plan) (names []string) {
+// copyContent returns what fits beside the record, and plans a part for each Secret that does not.
+func (o Observed) copyContent(plan *control.Plan) (held map[string][]byte, parts []string) {
+	held = map[string][]byte{}
 	var creations []control.Action
+	left := room - len(o.Fetched)*nameRoom
 	for _, original := range o.Fetched {
 		digest, _ := content.DigestOfSecret(original.Name)
 		_, sum, _ := strings.Cut(string(digest), ":")
-		secret := newCopy(fmt.Sprintf("%s%s.%s", prefix, o.Name, sum), RoleContent)
-		secret.Annotations = map[string]string{v1alpha1.MirrorOfAnnotation: original.Namespace + "/" + original.Name}
-		secret.Immutable, secret.Data = new(true), original.Data
-		if names = append(names, secret.Name); o.copyNamed(secret.Name) == nil {
-			creations = append(creations, control.Action{Verb: control.Create, Object: secret})
+		part, sealed := newCopy(fmt.Sprintf("%s%s.%s", prefix, o.Name, sum), RolePart), content.Sealed(original)
+		exists := o.copyNamed(part.Name) != nil
+		if !exists && len(sealed) <= left {
+			held[original.Name], left = sealed, left-len(sealed)
+			continue
+		}
+		part.Annotations = map[string]string{v1alpha1.MirrorOfAnnotation: original.Namespace + "/" + original.Name}
+		part.Immutable, part.Data = new(true), map[string][]byte{original.Name: sealed}
+		if parts = append(parts, part.Name); !exists {
+			creations = append(creations, control.Action{Verb: control.Create, Object: part})
 		}
 	}
 	plan.Then(creations...)
-	return names
+	return held, parts
 }
 
-func (o Observed) write(record Record) control.Action {
+func (o Observed) write(record Record, held map[string][]byte) control.Action {
 	secret, verb := newCopy(prefix+o.Name, RoleWork), control.Create
 	if old := o.copyNamed(secret.Name); old != nil {
-		secret, verb = old.DeepCopy(), control.Update
+		secret, verb = &corev1.Secret{ObjectMeta: *old.ObjectMeta.DeepCopy(), Type: old.Type}, control.Update
 	}
-	data, _ := json.Marshal(record) // It came from JSON.
-	secret.Data = map[string][]byte{recordKey: data}
+	held[recordKey], _ = json.Marshal(record) // It came from JSON.
+	secret.Data = held
 	return control.Action{Verb: verb, Object: secret}
 }
 

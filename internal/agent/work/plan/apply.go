@@ -22,7 +22,7 @@ func (p *planner) reads() []Action {
 		case item.Fresh:
 		case item.Manifest != nil:
 			// A Job that has run may rightly be gone, but an empty cache is no proof that it is.
-			doubted = item.Live == nil || !p.inSync(item) || p.cacheIsBehind(item) || p.entry(item).Pending || item.awaitsTTL() && item.hasEnded() || p.needsCommand(item)
+			doubted = item.Live == nil || !p.inSync(item) || p.cacheIsBehind(item) || item.Entry.Pending || item.awaitsTTL() && item.hasEnded() || p.needsCommand(item)
 		case !p.Work.Spec.Mode.Places() && object.IsJob(item.GroupKind()):
 			doubted = true
 		default:
@@ -63,7 +63,7 @@ func (p *planner) obstacle(item *Item) control.Finding {
 		return Terminating(live)
 	}
 	if definition, defined := p.Bundle.Definitions[item.GroupKind()]; defined {
-		if crd := p.items[definition.CRD]; crd.Live == nil || !p.inSync(crd) || !crd.Live.Health.IsZero() {
+		if crd := p.item(definition.CRD); crd.Live == nil || !p.inSync(crd) || !crd.Live.Health.IsZero() {
 			return control.Findf(v1alpha1.ReasonWaitingForKind, "waits for %s", definition.CRD.Describe())
 		}
 	}
@@ -73,7 +73,7 @@ func (p *planner) obstacle(item *Item) control.Finding {
 // holder is the other Work that holds the object. One that it placed is still
 // its own while missing: it is about to be repaired, or is a Job that has run.
 func (p *planner) holder(item *Item) string {
-	if item.Live == nil && p.entry(item).UID == "" && !object.IsNamespace(item.GroupKind()) {
+	if item.Live == nil && item.Entry.UID == "" && !object.IsNamespace(item.GroupKind()) {
 		if i := slices.IndexFunc(item.Claims, func(claim Claim) bool { return claim.Placed }); i >= 0 {
 			return item.Claims[i].Work
 		}
@@ -144,7 +144,7 @@ func (p *planner) ceiling() object.Tier {
 }
 
 func (p *planner) apply(item *Item) Action {
-	entry, live := p.entry(item), item.Live
+	entry, live := &item.Entry, item.Live
 	action := Action{Verb: Apply, Expected: p.expected(item)}
 	switch {
 	case live == nil && p.isChange(item):
@@ -169,14 +169,14 @@ func (p *planner) expected(item *Item) Expected {
 		Kind:      defined || p.Bundle.Aggregated[item.Group],
 	}
 	if defined {
-		crd := p.items[definition.CRD]
+		crd := p.item(definition.CRD)
 		expected.Schema = crd.Applied || p.now.Sub(crd.Live.AppliedAt).Abs() < schemaLag
 	}
 	return expected
 }
 
 func (p *planner) wantsNamespace(name string) bool {
-	item := p.items[v1alpha1.ObjectReference{Kind: "Namespace", Name: name}]
+	item := p.item(v1alpha1.ObjectReference{Kind: "Namespace", Name: name})
 	return item != nil && item.Manifest != nil
 }
 
@@ -187,7 +187,7 @@ func (p *planner) jobReleases() []Action {
 		if !item.Fresh || item.Released || item.LetGo || !item.awaitsTTL() || !p.isOurs(item) {
 			continue
 		}
-		identified := item.Applied || item.Live.UID == p.entry(item).UID
+		identified := item.Applied || item.Live.UID == item.Entry.UID
 		if !p.Work.Spec.Mode.Places() || item.hasEnded() && (identified || item.Manifest == nil) {
 			actions = append(actions, Action{Verb: LetJobGo, Item: item})
 		}

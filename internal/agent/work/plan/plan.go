@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -86,18 +87,14 @@ type Conclusion struct {
 
 type planner struct {
 	*State
-	now   time.Time
-	items map[v1alpha1.ObjectReference]*Item
+	now time.Time
 	// wantedUIDs is made on first use.
 	wantedUIDs sets.Set[types.UID]
 }
 
 // Plan returns the next step of a pass. It does not change state.
 func Plan(state *State, now time.Time) Step {
-	p := &planner{State: state, now: now, items: make(map[v1alpha1.ObjectReference]*Item, len(state.Items))}
-	for _, item := range state.Items {
-		p.items[item.ObjectReference] = item
-	}
+	p := &planner{State: state, now: now}
 	switch {
 	case p.Work.Spec.Sequence < p.Record.Sequence:
 		return p.standStill(control.Findf(v1alpha1.ReasonStaleSequence,
@@ -135,6 +132,14 @@ func (p *planner) act(actions []Action) Step {
 		}
 	}
 	return step
+}
+
+// item is nil if there is none.
+func (p *planner) item(reference v1alpha1.ObjectReference) *Item {
+	if i, found := slices.BinarySearchFunc(p.Items, reference, (*Item).Compare); found {
+		return p.Items[i]
+	}
+	return nil
 }
 
 // each gathers the actions that choose returns for items that have no problem.

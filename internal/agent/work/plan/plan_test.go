@@ -3,6 +3,7 @@ package plan_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -50,8 +51,14 @@ func (w *world) place(kind, namespace, name string) *plan.Item {
 		Live: &object.Live{UID: types.UID(name), ResourceVersion: "5", Owner: work, Fields: map[string]string{work: "intact"}},
 	}
 	w.Items = append(w.Items, item)
+	slices.SortFunc(w.Items, func(a, b *plan.Item) int { return a.Compare(b.ObjectReference) })
 	w.Record.Entries[reference] = v1alpha1.InventoryEntry{ObjectReference: reference, UID: item.Live.UID, ResourceVersion: "5", Manifest: "placed", Fields: "intact"}
 	return item
+}
+
+func (w *world) plan() plan.Step {
+	w.Stored(w.Record)
+	return plan.Plan(w.State, w.now)
 }
 
 func (w *world) editEntry(item *plan.Item, edit func(*v1alpha1.InventoryEntry)) {
@@ -101,7 +108,7 @@ func fail(item *plan.Item, reason v1alpha1.Reason) { item.Problem = control.Find
 
 // next is the step's actions, or else its reason and leftovers.
 func (w *world) next() string {
-	step := plan.Plan(w.State, w.now)
+	step := w.plan()
 	var parts []string
 	for _, action := range step.Actions {
 		parts = append(parts, fmt.Sprint(action.Verb, " ", action.Item.Name))
@@ -189,7 +196,7 @@ func TestObjectIsListedBeforeItIsWrittenAndOnlyIfItCanBeRead(t *testing.T) {
 	w.web.Fresh = false
 	fail(w.web, v1alpha1.ReasonApplyRefused)
 
-	step := plan.Plan(w.State, w.now)
+	step := w.plan()
 	entries := cmp.Or(step.Record, &inventory.Record{}).Entries
 	if len(step.Actions) != 1 || !entries[w.settings.ObjectReference].Pending {
 		t.Errorf("got %+v after recording %+v, want one apply of a pending entry", step.Actions, entries)
@@ -204,7 +211,7 @@ func TestJobsOutcomeIsRecordedBeforeItIsLetGo(t *testing.T) {
 	job := w.place("Job.batch", "shop", "migrate")
 	job.Manifest.RemovesItself, job.Live.AwaitsTTL, job.Live.Outcome = true, true, v1alpha1.JobComplete
 
-	record := cmp.Or(plan.Plan(w.State, w.now).Record, &inventory.Record{})
+	record := cmp.Or(w.plan().Record, &inventory.Record{})
 	if next, outcome := w.next(), record.Entries[job.ObjectReference].Outcome; next != "let go migrate" || outcome != v1alpha1.JobComplete {
 		t.Errorf("got %q after recording the outcome %q", next, outcome)
 	}
@@ -223,7 +230,7 @@ func TestEveryWaitHasATimer(t *testing.T) {
 		if w.stall(c.stalled); c.problem != "" {
 			fail(w.settings, c.problem)
 		}
-		if got := plan.Plan(w.State, w.now).Conclusion.Wake.Sub(w.now); got != c.want {
+		if got := w.plan().Conclusion.Wake.Sub(w.now); got != c.want {
 			t.Errorf("%s: wakes after %s, want %s", name, got, c.want)
 		}
 	}

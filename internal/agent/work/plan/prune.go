@@ -37,7 +37,7 @@ func (p *planner) prunes() []Action {
 		return nil
 	}
 	reads := p.each(func(item *Item) (Action, bool) {
-		atRest := item.Manifest == nil && p.entry(item).Left && item.Live != nil && p.spared(item) != ""
+		atRest := item.Manifest == nil && item.Entry.Left && item.Live != nil && p.spared(item) != ""
 		return Action{Verb: Read}, item.Manifest == nil && !item.Fresh && !atRest
 	})
 	if len(reads) > 0 {
@@ -67,7 +67,7 @@ func (p *planner) isBeyondUs(item *Item) bool {
 
 // spared says why an object that left the release is not to be deleted, if it is not.
 func (p *planner) spared(item *Item) string {
-	entry, consent := p.entry(item), item.Live.Prune == object.PruneConsented
+	entry, consent := item.Entry, item.Live.Prune == object.PruneConsented
 	switch protection := object.Protection(item.GroupKind(), item.Live.Prune); {
 	case protection != "":
 		return protection

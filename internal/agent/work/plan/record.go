@@ -16,7 +16,7 @@ func (p *planner) record() inventory.Record {
 	}
 	record.Entries = make(map[v1alpha1.ObjectReference]v1alpha1.InventoryEntry, len(p.Items))
 	for _, item := range p.Items {
-		entry, listed := p.Record.Entries[item.ObjectReference]
+		entry, listed := item.Entry, item.Listed
 		switch {
 		case item.Unresolved:
 		case !listed && !item.Fresh && !item.Problem.IsZero():
@@ -35,7 +35,7 @@ func (p *planner) record() inventory.Record {
 }
 
 func (p *planner) wantedEntry(item *Item) v1alpha1.InventoryEntry {
-	entry, listed := p.Record.Entries[item.ObjectReference]
+	entry, listed := item.Entry, item.Listed
 	entry.ObjectReference, entry.Version, entry.Left = item.ObjectReference, item.Version, false
 	if item.hook() != "" {
 		entry.HookAt = p.Work.Spec.Sequence

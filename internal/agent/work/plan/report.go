@@ -65,7 +65,7 @@ func (p *planner) differencesOf(item *Item) []v1alpha1.Difference {
 	case !item.Fresh:
 	case item.Manifest != nil && item.Live == nil && !p.hasRun(item):
 		return []v1alpha1.Difference{{ObjectReference: item.ObjectReference, ValueInHub: object.Present}}
-	case item.Manifest == nil && p.entry(item).HookAt == 0 && !p.isBeyondUs(item) && p.spared(item) == "":
+	case item.Manifest == nil && item.Entry.HookAt == 0 && !p.isBeyondUs(item) && p.spared(item) == "":
 		return []v1alpha1.Difference{{ObjectReference: item.ObjectReference, ValueInMember: object.Present}}
 	}
 	return item.Differences

@@ -54,7 +54,7 @@ func (p *planner) commandFor(item *Item) (commands v1alpha1.RolloutCommands, rea
 
 // owesRetry reports whether a Rollout's abort was an earlier order's verdict. A later order asks for another try.
 func (p *planner) owesRetry(item *Item, rollout *object.Rollout) bool {
-	entry, spec := p.entry(item), p.Work.Spec
+	entry, spec := item.Entry, p.Work.Spec
 	return entry.AbortedAttempt == rollout.Attempt.Attempt && entry.AbortedAt < spec.Sequence && !spec.Rollouts.Abort
 }
 

@@ -20,7 +20,7 @@ import (
 // State is what one pass over a Work knows so far.
 type State struct {
 	Work *v1alpha1.Work
-	// Record is the Inventory as it is stored.
+	// Record is the Inventory as it is stored. Stored sets it.
 	Record inventory.Record
 	// PausedBy is the name of a paused Inventory, if any.
 	PausedBy string
@@ -42,6 +42,14 @@ type State struct {
 	ContactSince time.Time
 }
 
+// Stored takes note of the Inventory as it now is. The Items must be there by then.
+func (s *State) Stored(record inventory.Record) {
+	s.Record = record
+	for _, item := range s.Items {
+		item.Entry, item.Listed = record.Entries[item.ObjectReference]
+	}
+}
+
 // Item is one object.
 type Item struct {
 	v1alpha1.ObjectReference
@@ -50,6 +58,9 @@ type Item struct {
 	CRD string
 	// Manifest is nil if the object has left the release.
 	Manifest *object.Manifest
+	// Entry is the Record's, if it is Listed, and otherwise zero.
+	Entry  v1alpha1.InventoryEntry
+	Listed bool
 	// Unresolved is set if the cluster does not know the kind, and so the
 	// reference is a guess. Problem then says so.
 	Unresolved bool
@@ -107,32 +118,27 @@ func (p *planner) isOurs(item *Item) bool {
 		return live.Owner == p.Work.Name || p.ownerWasEdited(item)
 	}
 	_, applied := live.Fields[p.Work.Name]
-	return applied || live.UID == p.entry(item).UID
+	return applied || live.UID == item.Entry.UID
 }
 
 // ownerWasEdited reports whether a wanted object that we placed names an owner
 // which neither holds it nor has applied it. That is drift like any other.
 func (p *planner) ownerWasEdited(item *Item) bool {
-	entry := p.entry(item)
+	entry := &item.Entry
 	_, applied := item.Live.Fields[item.Live.Owner]
 	return item.Manifest != nil && item.Fresh && item.Holder == "" && !applied && !entry.Left && item.Live.UID == entry.UID
-}
-
-// entry is the item's stored entry, or the zero entry.
-func (p *planner) entry(item *Item) v1alpha1.InventoryEntry {
-	return p.Record.Entries[item.ObjectReference]
 }
 
 // isChange reports whether the manifest is other than the one last applied. If
 // it is the same, applying it is a repair.
 func (p *planner) isChange(item *Item) bool {
-	entry := p.entry(item)
+	entry := &item.Entry
 	return entry.Pending || entry.Left || entry.Manifest != item.Manifest.Hash
 }
 
 // inSync reports whether a wanted object needs no apply.
 func (p *planner) inSync(item *Item) bool {
-	entry, live := p.entry(item), item.Live
+	entry, live := &item.Entry, item.Live
 	switch {
 	case item.Applied || p.hasRun(item) || len(item.Differences) > 0:
 		return true
@@ -145,7 +151,7 @@ func (p *planner) inSync(item *Item) bool {
 
 // hasRun reports whether the item is a Job that removes itself, and has had its run.
 func (p *planner) hasRun(item *Item) bool {
-	entry := p.entry(item)
+	entry := &item.Entry
 	switch {
 	case !item.Manifest.RemovesItself || entry.Outcome == "" || entry.Manifest != item.Manifest.Hash:
 		return false
@@ -161,6 +167,6 @@ func (p *planner) cacheIsBehind(item *Item) bool {
 	if item.Live == nil {
 		return false
 	}
-	order, err := resourceversion.CompareResourceVersion(item.Live.ResourceVersion, p.entry(item).ResourceVersion)
+	order, err := resourceversion.CompareResourceVersion(item.Live.ResourceVersion, item.Entry.ResourceVersion)
 	return err != nil || order < 0
 }

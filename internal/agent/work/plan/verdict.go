@@ -70,7 +70,7 @@ func (p *planner) health(item *Item) control.Finding {
 	case !p.inSync(item):
 		return control.Findf(v1alpha1.ReasonNotReady, "not yet applied")
 	case live == nil: // a Job that has run and removed itself
-		if p.entry(item).Outcome == v1alpha1.JobFailed && !item.Manifest.Ignored {
+		if item.Entry.Outcome == v1alpha1.JobFailed && !item.Manifest.Ignored {
 			return control.Findf(v1alpha1.ReasonObjectFailed, "failed, and has since removed itself")
 		}
 		return control.Finding{}
