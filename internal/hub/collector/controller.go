@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -17,7 +18,11 @@ import (
 	"github.com/slipway/slipway/internal/hub/collector/plan"
 )
 
-const byTenant = "tenant"
+// byContent indexes Works by the key of the Secret that they name.
+const byContent = "content"
+
+// pace keeps a release, each of whose Works wakes the collector, from keeping it busy.
+const pace = time.Second
 
 // Controller declares the controller. Its keys are the names of namespaces.
 func Controller(env wiring.Environment) wiring.Controller {
@@ -27,7 +32,7 @@ func Controller(env wiring.Environment) wiring.Controller {
 	namesOthers := func(before, after client.Object) bool { return !slices.Equal(namedBy(before), namedBy(after)) }
 	return wiring.Controller{
 		Name:       "collector",
-		Reconciler: wiring.Planned(env, observe, plan.Plan),
+		Reconciler: wiring.Paced(env.Clock, pace, wiring.Planned(env, observe, plan.Plan)),
 		Watches: []wiring.Watch{
 			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: itsTenant},
 			{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Keys: itsTenant, Matters: namesOthers},
@@ -35,8 +40,10 @@ func Controller(env wiring.Environment) wiring.Controller {
 			{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: itsTenant, Matters: namesOthers},
 		},
 		Indexes: []wiring.Index{{
-			Side: wiring.Hub, Kind: &v1alpha1.Work{}, Name: byTenant,
-			Values: func(work client.Object) []string { return []string{tenantOf(work)} },
+			Side: wiring.Hub, Kind: &v1alpha1.Work{}, Name: byContent,
+			Values: func(work client.Object) []string {
+				return []string{tenantOf(work) + "/" + content.SecretName(work.(*v1alpha1.Work).Spec.Content)}
+			},
 		}},
 	}
 }
@@ -67,22 +74,13 @@ func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Ob
 		secrets    corev1.SecretList
 		placements v1alpha1.PlacementList
 		releases   v1alpha1.ReleaseList
-		works      v1alpha1.WorkList
 	)
-	inTenant := client.InNamespace(key.Name)
-	for _, read := range []struct {
-		list    client.ObjectList
-		options []client.ListOption
-	}{
-		{&secrets, []client.ListOption{inTenant, client.HasLabels{content.RoleLabel}}},
-		{&placements, []client.ListOption{inTenant, client.UnsafeDisableDeepCopy}},
-		{&releases, []client.ListOption{inTenant, client.UnsafeDisableDeepCopy}},
-		{&works, []client.ListOption{client.MatchingFields{byTenant: key.Name}, client.UnsafeDisableDeepCopy}},
-	} {
-		if err := hub.List(ctx, read.list, read.options...); err != nil {
+	for _, list := range []client.ObjectList{&secrets, &placements, &releases} {
+		if err := hub.List(ctx, list, client.InNamespace(key.Name), client.UnsafeDisableDeepCopy); err != nil {
 			return plan.Observed{}, fmt.Errorf("listing the content of %s and its users: %w", key.Name, err)
 		}
 	}
+	secrets.Items = slices.DeleteFunc(secrets.Items, func(secret corev1.Secret) bool { return secret.Labels[content.RoleLabel] == "" })
 	named := sets.New[v1alpha1.Digest]()
 	for i := range placements.Items {
 		named.Insert(namedBy(&placements.Items[i])...)
@@ -90,8 +88,20 @@ func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Ob
 	for i := range releases.Items {
 		named.Insert(namedBy(&releases.Items[i])...)
 	}
-	for i := range works.Items {
-		named.Insert(namedBy(&works.Items[i])...)
+	// Works are too many to list. They name only indexes, and mostly those that a Release names too.
+	for i := range secrets.Items {
+		secret := &secrets.Items[i]
+		digest, _ := content.DigestOfSecret(secret.Name)
+		if named.Has(digest) || secret.Labels[content.RoleLabel] != content.RoleIndex {
+			continue
+		}
+		var works v1alpha1.WorkList
+		if err := hub.List(ctx, &works, client.MatchingFields{byContent: key.Name + "/" + secret.Name}, client.Limit(1), client.UnsafeDisableDeepCopy); err != nil {
+			return plan.Observed{}, fmt.Errorf("listing the Works that name %s: %w", digest, err)
+		}
+		if len(works.Items) > 0 {
+			named.Insert(digest)
+		}
 	}
 	return plan.Observed{Secrets: secrets.Items, Named: named}, nil
 }

@@ -16,7 +16,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/control/wiring"
 	"github.com/slipway/slipway/internal/hub/release/plan"
 	"github.com/slipway/slipway/internal/hub/schedule"
@@ -29,10 +28,15 @@ const byPlacement = "placement"
 func Controller(env wiring.Environment, objects HubObjects) wiring.Controller {
 	observer := &observer{
 		contacts: contacts{namespaces: sets.New[string]()},
+		reports:  reports{clock: env.Clock, seen: map[client.ObjectKey]report{}},
+		indexes:  indexes{readers: map[client.ObjectKey]*indexReader{}},
 		selector: selector{Environment: env, objects: objects, watched: map[client.ObjectKey]*watched{}},
 		renderer: renderer{Environment: env, failures: map[client.ObjectKey]failures{}},
 	}
-	everyPlacement := placements(env.API, func(client.Object) (string, bool) { return "", true })
+	everyPlacement := placementsThat(env.API, func(*v1alpha1.Placement) bool { return true })
+	chooseByProperties := placementsThat(env.API, func(p *v1alpha1.Placement) bool { return schedule.UsesProperties(p.Spec.Policy) })
+	// One whose cached status is behind is woken when that catches up.
+	mayAwaitContact := placementsThat(env.API, func(p *v1alpha1.Placement) bool { return p.Status.Phase == v1alpha1.PhaseProgressing })
 	controller := wiring.Controller{
 		Name:       "release",
 		Reconciler: wiring.Planned(env, observer.observe, plan.Plan),
@@ -41,12 +45,10 @@ func Controller(env wiring.Environment, objects HubObjects) wiring.Controller {
 		Watches: []wiring.Watch{
 			{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Keys: wiring.Itself},
 			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: everyPlacement, Matters: changesStaging},
-			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: placementsByProperties(env.API), Matters: changesProperties},
-			{Side: wiring.Hub, Kind: &coordinationv1.Lease{}, Keys: everyPlacement, Matters: observer.contacts.note},
-			{Side: wiring.Hub, Kind: &v1alpha1.Tenant{}, Keys: placements(env.API, func(tenant client.Object) (string, bool) { return tenant.GetName(), true })},
-			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: placements(env.API, func(secret client.Object) (string, bool) {
-				return secret.GetNamespace(), secret.GetLabels()[content.RoleLabel] == content.RoleIndex
-			}), Matters: func(_, _ client.Object) bool { return false }},
+			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: chooseByProperties, Matters: changesProperties},
+			{Side: wiring.Hub, Kind: &coordinationv1.Lease{}, Keys: mayAwaitContact, Matters: observer.contacts.note},
+			{Side: wiring.Hub, Kind: &v1alpha1.Tenant{}, Keys: placementsOfTenant(env.API)},
+			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: observer.indexes.naming, Matters: func(_, _ client.Object) bool { return false }},
 		},
 	}
 	for _, kind := range []client.Object{&v1alpha1.Release{}, &v1alpha1.Schedule{}, &v1alpha1.Approval{}, &v1alpha1.Work{}, &rbacv1.Role{}, &rbacv1.RoleBinding{}} {
@@ -81,15 +83,10 @@ func placementOf(object client.Object) (client.ObjectKey, bool) {
 	return key, ok && key.Name != ""
 }
 
-// placements wakes the Placements of the namespace that an object bears on, or all for "".
-func placements(hub client.Reader, namespaceOf func(client.Object) (string, bool)) wiring.KeysFunc {
-	return func(ctx context.Context, object client.Object) ([]client.ObjectKey, error) {
-		namespace, ok := namespaceOf(object)
-		if !ok {
-			return nil, nil
-		}
+func placementsOfTenant(hub client.Reader) wiring.KeysFunc {
+	return func(ctx context.Context, tenant client.Object) ([]client.ObjectKey, error) {
 		var list v1alpha1.PlacementList
-		if err := hub.List(ctx, &list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
+		if err := hub.List(ctx, &list, client.InNamespace(tenant.GetName()), client.UnsafeDisableDeepCopy); err != nil {
 			return nil, fmt.Errorf("listing Placements: %w", err)
 		}
 		return wiring.KeysOf(list.Items), nil
@@ -103,14 +100,14 @@ func changesStaging(before, after client.Object) bool {
 		!equality.Semantic.DeepEqual(a.Labels, b.Labels)
 }
 
-// placementsByProperties wakes the Placements that choose by properties.
-func placementsByProperties(hub client.Reader) wiring.KeysFunc {
+// placementsThat wakes the Placements that are concerned, whatever the object.
+func placementsThat(hub client.Reader, concerned func(*v1alpha1.Placement) bool) wiring.KeysFunc {
 	return func(ctx context.Context, _ client.Object) ([]client.ObjectKey, error) {
 		var list v1alpha1.PlacementList
 		if err := hub.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
 			return nil, fmt.Errorf("listing Placements: %w", err)
 		}
-		return wiring.KeysOf(slices.DeleteFunc(list.Items, func(p v1alpha1.Placement) bool { return !schedule.UsesProperties(p.Spec.Policy) })), nil
+		return wiring.KeysOf(slices.DeleteFunc(list.Items, func(p v1alpha1.Placement) bool { return !concerned(&p) })), nil
 	}
 }
 

@@ -3,17 +3,13 @@ package release
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/control/wiring"
 	"github.com/slipway/slipway/internal/hub/release/plan"
 	"github.com/slipway/slipway/internal/hub/schedule"
@@ -21,6 +17,8 @@ import (
 
 type observer struct {
 	contacts contacts
+	reports  reports
+	indexes  indexes
 	selector selector
 	renderer renderer
 }
@@ -31,6 +29,7 @@ func (o *observer) observe(ctx context.Context, hub wiring.API, key client.Objec
 	if observed.Placement, err = wiring.Find[v1alpha1.Placement](ctx, hub, key); err != nil {
 		return observed, err
 	}
+	observed.ReportedAt = o.reports.firstSeen(key, observed.Placement)
 	if observed.Tenant, err = wiring.Find[v1alpha1.Tenant](ctx, hub, client.ObjectKey{Name: key.Namespace}); err != nil {
 		return observed, err
 	}
@@ -46,8 +45,9 @@ func (o *observer) observe(ctx context.Context, hub wiring.API, key client.Objec
 	if err := hub.List(ctx, &clusters, client.UnsafeDisableDeepCopy); err != nil {
 		return observed, fmt.Errorf("listing clusters: %w", err)
 	}
+	// The plan copies what it changes.
 	for _, list := range []client.ObjectList{&releases, &schedules, &approvals, &works, &roles, &bindings} {
-		if err := hub.List(ctx, list, client.MatchingFields{byPlacement: key.String()}); err != nil {
+		if err := hub.List(ctx, list, client.MatchingFields{byPlacement: key.String()}, client.UnsafeDisableDeepCopy); err != nil {
 			return observed, fmt.Errorf("listing the objects of Placement %s: %w", key, err)
 		}
 	}
@@ -61,15 +61,16 @@ func (o *observer) observe(ctx context.Context, hub wiring.API, key client.Objec
 	if observed.Selection, err = o.selector.observe(ctx, observed); err != nil {
 		return observed, err
 	}
+	o.indexes.begin(observed)
 	// What is stored decides whether a release can be made, and so what is rendered, which is then stored too.
 	observed.Chunks = map[v1alpha1.Digest][]v1alpha1.Digest{}
-	if err := readIndexes(ctx, hub, observed); err != nil {
+	if err := o.indexes.read(ctx, hub, observed); err != nil {
 		return observed, err
 	}
 	if observed.Renderings, err = o.renderer.observe(ctx, observed); err != nil || len(observed.Renderings) == 0 {
 		return observed, err
 	}
-	return observed, readIndexes(ctx, hub, observed)
+	return observed, o.indexes.read(ctx, hub, observed)
 }
 
 // verifyAbsences asks the server in the cases where the plan would act on
@@ -102,43 +103,6 @@ func verifyAbsences(ctx context.Context, live client.Reader, observed *plan.Obse
 			return fmt.Errorf("looking for remaining Works: %w", err)
 		}
 		observed.Works = works.Items
-	}
-	return nil
-}
-
-// readIndexes adds to observed.Chunks those of each content that the plan may have to grant.
-func readIndexes(ctx context.Context, hub client.Reader, observed plan.Observed) error {
-	if observed.Placement == nil {
-		return nil
-	}
-	named := sets.New[v1alpha1.Digest]()
-	if wanted := observed.Placement.Spec.Content; wanted != nil {
-		named.Insert(wanted.Digests()...)
-	}
-	for _, release := range observed.Releases {
-		named.Insert(release.Spec.Content.Digests()...)
-	}
-	for _, work := range observed.Works {
-		named.Insert(work.Spec.Content)
-	}
-	for _, rendering := range observed.Renderings {
-		named.Insert(slices.Collect(maps.Values(rendering.Clusters))...)
-	}
-	for _, digest := range sets.List(named) {
-		if observed.Chunks[digest] != nil {
-			continue
-		}
-		secret, err := wiring.Find[corev1.Secret](ctx, hub, client.ObjectKey{Namespace: observed.Key.Namespace, Name: content.SecretName(digest)})
-		if err != nil {
-			return err
-		}
-		if secret == nil {
-			continue
-		}
-		// An index that does not open is as good as none, and the plan says so.
-		if index, err := content.OpenIndex(secret); err == nil {
-			observed.Chunks[digest] = index.Chunks
-		}
 	}
 	return nil
 }

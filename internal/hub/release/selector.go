@@ -199,6 +199,8 @@ func (s *selector) read(ctx context.Context, observed plan.Observed, w *watched)
 	if err != nil {
 		return invalid(fmt.Errorf("the selected objects: %w", err))
 	}
+	ctx, cancel := context.WithTimeout(ctx, content.UploadTimeout)
+	defer cancel()
 	uploader, err := content.NewUploader(ctx, s.API.Live, s.API, home)
 	if err == nil {
 		err = uploader.Upload(ctx, packed)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -73,24 +74,31 @@ func ClustersOf(tenant *v1alpha1.Tenant, all []v1alpha1.MemberCluster) ([]*v1alp
 	if err != nil {
 		return nil, fmt.Errorf("the clusterSelector of Tenant %s: %w", tenant.Name, err)
 	}
-	var clusters []*v1alpha1.MemberCluster
+	type ranked struct {
+		order   int64
+		name    string
+		cluster *v1alpha1.MemberCluster
+	}
+	ranking := make([]ranked, 0, len(all))
 	for i := range all {
-		if all[i].DeletionTimestamp == nil && selector.Matches(labels.Set(all[i].Labels)) {
-			clusters = append(clusters, &all[i])
+		if cluster := &all[i]; cluster.DeletionTimestamp == nil && selector.Matches(labels.Set(cluster.Labels)) {
+			ranking = append(ranking, ranked{order(cluster), cluster.Name, cluster})
 		}
 	}
-	slices.SortFunc(clusters, Compare)
+	slices.SortFunc(ranking, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.order, b.order), strings.Compare(a.name, b.name)) })
+	clusters := make([]*v1alpha1.MemberCluster, len(ranking))
+	for i := range ranking {
+		clusters[i] = ranking[i].cluster
+	}
 	return clusters, nil
 }
 
-// Compare orders clusters by their order label, and then by name.
-func Compare(a, b *v1alpha1.MemberCluster) int {
-	return cmp.Or(cmp.Compare(order(a), order(b)), cmp.Compare(a.Name, b.Name))
-}
-
+// order is a cluster's order label. One without comes last.
 func order(cluster *v1alpha1.MemberCluster) int64 {
-	if order, err := strconv.ParseInt(cluster.Labels[v1alpha1.OrderLabel], 10, 64); err == nil {
-		return order
+	if label, has := cluster.Labels[v1alpha1.OrderLabel]; has {
+		if order, err := strconv.ParseInt(label, 10, 64); err == nil {
+			return order
+		}
 	}
 	return math.MaxInt64
 }

@@ -34,6 +34,8 @@ type Observed struct {
 	Clusters []v1alpha1.MemberCluster
 	// Silent are those that have not renewed their Lease since this hub started.
 	Silent sets.Set[string]
+	// ReportedAt is about when the Placement was last written.
+	ReportedAt time.Time
 	// These lists have the objects of any Placement that has had this name.
 	Releases  []v1alpha1.Release
 	Schedules []v1alpha1.Schedule
@@ -115,7 +117,7 @@ func Plan(observed Observed, now time.Time) control.Plan {
 	p.move()
 	p.steerRollouts()
 	p.followTenant()
-	p.dropDeselected()
+	p.dropLeavers()
 	pinned := p.pin()
 	define, bind, revoke := p.access()
 	finding = control.Worst([]control.Finding{p.checkPolicy(), blocker, finding, p.scheduled})
@@ -149,7 +151,7 @@ func (p *planner) admit() control.Finding {
 	}
 	var err error
 	if p.tenants, err = stage.ClustersOf(p.Tenant, p.Clusters); err != nil {
-		return control.Findf(v1alpha1.ReasonInvalidSpec, "Cannot use %v", err)
+		return invalid(err)
 	}
 	p.clusters = p.tenants
 	return control.Finding{}
@@ -158,15 +160,18 @@ func (p *planner) admit() control.Finding {
 // guarded makes a plan of steps that run only if the Placement and its latest
 // Schedule and Release are as observed, and only after those record the decisions.
 func (p *planner) guarded(steps ...[]control.Action) control.Plan {
-	plan := p.timers
+	acts := p.scheduling != nil || slices.ContainsFunc(steps, func(step []control.Action) bool { return len(step) > 0 })
 	var record []control.Action
 	if p.latest != nil {
-		observed := p.releases[len(p.releases)-1]
-		if !equality.Semantic.DeepEqual(observed.Status, p.latest.Status) {
+		switch observed := p.releases[len(p.releases)-1]; {
+		case equality.Semantic.DeepEqual(observed.Status, p.latest.Status):
+		case !acts && isReleaseNews(observed.Status, p.latest.Status) && p.withholdsNews():
+		default:
 			record = step(control.Action{Verb: control.UpdateStatus, Object: p.latest, Reason: transition(observed, p.latest)})
 		}
 	}
-	if record == nil && p.scheduling == nil && !slices.ContainsFunc(steps, func(step []control.Action) bool { return len(step) > 0 }) {
+	plan := p.timers
+	if record == nil && !acts {
 		return plan
 	}
 	confirmations := step(confirm(p.Placement))
@@ -208,7 +213,7 @@ func (p *planner) report(finding control.Finding) []control.Action {
 			status.StableRelease = p.latest.StableAfter()
 		}
 	}
-	if equality.Semantic.DeepEqual(*status, p.Placement.Status) {
+	if equality.Semantic.DeepEqual(*status, p.Placement.Status) || isPlacementNews(p.Placement.Status, *status) && p.withholdsNews() {
 		return nil
 	}
 	return step(control.Action{Verb: control.UpdateStatus, Object: placement})

@@ -40,7 +40,7 @@ func (p *planner) remove() control.Plan {
 	if blocker := p.admit(); !blocker.IsZero() {
 		return p.guarded(p.report(blocker))
 	}
-	p.dropDeselected()
+	p.dropLeavers()
 	finding := p.deleteByStage()
 	return p.guarded(p.report(finding), p.orders)
 }
@@ -67,7 +67,7 @@ func (p *planner) deleteByStage() control.Finding {
 	}
 	fleet, err := stage.Assign(strategy, p.clusters)
 	if err != nil {
-		return control.Findf(v1alpha1.ReasonInvalidSpec, "Cannot use %v", err)
+		return invalid(err)
 	}
 	done := func(cluster *v1alpha1.MemberCluster) bool { return p.works[cluster.Name] == nil }
 	started := func(cluster *v1alpha1.MemberCluster) bool {

@@ -39,8 +39,8 @@ func largeFleet(size int) *plan.Observed {
 	return observed
 }
 
-// settle follows plans, with agents that are healthy at once, and returns all that was written.
-func settle(observed *plan.Observed) (written []control.Object) {
+// settle follows plans, with agents that give a verdict at once, and returns all that was written.
+func settle(observed *plan.Observed, verdict v1alpha1.Verdict) (written []control.Object) {
 	for before := -1; len(written) > before; {
 		before = len(written)
 		for _, action := range slices.Concat(plan.Plan(*observed, time.Unix(1, 0)).Steps...) {
@@ -59,7 +59,7 @@ func settle(observed *plan.Observed) (written []control.Object) {
 			case *rbacv1.RoleBinding:
 				observed.Bindings = []rbacv1.RoleBinding{*object}
 			case *v1alpha1.Work:
-				object.Status = v1alpha1.WorkStatus{Release: object.Spec.Release, Verdict: v1alpha1.VerdictHealthy}
+				object.Status = v1alpha1.WorkStatus{Release: object.Spec.Release, Verdict: verdict}
 				observed.Works = append(observed.Works, *object)
 			}
 		}
@@ -70,7 +70,7 @@ func settle(observed *plan.Observed) (written []control.Object) {
 func TestNothingOutgrowsEtcdAt5000Clusters(t *testing.T) {
 	const size, etcdLimit = 5000, 1536 << 10
 	observed := largeFleet(size)
-	written := settle(observed)
+	written := settle(observed, v1alpha1.VerdictHealthy)
 	if phase := observed.Placement.Status.Phase; phase != v1alpha1.PhaseSucceeded || len(written) > size+10 {
 		t.Errorf("the release is %s after %d writes, want Succeeded after about one for each cluster", phase, len(written))
 	}

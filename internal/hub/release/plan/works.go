@@ -106,18 +106,17 @@ func (p *planner) followTenant() {
 	}
 }
 
-// dropDeselected withdraws the Works of clusters that are the tenant's no
-// longer.
-func (p *planner) dropDeselected() {
-	deselected := maps.Clone(p.works)
+// dropLeavers withdraws the Works of clusters that are the tenant's no longer.
+func (p *planner) dropLeavers() {
+	leavers := maps.Clone(p.works)
 	for _, cluster := range p.tenants {
-		delete(deselected, cluster.Name)
+		delete(leavers, cluster.Name)
 	}
-	if len(deselected) == 0 {
+	if len(leavers) == 0 {
 		return
 	}
 	confirmations := step(confirm(p.Tenant))
-	for _, name := range slices.Sorted(maps.Keys(deselected)) {
+	for _, name := range slices.Sorted(maps.Keys(leavers)) {
 		confirmations = append(confirmations, confirm(p.member(name)))
 		p.withdraw(name, "The cluster is not the tenant's")
 	}
