@@ -25,17 +25,31 @@ import (
 // observer reads what bears on one Rollout.
 type observer struct {
 	api wiring.API
-	// own reads the Rollout and what it makes: from the cache, or from the server.
-	// Users' objects always come from the server, and are cached only by name.
-	own client.Reader
+	// own is where the Rollout and what it makes are read. Users' objects always
+	// come from the server, and are cached only by name.
+	own source
 	plan.Observed
 }
 
+type source bool
+
+const (
+	fromCache  source = false
+	fromServer source = true
+)
+
+func (o *observer) reader(from source) client.Reader {
+	if from == fromServer {
+		return o.api.Live
+	}
+	return o.api
+}
+
 // observe returns no Rollout if there is none.
-func observe(ctx context.Context, api wiring.API, own client.Reader, key client.ObjectKey) (plan.Observed, error) {
+func observe(ctx context.Context, api wiring.API, own source, key client.ObjectKey) (plan.Observed, error) {
 	o := &observer{api: api, own: own}
 	var err error
-	if o.Rollout, err = wiring.Find[v1alpha1.Rollout](ctx, own, key); o.Rollout == nil {
+	if o.Rollout, err = wiring.Find[v1alpha1.Rollout](ctx, o.reader(own), key); o.Rollout == nil {
 		return plan.Observed{}, err
 	}
 	// Pods come last, so that their count is the freshest fact.
@@ -51,9 +65,13 @@ func (o *observer) key(name string) client.ObjectKey {
 	return client.ObjectKey{Namespace: o.Rollout.Namespace, Name: name}
 }
 
-func (o *observer) listMade(ctx context.Context, reader client.Reader, list client.ObjectList) error {
-	err := reader.List(ctx, list, client.InNamespace(o.Rollout.Namespace), client.MatchingLabels{v1alpha1.RolloutLabel: o.Rollout.Name})
-	if err != nil {
+// listMade may give the cache's own objects, which the plan copies to change.
+func (o *observer) listMade(ctx context.Context, from source, list client.ObjectList) error {
+	var its client.ListOption = client.MatchingFields{byRollout: o.Rollout.Name}
+	if from == fromServer {
+		its = client.MatchingLabels{v1alpha1.RolloutLabel: o.Rollout.Name}
+	}
+	if err := o.reader(from).List(ctx, list, client.InNamespace(o.Rollout.Namespace), its, client.UnsafeDisableDeepCopy); err != nil {
 		return fmt.Errorf("reading the %T: %w", list, err)
 	}
 	return nil
@@ -88,7 +106,7 @@ func (o *observer) config(ctx context.Context) (err error) {
 	}
 	for _, wanted := range o.Revision.Copies {
 		config := plan.Config{Copy: wanted}
-		if config.Made, err = o.findConfig(ctx, o.own, wanted.Source.Kind, wanted.Name); err == nil && config.Made == nil {
+		if config.Made, err = o.findConfig(ctx, o.reader(o.own), wanted.Source.Kind, wanted.Name); err == nil && config.Made == nil {
 			config.Original, err = o.findConfig(ctx, o.api.Live, wanted.Source.Kind, wanted.Source.Name)
 		}
 		if err != nil {
@@ -116,16 +134,16 @@ func (o *observer) findConfig(ctx context.Context, reader client.Reader, kind, n
 func (o *observer) analysis(ctx context.Context) error {
 	var runs v1alpha1.AnalysisRunList
 	if !isAnalysed(o.Rollout) { // There are at most leftovers to tidy.
-		err := o.listMade(ctx, o.api, &runs)
+		err := o.listMade(ctx, fromCache, &runs)
 		o.Runs = runs.Items
 		return err
 	}
 	var local v1alpha1.AnalysisTemplateList
 	var global v1alpha1.ClusterAnalysisTemplateList
-	if err := o.own.List(ctx, &local, client.InNamespace(o.Rollout.Namespace)); err != nil {
+	if err := o.reader(o.own).List(ctx, &local, client.InNamespace(o.Rollout.Namespace)); err != nil {
 		return fmt.Errorf("reading AnalysisTemplates: %w", err)
 	}
-	if err := o.own.List(ctx, &global); err != nil {
+	if err := o.reader(o.own).List(ctx, &global); err != nil {
 		return fmt.Errorf("reading ClusterAnalysisTemplates: %w", err)
 	}
 	o.Templates = compose.Templates{Local: byName(local.Items), Cluster: byName(global.Items)}
@@ -173,11 +191,11 @@ func (o *observer) pods(ctx context.Context) error {
 	if err := o.listMade(ctx, o.own, &sets); err != nil {
 		return err
 	}
-	var reader client.Reader = o.api
+	from := fromCache
 	if plan.RestartPending(o.Rollout) {
-		reader = o.own
+		from = o.own
 	}
-	err := o.listMade(ctx, reader, &pods)
+	err := o.listMade(ctx, from, &pods)
 	o.ReplicaSets, o.Pods = sets.Items, pods.Items
 	return err
 }

@@ -25,7 +25,7 @@ type reconciler struct{ wiring.Environment }
 // Reconcile lets the cache say that nothing needs doing, but never that something
 // does. A budget spans several objects, so no precondition could guard it.
 func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	observed, err := observe(ctx, r.API, r.API, request.NamespacedName)
+	observed, err := observe(ctx, r.API, fromCache, request.NamespacedName)
 	if observed.Rollout == nil {
 		return reconcile.Result{}, err
 	}
@@ -34,7 +34,7 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 		return wiring.WakeAt(decision.Wake, r.Clock), nil
 	}
 
-	if observed, err = observe(ctx, r.API, r.API.Live, request.NamespacedName); observed.Rollout == nil {
+	if observed, err = observe(ctx, r.API, fromServer, request.NamespacedName); observed.Rollout == nil {
 		return reconcile.Result{}, err
 	}
 	decision = plan.Plan(observed, r.Clock.Now())

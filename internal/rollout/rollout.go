@@ -4,10 +4,10 @@ package rollout
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -19,6 +19,9 @@ import (
 
 // byReference indexes Rollouts by the objects that they name, as KIND/NAME.
 const byReference = "reference"
+
+// byRollout indexes what Rollouts make by the name of its maker.
+const byRollout = "rollout"
 
 // anyTemplate stands for every analysis template, since one may include others.
 const anyTemplate = "AnalysisTemplate/*"
@@ -41,7 +44,12 @@ func Controller(env wiring.Environment) wiring.Controller {
 		Name:       "rollout",
 		Reconciler: reconciler{env},
 		Workers:    8,
-		Indexes:    []wiring.Index{{Side: wiring.Member, Kind: &v1alpha1.Rollout{}, Name: byReference, Values: references}},
+		Indexes: []wiring.Index{
+			{Side: wiring.Member, Kind: &v1alpha1.Rollout{}, Name: byReference, Values: references},
+			{Side: wiring.Member, Kind: &appsv1.ReplicaSet{}, Name: byRollout, Values: maker},
+			{Side: wiring.Member, Kind: &corev1.Pod{}, Name: byRollout, Values: maker},
+			{Side: wiring.Member, Kind: &v1alpha1.AnalysisRun{}, Name: byRollout, Values: maker},
+		},
 		Watches: []wiring.Watch{
 			{Side: wiring.Member, Kind: &v1alpha1.Rollout{}, Keys: wiring.Itself, Matters: isMoreThanARefusal},
 			{Side: wiring.Member, Kind: &appsv1.ReplicaSet{}, Keys: labelled},
@@ -57,6 +65,8 @@ func Controller(env wiring.Environment) wiring.Controller {
 		},
 	}
 }
+
+func maker(object client.Object) []string { return []string{object.GetLabels()[v1alpha1.RolloutLabel]} }
 
 func references(object client.Object) []string {
 	rollout := object.(*v1alpha1.Rollout)
@@ -96,6 +106,5 @@ func isMoreThanARefusal(before, after client.Object) bool {
 // podMatters passes over what the pod's ReplicaSet tells of, such as its readiness.
 func podMatters(before, after client.Object) bool {
 	a, b := before.(*corev1.Pod), after.(*corev1.Pod)
-	return podtrouble.Of(a) != podtrouble.Of(b) || !equality.Semantic.DeepEqual(a.Labels, b.Labels) ||
-		!equality.Semantic.DeepEqual(a.Annotations, b.Annotations) || !a.DeletionTimestamp.Equal(b.DeletionTimestamp)
+	return podtrouble.Of(a) != podtrouble.Of(b) || !maps.Equal(a.Labels, b.Labels) || !maps.Equal(a.Annotations, b.Annotations) || !a.DeletionTimestamp.Equal(b.DeletionTimestamp)
 }

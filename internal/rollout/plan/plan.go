@@ -125,6 +125,7 @@ func (p *planner) run() {
 	}
 	p.count(next)
 	p.conclude(finding)
+	p.withholdNews()
 }
 
 func (p *planner) do(action control.Action) { p.plan.Then(action) }

@@ -41,19 +41,27 @@ func (p *planner) countAvailable(pods []*corev1.Pod) (count int32) {
 // shortage says how many pods a version lacks, and why if that is known.
 func (p *planner) shortage(v *version, want int32) string {
 	text := fmt.Sprintf("Revision %s has %d of %s available", v.hash, v.available, control.Count(want, "pod"))
+	if trouble := v.trouble(); trouble != "" {
+		text += "; " + trouble
+	}
+	return text
+}
+
+// trouble is a clause about what keeps the version's pods from running, or empty.
+func (v *version) trouble() string {
 	for _, pod := range v.pods {
 		if trouble := podtrouble.Of(pod); trouble != "" {
-			return text + "; the pod " + pod.Name + " " + trouble
+			return "the pod " + pod.Name + " " + trouble
 		}
 	}
 	if v.set != nil {
 		for _, condition := range v.set.Status.Conditions {
 			if condition.Type == appsv1.ReplicaSetReplicaFailure && condition.Status == corev1.ConditionTrue {
-				return text + "; " + condition.Message
+				return condition.Message
 			}
 		}
 	}
-	return text
+	return ""
 }
 
 // stableShortage is a sentence to add where stable's lack of pods may be the cause of a wait.

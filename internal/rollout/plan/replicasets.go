@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
@@ -28,22 +27,25 @@ func (p *planner) shapeReplicaSets(m *move) {
 			}
 			continue
 		}
+		isOrphan, role := metav1.GetControllerOfNoCopy(v.set) == nil, p.roleOf(v, m)
+		isOutdated := size > 0 && (v.set.Spec.MinReadySeconds != p.Rollout.Spec.MinReadySeconds || lacksRole(&v.set.Spec.Template.ObjectMeta, role))
+		if size == v.size && !isOrphan && !isOutdated {
+			continue
+		}
 		set := v.set.DeepCopy()
 		set.Spec.Replicas = &size
-		if metav1.GetControllerOfNoCopy(set) == nil {
+		if isOrphan {
 			set.OwnerReferences = append(set.OwnerReferences, p.ownerReference())
 		}
-		if size > 0 {
+		if isOutdated {
 			set.Spec.MinReadySeconds = p.Rollout.Spec.MinReadySeconds
-			setRole(&set.Spec.Template.ObjectMeta, p.roleOf(v, m))
+			setRole(&set.Spec.Template.ObjectMeta, role)
 		}
-		if !equality.Semantic.DeepEqual(set, v.set) {
-			action := control.Action{Verb: control.Patch, Object: set, Before: v.set}
-			if size != v.size {
-				action.Reason = fmt.Sprintf("Scaled from %d to %d", v.size, size)
-			}
-			p.do(action)
+		action := control.Action{Verb: control.Patch, Object: set, Before: v.set}
+		if size != v.size {
+			action.Reason = fmt.Sprintf("Scaled from %d to %d", v.size, size)
 		}
+		p.do(action)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -58,6 +57,13 @@ func setRole(metadata *metav1.ObjectMeta, role *v1alpha1.RoleMetadata) {
 	metav1.SetMetaDataAnnotation(metadata, v1alpha1.RoleAnnotation, string(keys))
 }
 
+// lacksRole reports whether setRole would change anything.
+func lacksRole(metadata *metav1.ObjectMeta, role *v1alpha1.RoleMetadata) bool {
+	marked := metav1.ObjectMeta{Labels: maps.Clone(metadata.Labels), Annotations: maps.Clone(metadata.Annotations)}
+	setRole(&marked, role)
+	return !maps.Equal(marked.Labels, metadata.Labels) || !maps.Equal(marked.Annotations, metadata.Annotations)
+}
+
 // markPods gives running pods their role, which a ReplicaSet gives only to new ones.
 func (p *planner) markPods(m *move) {
 	for _, v := range p.versions {
@@ -66,8 +72,9 @@ func (p *planner) markPods(m *move) {
 		}
 		role := p.roleOf(v, m)
 		for _, pod := range v.pods {
-			marked := pod.DeepCopy()
-			if setRole(&marked.ObjectMeta, role); !equality.Semantic.DeepEqual(marked.ObjectMeta, pod.ObjectMeta) {
+			if lacksRole(&pod.ObjectMeta, role) {
+				marked := pod.DeepCopy()
+				setRole(&marked.ObjectMeta, role)
 				p.do(control.Action{Verb: control.Patch, Object: marked, Before: pod})
 			}
 		}
