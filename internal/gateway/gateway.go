@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"runtime"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -37,6 +38,10 @@ import (
 
 // leaveTimeout keeps an API server that has gone from holding up the exit.
 const leaveTimeout = time.Second
+
+// heapFloor is counted by the garbage collector and never touched, so it takes no memory itself. With
+// only its small table to count, a busy replica would collect 20 times a second, and its p99 would show it.
+const heapFloor = 32 << 20
 
 // Options configure a replica.
 type Options struct {
@@ -73,6 +78,7 @@ func Controllers(self *replica.Replica, server *proxy.Proxy, options Options) []
 
 // Run runs a replica until ctx ends, and then lets its requests finish.
 func Run(ctx context.Context, options Options, logger logr.Logger) (err error) {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	mgr, err := wiring.NewManager(options.Cluster, cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{

@@ -99,6 +99,9 @@ func closed(sets []*Set) string {
 
 // involving returns the sets that apply to a request, the most specific first.
 func (b Bindings) involving(route, service types.NamespacedName, consumer *Consumer) []*Set {
+	if len(b) == 0 {
+		return nil
+	}
 	var sets []*Set
 	forAll := func(scope Scope) {
 		if set := b[scope]; set != nil {

@@ -32,7 +32,7 @@ type Exchange struct {
 	chosen  []*Instance
 	// What plugins hand from Request to Response.
 	origin, correlationID string
-	quota                 http.Header
+	quota                 quota
 	preflight             bool
 }
 

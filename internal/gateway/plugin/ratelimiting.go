@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"net/http"
 	"strconv"
@@ -84,41 +83,42 @@ func (p *rateLimiting) Request(e *Exchange) *Reply {
 	source, scope := e.running.Source, e.running.Scope
 	key := strings.Join([]string{source.Namespace, source.Name, scope.Route.String(), scope.Service.String(), scope.Namespace, p.identity(e)}, " ")
 	used, admitted := e.Counters.take(key, p.limits, e.Now)
-	if !p.HideClientHeaders {
-		e.quota = p.describe(e, used, admitted)
-	}
-	if !admitted {
+	if e.quota = (quota{used, admitted, !p.HideClientHeaders}); !admitted {
 		return e.Reject(p.ErrorCode, p.ErrorMessage)
 	}
 	return nil
 }
 
-func (p *rateLimiting) describe(e *Exchange, used perPeriod, admitted bool) http.Header {
-	header := http.Header{}
-	set := func(name string, value int64) { header.Set(name, strconv.FormatInt(value, 10)) }
+// quota is how a request fared. It is zero if another plugin answered first.
+type quota struct {
+	used            perPeriod
+	admitted, shown bool
+}
+
+func (p *rateLimiting) Response(e *Exchange, response *http.Response) error {
+	if !e.quota.shown {
+		return nil
+	}
+	// The names are canonical already.
+	set := func(name string, value int64) { response.Header[name] = []string{strconv.FormatInt(value, 10)} }
 	tightest, least := second, int64(math.MaxInt64)
 	for period := range periods {
 		if p.limits[period] == 0 {
 			continue
 		}
-		remaining := max(0, p.limits[period]-used[period])
-		set("X-RateLimit-Limit-"+period.String(), p.limits[period])
-		set("X-RateLimit-Remaining-"+period.String(), remaining)
+		remaining := max(0, p.limits[period]-e.quota.used[period])
+		set("X-Ratelimit-Limit-"+period.String(), p.limits[period])
+		set("X-Ratelimit-Remaining-"+period.String(), remaining)
 		if remaining <= least {
 			tightest, least = period, remaining
 		}
 	}
 	reset := tightest.end(e.Now) - e.Now.Unix()
-	set("RateLimit-Limit", p.limits[tightest])
-	set("RateLimit-Remaining", least)
-	set("RateLimit-Reset", reset)
-	if !admitted {
+	set("Ratelimit-Limit", p.limits[tightest])
+	set("Ratelimit-Remaining", least)
+	set("Ratelimit-Reset", reset)
+	if !e.quota.admitted {
 		set("Retry-After", reset)
 	}
-	return header
-}
-
-func (*rateLimiting) Response(e *Exchange, response *http.Response) error {
-	maps.Copy(response.Header, e.quota)
 	return nil
 }

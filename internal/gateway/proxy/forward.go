@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"net/http/httputil"
@@ -39,7 +38,7 @@ func (c *call) forward(addresses []netip.AddrPort) (reply *plugin.Reply) {
 	(&httputil.ReverseProxy{
 		Transport:      failover{transport, addresses},
 		BufferPool:     &c.proxy.buffers,
-		ErrorLog:       log.New(io.Discard, "", 0), // It has only to say that a client or backend hung up.
+		ErrorLog:       c.proxy.silence,
 		Rewrite:        keepAsPrepared,
 		ModifyResponse: c.finish,
 		ErrorHandler:   func(_ http.ResponseWriter, _ *http.Request, err error) { reply = c.failure(err) },

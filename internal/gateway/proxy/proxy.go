@@ -3,6 +3,8 @@
 package proxy
 
 import (
+	"io"
+	"log"
 	"net/http"
 	"net/netip"
 	"sync"
@@ -62,6 +64,8 @@ type Proxy struct {
 	// hasty gives a backend DefaultTimeout to start its answer; patient leaves that to the rule.
 	hasty, patient *http.Transport
 	buffers        bufferPool
+	// silence is for ReverseProxy, which has only to say that a client or backend hung up.
+	silence *log.Logger
 	// failures keeps a broken backend from flooding the log.
 	failures rate.Sometimes
 
@@ -76,6 +80,7 @@ func New(options Options) *Proxy {
 	p := &Proxy{
 		Options: options, counters: plugin.NewCounters(MaxRateIdentities), metrics: newMetrics(options.Metrics),
 		hasty: newTransport(DefaultTimeout), patient: newTransport(0), failures: rate.Sometimes{Interval: time.Second}, ports: map[int32]*port{},
+		silence: log.New(io.Discard, "", 0),
 	}
 	p.current.Store(&config{})
 	return p

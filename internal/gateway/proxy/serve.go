@@ -46,9 +46,12 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request, socket int32) {
 	var id [16]byte
 	rand.Read(id[:])
 	client, _ := netip.ParseAddrPort(r.RemoteAddr)
+	// The server has read what it needs of the header, so only the rest is copied.
+	request := r.WithContext(r.Context())
+	request.URL = new(*r.URL)
 	c := &call{
 		Exchange: &plugin.Exchange{
-			Request: r.Clone(r.Context()), ID: hex.EncodeToString(id[:]), Client: client.Addr().Unmap().WithZone(""), Now: p.Clock.Now(), Counters: p.counters,
+			Request: request, ID: hex.EncodeToString(id[:]), Client: client.Addr().Unmap().WithZone(""), Now: p.Clock.Now(), Counters: p.counters,
 		},
 		proxy: p, config: p.current.Load(), writer: w, socket: socket, host: hostname(r.Host),
 	}
@@ -144,8 +147,9 @@ func (c *call) vouch() {
 	}
 	plugin.DropIdentity(header)
 	maps.DeleteFunc(header, func(name string, _ []string) bool { return isForwarding(name) })
-	header.Set("X-Forwarded-For", c.Client.String())
-	header.Set("X-Real-Ip", c.Client.String())
+	client := c.Client.String()
+	header.Set("X-Forwarded-For", client)
+	header.Set("X-Real-Ip", client)
 	header.Set("X-Forwarded-Host", c.Request.Host)
 	header.Set("X-Forwarded-Proto", c.scheme())
 }

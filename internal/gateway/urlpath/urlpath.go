@@ -4,6 +4,7 @@ package urlpath
 
 import (
 	"errors"
+	"fmt"
 	"net/url"
 	"path"
 	"regexp"
@@ -58,7 +59,22 @@ func Of(u *url.URL) string {
 	return escapeRest(u.RawPath)
 }
 
-var unescaped = regexp.MustCompile(`[^A-Za-z0-9._~!$&'()*+,;=:@/%\[\]-]`)
-
 // escapeRest escapes what a path cannot hold, and leaves existing escapes alone.
-func escapeRest(path string) string { return unescaped.ReplaceAllStringFunc(path, url.PathEscape) }
+func escapeRest(path string) string {
+	if !strings.ContainsFunc(path, needsEscape) {
+		return path
+	}
+	var escaped strings.Builder
+	for i := range len(path) {
+		if needsEscape(rune(path[i])) {
+			fmt.Fprintf(&escaped, "%%%02X", path[i])
+		} else {
+			escaped.WriteByte(path[i])
+		}
+	}
+	return escaped.String()
+}
+
+func needsEscape(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("/-._~!$&'()*+,;=:@%[]", r)
+}
