@@ -64,10 +64,12 @@ func (d *draft) refusal(submitted submission) error {
 	return err
 }
 
-// validate asks the hub, by a dry run.
+// validate asks the hub, by a dry run, about what the user wrote. A new content alone is always valid.
 func (d *draft) validate(ctx context.Context, hub client.Client, submitted submission) error {
-	if !d.changed {
-		return nil
+	if before := d.snapshot.Placement.DeepCopy(); before != nil {
+		if before.Spec.Content = d.placement.Spec.Content; equality.Semantic.DeepEqual(before, d.placement) {
+			return nil
+		}
 	}
 	return submitted.file.explain(writePlacement(ctx, client.NewDryRunClient(hub), d.snapshot.Placement, d.placement.DeepCopy()))
 }

@@ -68,12 +68,9 @@ has found another in its place stays there.`,
 	return cmd
 }
 
-func clusterArgument(cmd *cobra.Command, args []string) error {
-	switch {
-	case len(args) != 1:
+func clusterArgument(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
 		return fmt.Errorf("expected one CLUSTER, and got %d arguments", len(args))
-	case cmd.Flags().Changed("tenant"):
-		return errors.New("--tenant has no meaning here: this concerns the placements of all tenants")
 	}
 	return checkName("cluster", args[0], v1alpha1.MaxClusterNameLength)
 }

@@ -27,8 +27,9 @@ func (p *program) leaveCommand() *cobra.Command {
 		Use:   "leave CLUSTER [--member-context CONTEXT [--uninstall]]",
 		Short: "Take a cluster out of the fleet, and revoke its credentials",
 		Long: `Leave deletes the MemberCluster, and revokes every credential that it was given.
-Its workloads keep running, and get no more releases or repairs. Its agent stays,
-since Rollouts need it, unless --uninstall is given.`,
+Its workloads keep running, and get no more releases. With --member-context its
+agent also stops repairing them. The agent stays, since Rollouts need it, unless
+--uninstall is given.`,
 		Example: "  slipway leave prod-eu --member-context prod-eu",
 		Args:    clusterArgument,
 		RunE:    p.connected(func(ctx context.Context, s *session, args []string) error { return s.leave(ctx, args[0], &flags) }),

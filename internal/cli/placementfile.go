@@ -52,7 +52,7 @@ func readPlacementFile(path string, stdin io.Reader, key client.ObjectKey) (*pla
 	case placement.Namespace != "" && placement.Namespace != key.Namespace:
 		return nil, file.document.Errorf("metadata.namespace", "the Placement is in namespace %q, and the tenant is %q; pass --tenant", placement.Namespace, key.Namespace)
 	case placement.Spec.Content != nil:
-		return nil, file.document.Errorf("spec.content", "spec.content comes from -f; take it out of the file")
+		return nil, file.document.Errorf("spec.content", "spec.content comes from -f, -k or --chart; take it out of the file")
 	}
 	spec := file.placement.Spec
 	_, err = stage.Assign(spec.Strategy, nil)

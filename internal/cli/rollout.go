@@ -115,7 +115,7 @@ func (s *rolloutSession) replicaSets(ctx context.Context) ([]appsv1.ReplicaSet, 
 }
 
 func addRevisionFlag(cmd *cobra.Command, revision *string) {
-	cmd.Flags().StringVar(revision, "revision", "", "revision that is meant, as `slipway rollout status` shows it (default: the current one)")
+	cmd.Flags().StringVar(revision, "revision", "", "revision that is meant, as status shows it (default: the current one)")
 }
 
 // command edits a Rollout, which must be at the revision unless that is empty.

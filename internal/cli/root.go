@@ -76,7 +76,7 @@ while still in progress, 4 superseded.`,
 		cmd.Flags().StringVar(&p.tenant, "tenant", v1alpha1.DefaultTenant, "tenant, which is also the namespace on the hub")
 		root.AddCommand(cmd)
 	}
-	for _, cmd := range []*cobra.Command{p.rolloutCommand(), p.importCommand(), p.joinCommand(), p.leaveCommand(), p.versionCommand()} {
+	for _, cmd := range []*cobra.Command{p.rolloutCommand(), p.importCommand(), p.joinCommand(), p.leaveCommand(), p.drainCommand(), p.uncordonCommand(), p.versionCommand()} {
 		cmd.GroupID = "use"
 		root.AddCommand(cmd)
 	}
@@ -110,7 +110,7 @@ func (p *program) fleetCommands() []*cobra.Command {
 	return []*cobra.Command{
 		p.planCommand(), p.releaseCommand(), p.statusCommand(), p.whyCommand(), p.historyCommand(), p.clustersCommand(), p.uiCommand(),
 		p.promoteCommand(), p.abortCommand(), p.retryCommand(), p.rollbackCommand(), p.resumeCommand(), p.removeCommand(),
-		p.approveCommand(), p.drainCommand(), p.uncordonCommand(),
+		p.approveCommand(),
 	}
 }
 

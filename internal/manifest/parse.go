@@ -2,12 +2,14 @@ package manifest
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -51,87 +53,89 @@ func (r *parser) parse(text []byte, offset int) ([]Document, error) {
 		pieces = splitYAML(text)
 	}
 	var documents []Document
-	for _, piece := range pieces {
-		piece.offset += offset
-		parsed, err := r.parsePiece(piece, isJSON)
-		if err != nil {
-			return nil, err
+	for batch := range slices.Chunk(pieces, batchSize) {
+		readings := make([]reading, len(batch))
+		for i, piece := range batch {
+			piece.offset += offset
+			readings[i] = reading{piece: piece, isJSON: isJSON, document: Document{File: r.file, offset: piece.offset}}
 		}
-		documents = append(documents, parsed...)
-		if err := content.CheckLimits(len(documents), 0); err != nil {
-			return nil, fmt.Errorf("%s: %w", r.file, err)
+		inParallel(readings, func(one *reading) { one.err = one.scan(r.lastKeyWins) })
+		// Aliases are counted over the whole file, before any is expanded.
+		for i := range readings {
+			one := &readings[i]
+			if one.err == nil {
+				if alias := r.aliases.excess(one.document.node); alias != nil {
+					one.err = tooManyAliases(r.file, one.offset+alias.Line)
+				}
+			}
+			if one.err != nil {
+				readings = readings[:i+1]
+				break
+			}
+		}
+		inParallel(readings, func(one *reading) {
+			if one.err == nil {
+				one.found, one.err = one.decode()
+			}
+		})
+		for _, one := range readings {
+			if one.err != nil {
+				return nil, one.err
+			}
+			documents = append(documents, one.found...)
+			if err := content.CheckLimits(len(documents), 0); err != nil {
+				return nil, fmt.Errorf("%s: %w", r.file, err)
+			}
 		}
 	}
 	return documents, nil
 }
 
-// piece is the text of one document, and the number of lines before it.
-type piece struct {
-	text   []byte
-	offset int
+// batchSize is how many documents are read side by side before the limits are checked.
+const batchSize = 256
+
+// reading is one piece on its way to being documents.
+type reading struct {
+	piece
+	isJSON   bool
+	document Document
+
+	found []Document
+	err   error
 }
 
-// splitJSON cuts a stream of JSON objects, and reports whether data is one.
-func splitJSON(data []byte) ([]piece, bool) {
-	var pieces []piece
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	for counted, lines := 0, 0; ; {
-		var text json.RawMessage
-		err := decoder.Decode(&text)
-		if errors.Is(err, io.EOF) {
-			return pieces, true
-		}
-		if err != nil || text[0] != '{' {
-			return nil, false
-		}
-		start := int(decoder.InputOffset()) - len(text)
-		lines += bytes.Count(data[counted:start], []byte("\n"))
-		counted = start
-		pieces = append(pieces, piece{text, lines})
+func inParallel(readings []reading, do func(*reading)) {
+	var workers sync.WaitGroup
+	for share := range slices.Chunk(readings, len(readings)/runtime.GOMAXPROCS(0)+1) {
+		workers.Go(func() {
+			for i := range share {
+				do(&share[i])
+			}
+		})
 	}
+	workers.Wait()
 }
 
-// splitYAML cuts before each document marker, which YAML allows inside no
-// scalar. Directives, as in "%YAML 1.1", stay with the marker that follows them.
-func splitYAML(data []byte) []piece {
-	var pieces []piece
-	var start, end, offset, lines int
-	afterDirective := false
-	for line := range bytes.Lines(data) {
-		rest, isMarker := bytes.CutPrefix(line, []byte("---"))
-		isMarker = isMarker && (len(rest) == 0 || strings.ContainsRune(" \t\n", rune(rest[0])))
-		isDirective := bytes.HasPrefix(line, []byte("%YAML ")) || bytes.HasPrefix(line, []byte("%TAG "))
-		if (isMarker || isDirective) && !afterDirective {
-			pieces = append(pieces, piece{data[start:end], offset})
-			start, offset = end, lines
-		}
-		afterDirective = isDirective || afterDirective && !isMarker
-		end += len(line)
-		lines++
+// scan checks the syntax and the keys, and expands nothing.
+func (r *reading) scan(lastKeyWins bool) error {
+	file := r.document.File
+	node, err := parseNode(r.text)
+	if err != nil && !r.isJSON { // JSON has escapes that YAML lacks; it only loses its line numbers.
+		return syntaxError(file, r.piece, err, parseNode)
 	}
-	return append(pieces, piece{data[start:], offset})
+	r.document.node = node
+	if key, problem := badKey(node, lastKeyWins); key != nil {
+		return fmt.Errorf("%s:%d: %s", file, r.offset+key.Line, problem)
+	}
+	return nil
 }
 
-func (r *parser) parsePiece(p piece, isJSON bool) ([]Document, error) {
-	file := r.file
-	document := Document{File: file, offset: p.offset}
-	node, err := parseNode(p.text)
-	if err != nil && !isJSON { // JSON has escapes that YAML lacks; it only loses its line numbers.
-		return nil, syntaxError(file, p, err, parseNode)
-	}
-	document.node = node
-	if key, problem := badKey(node, r.lastKeyWins); key != nil {
-		return nil, fmt.Errorf("%s:%d: %s", file, p.offset+key.Line, problem)
-	}
-	if alias := r.aliases.excess(node); alias != nil {
-		return nil, tooManyAliases(file, p.offset+alias.Line)
-	}
-
-	text := p.text
-	if !isJSON {
+func (r *reading) decode() (_ []Document, err error) {
+	text, document := r.text, r.document
+	if !r.isJSON {
 		document.Text = text
 		if text, err = kubeyaml.YAMLToJSON(text); err != nil {
-			return nil, syntaxError(file, p, err, kubeyaml.YAMLToJSON)
+			return nil, syntaxError(document.File, r.piece, err, kubeyaml.YAMLToJSON)
 		}
 	}
 	var value any

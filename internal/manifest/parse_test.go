@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -113,5 +114,20 @@ spec:
 		if got := document.Position(path); got != want {
 			t.Errorf("Position(%q) = %s, want %s", path, got, want)
 		}
+	}
+}
+
+func TestManyDocumentsKeepTheirOrderAndTheFirstErrorIsTold(t *testing.T) {
+	texts := make([]string, 600)
+	for i := range texts {
+		texts[i] = fmt.Sprintf("---\n{kind: Thing, metadata: {name: n%d}}\n", i)
+	}
+	for i, document := range parse(t, strings.Join(texts, "")) {
+		same(t, document.Object.GetName()+" "+document.Position(""), fmt.Sprintf("n%d f:%d", i, 2*i+2))
+	}
+	// The later one is found at an earlier stage.
+	texts[300], texts[310] = "---\n[]\n", "---\n{a: 1, a: 2}\n"
+	if _, err := manifest.Parse("f", []byte(strings.Join(texts, ""))); err == nil || !strings.HasPrefix(err.Error(), "f:602: not a Kubernetes object") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -3,7 +3,6 @@ package manifest
 import (
 	"bytes"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,7 +18,11 @@ func decodeText(file string, data []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s: decoding text: %w", file, err)
 	}
 	// To YAML all three line ends are one. Files that were joined keep their byte order marks.
-	data = []byte(strings.NewReplacer("\r\n\ufeff", "\n", "\r\n", "\n", "\r", "\n", "\n\ufeff", "\n").Replace(string(data)))
+	for _, end := range []string{"\r\n", "\r", "\n\ufeff"} {
+		if bytes.Contains(data, []byte(end)) {
+			data = bytes.ReplaceAll(data, []byte(end), []byte("\n"))
+		}
+	}
 	number := 0
 	for line := range bytes.Lines(data) {
 		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {

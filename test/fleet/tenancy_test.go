@@ -108,6 +108,7 @@ func asReleaser(t *testing.T, tenant string) string {
 	must(t, admin[hub].Create(t.Context(), &rbacv1.Role{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{
 		{APIGroups: []string{"slipway.dev"}, Resources: []string{"placements"}, Verbs: []string{"get", "list", "watch", "create", "patch", "delete"}},
 		{APIGroups: []string{"slipway.dev"}, Resources: []string{"releases"}, Verbs: []string{"list", "watch", "patch"}},
+		{APIGroups: []string{"slipway.dev"}, Resources: []string{"schedules"}, Verbs: []string{"list", "watch"}},
 		{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"get", "list", "create", "patch"}},
 	}}))
 	must(t, admin[hub].Create(t.Context(), &rbacv1.RoleBinding{
