@@ -5,6 +5,9 @@ GOLANGCI_LINT_VERSION := v2.15.0
 CONTROLLER_GEN := bin/tools/controller-gen-$(CONTROLLER_GEN_VERSION)/controller-gen
 GOLANGCI_LINT := bin/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
+# Kustomize's Go plugins, which Slipway never loads, would keep the linker from dropping any code.
+export GOFLAGS += -tags=kustomize_disable_go_plugin_support
+
 CRDS := internal/install/crds
 GATEWAY_CRDS := internal/install/gatewayapi
 CHART := deploy/chart/generated
@@ -91,9 +94,11 @@ golden:
 planted:
 	go test -count=1 -vet=off -timeout=0 -v ./internal/sim/planted -plant $(TESTFLAGS)
 
-bench: build
+# It measures the program as it is shipped.
+bench: sandbox
+	$(STATIC) -o bin/static/slipway ./cmd/slipway
 	go build -o bin/bench ./bench
-	SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" bin/bench -only '$(ONLY)' -traefik '$(TRAEFIK)' -argo '$(ARGO)' -argo-crds '$(ARGO_CRDS)'
+	SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" bin/bench -slipway bin/static/slipway -only '$(ONLY)' -traefik '$(TRAEFIK)' -argo '$(ARGO)' -argo-crds '$(ARGO_CRDS)'
 
 generate: $(CONTROLLER_GEN)
 	$(CONTROLLER_GEN) object crd paths=./api/... output:crd:dir=$(CRDS)

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
 	runtimelog "sigs.k8s.io/controller-runtime/pkg/log"
 )
 
@@ -50,6 +51,7 @@ func benchmarks() []benchmark {
 func main() {
 	log.SetFlags(log.Ltime)
 	runtimelog.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
 	b := &bench{}
 	flag.StringVar(&b.slipway, "slipway", "bin/slipway", "the `program` to measure")
 	flag.StringVar(&b.traefik, "traefik", "", "Traefik's `program`, to run beside the gateway")

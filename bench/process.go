@@ -23,8 +23,8 @@ const mebibyte = 1 << 20
 type usage struct {
 	// cpu is user and system time, in seconds.
 	cpu float64
-	// resident and peak are VmRSS and VmHWM in MiB, and so count the program's own pages too.
-	resident, peak float64
+	// resident, file and peak are VmRSS, the part of it that is RssFile, and VmHWM, in MiB.
+	resident, file, peak float64
 }
 
 func usageOf(pid int) (usage, error) {
@@ -34,7 +34,7 @@ func usageOf(pid int) (usage, error) {
 	}
 	stat, statErr := process.Stat()
 	status, statusErr := process.NewStatus()
-	return usage{stat.CPUTime(), float64(status.VmRSS) / mebibyte, float64(status.VmHWM) / mebibyte}, errors.Join(statErr, statusErr)
+	return usage{stat.CPUTime(), float64(status.VmRSS) / mebibyte, float64(status.RssFile) / mebibyte, float64(status.VmHWM) / mebibyte}, errors.Join(statErr, statusErr)
 }
 
 // usage adds up a component's processor time over the clusters, and takes its largest memory.
@@ -48,7 +48,7 @@ func (f *fleet) usage(component folder.Component, clusters ...cluster) (total us
 		if err != nil {
 			return total, err
 		}
-		total = usage{total.cpu + one.cpu, max(total.resident, one.resident), max(total.peak, one.peak)}
+		total = usage{total.cpu + one.cpu, max(total.resident, one.resident), max(total.file, one.file), max(total.peak, one.peak)}
 	}
 	return total, nil
 }

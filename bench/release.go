@@ -44,9 +44,11 @@ func (b *bench) release(ctx context.Context) error {
 	})
 }
 
-// firstRelease takes turns with the floor, each time in a new namespace, and leaves the last one placed.
+// firstRelease compares each release with the floor just before it, since a machine's speed drifts.
+// It leaves the last one placed.
 func (p *placed) firstRelease(ctx context.Context) error {
 	var floors, releases []time.Duration
+	var ratios []float64
 	for round := range rounds {
 		if p.payload != nil {
 			if err := p.slipway(ctx, "remove", p.name, "--yes"); err != nil {
@@ -68,20 +70,23 @@ func (p *placed) firstRelease(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		floors, releases = append(floors, floor), append(releases, took)
+		floors, releases, ratios = append(floors, floor), append(releases, took), append(ratios, took.Seconds()/floor.Seconds())
 	}
 	p.floor = median(floors)
 	p.note("Floor: apply 1,000 objects to 3 members", "%s", spread(floors))
-	p.table.timed("Release 1,000 objects", releases, p.floor, 1.3)
+	p.atMost("Release 1,000 objects", median(ratios), 1.3, timesFloor, spread(releases))
 	return nil
 }
 
 func (p *placed) footprint(ctx context.Context) error {
+	if err := pause(ctx, 10*time.Second); err != nil {
+		return err
+	}
 	agents, err := p.usage(folder.SlipwayAgent, p.members...)
 	if err != nil {
 		return err
 	}
-	p.atMost("Agent memory with 1,000 placed", agents.resident, 80, "%.0f MiB", fmt.Sprintf("peak %.0f", agents.peak))
+	p.atMost("Agent memory with 1,000 placed", agents.resident, 80, "%.0f MiB", fmt.Sprintf("%.0f of it the program's file; peak %.0f", agents.file, agents.peak))
 
 	// All that names a member, and so grows with the fleet, is shared out among these few.
 	stored := 0
@@ -131,7 +136,7 @@ func (p *placed) oneChange(ctx context.Context) error {
 		onMembers, onHub = append(onMembers, membersWrites), append(onHub, hubWrites)
 	}
 	p.table.timed("Change 1: from the command to all members", whole, p.floor, 0.1)
-	p.note("Change 1: from its write on the hub", "%.3g × floor (%s)", median(fromHub).Seconds()/p.floor.Seconds(), spread(fromHub))
+	p.table.timed("Change 1: from its write on the hub", fromHub, p.floor, 0.1)
 	byTotal := func(a, b writes) int { return a.total() - b.total() }
 	members, hub := slices.MaxFunc(onMembers, byTotal), slices.MaxFunc(onHub, byTotal)
 	p.atMost("Change 1: Inventory writes on members", float64(members["inventories"]), 6, "%.0f", "")

@@ -76,12 +76,12 @@ func (b *bench) rollouts(ctx context.Context) error {
 
 	options.CRDs = []string{b.argoCRDs}
 	err = b.onFleet(ctx, options, func(f *fleet) error {
-		// It would listen on every address; with these ports it listens on none.
+		// It would listen on every address, and with these ports listens on none. The agent has no limit on requests either.
 		return f.beside(ctx, func(ctx context.Context, pid int) (err error) {
 			theirs, err = controller{"argoproj.io/v1alpha1", pid, argoUser}.measure(ctx, f)
 			return err
 		}, b.argo, "--kubeconfig", f.Kubeconfig(), "--context", f.members[0].name, "--as", argoUser, "--as-group", "system:masters",
-			"--leader-elect=false", "--metricsPort=-1", "--healthzPort=-1")
+			"--leader-elect=false", "--metricsPort=-1", "--healthzPort=-1", "--qps=10000", "--burst=10000")
 	})
 	if err != nil {
 		return fmt.Errorf("running Argo Rollouts: %w", err)

@@ -43,7 +43,9 @@ func (s standIns) run(ctx context.Context) error {
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for i := range s.count {
-		group.Go(func() error { return s.holdLease(ctx, standInName(i), renewEvery*time.Duration(i)/time.Duration(s.count)) })
+		group.Go(func() error {
+			return s.holdLease(ctx, standInName(i), renewEvery*time.Duration(i)/time.Duration(s.count))
+		})
 	}
 	group.Go(func() error { return s.answerWorks(ctx) })
 	return group.Wait()

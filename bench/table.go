@@ -9,6 +9,8 @@ import (
 	"time"
 )
 
+const timesFloor = "%.3g × floor"
+
 // table gathers the figures, and judges each against its target.
 type table struct{ rows []row }
 
@@ -30,7 +32,7 @@ func (t *table) atLeast(work string, figure, limit float64, unit, detail string)
 
 // timed adds the median of some times, as a share of the floor.
 func (t *table) timed(work string, times []time.Duration, floor time.Duration, limit float64) {
-	t.atMost(work, median(times).Seconds()/floor.Seconds(), limit, "%.3g × floor", spread(times))
+	t.atMost(work, median(times).Seconds()/floor.Seconds(), limit, timesFloor, spread(times))
 }
 
 func (t *table) judge(work, measured, detail, target string, holds bool) {

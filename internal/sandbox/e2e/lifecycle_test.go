@@ -88,12 +88,14 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{fresh, "up --crds " + notes, "no CustomResourceDefinition"},
 		{fresh, "up --program shop", "not IMAGE=PATH"},
 		{fresh, "up --program shop=a --program docker.io/shop=b", "given twice"},
+		{fresh, "up --slipway " + notes, "permission denied"},
 		{fresh, "up --version", "unknown flag"},
 		{fresh, "sideways", "unknown command"},
 		{fresh, "down", "there is no sandbox"},
 		{fresh, "stop", "the name of one cluster"},
 		{foreign, "up", "not a sandbox"},
 		{shared, "up --member b", "has the members [a:env=test,region=north]"},
+		{shared, "up --slipway /bin/sh", "run `down` first"},
 		{shared, "start b", "it has hub, a"},
 	} {
 		expectExit(t, tc.sandbox.Command(t.Context(), strings.Fields(tc.args)...), 2, tc.words)

@@ -1,9 +1,14 @@
 package supervisor
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -47,5 +52,25 @@ func TestComponentsInheritNoProxy(t *testing.T) {
 		if got := divertsTraffic(variable); got != want {
 			t.Errorf("divertsTraffic(%q) = %t", variable, got)
 		}
+	}
+}
+
+func TestAProgramThatIsBecomeKeepsItsPidAndEndsWithTheLifeline(t *testing.T) {
+	const asComponent = "SUPERVISOR_TEST_COMPONENT"
+	if os.Getenv(asComponent) != "" {
+		t.Fatal(Become("/bin/sh", "-c", `echo $$ "$0"; exec sleep 600`, "two $words"))
+	}
+	component := exec.CommandContext(t.Context(), os.Args[0], "-test.run", t.Name())
+	component.Env, component.SysProcAttr = append(os.Environ(), asComponent+"=true"), &syscall.SysProcAttr{Setpgid: true}
+	lifeline, inErr := component.StdinPipe()
+	output, outErr := component.StdoutPipe()
+	if err := errors.Join(inErr, outErr, component.Start()); err != nil {
+		t.Fatal(err)
+	}
+	if line, err := bufio.NewReader(output).ReadString('\n'); line != fmt.Sprintln(component.Process.Pid, "two $words") {
+		t.Errorf("process %d said %q (%v)", component.Process.Pid, line, err)
+	}
+	if err := errors.Join(lifeline.Close(), component.Wait()); component.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGTERM {
+		t.Errorf("it ended with %v, want SIGTERM", err)
 	}
 }
