@@ -83,7 +83,8 @@ func (p *rateLimiting) Request(e *Exchange) *Reply {
 	source, scope := e.running.Source, e.running.Scope
 	key := strings.Join([]string{source.Namespace, source.Name, scope.Route.String(), scope.Service.String(), scope.Namespace, p.identity(e)}, " ")
 	used, admitted := e.Counters.take(key, p.limits, e.Now)
-	if e.quota = (quota{used, admitted, !p.HideClientHeaders}); !admitted {
+	e.quota = quota{used: used, admitted: admitted, shown: !p.HideClientHeaders}
+	if !admitted {
 		return e.Reject(p.ErrorCode, p.ErrorMessage)
 	}
 	return nil

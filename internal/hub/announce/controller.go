@@ -87,7 +87,7 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 	}
 	events, deliveries := plan.Plan(plan.Observed{Release: release, Events: recorded.Items, Paused: paused.Items}, r.Clock.Now())
 	for _, event := range events {
-		if err := client.IgnoreAlreadyExists(r.API.Do(ctx, event)); err != nil {
+		if err := r.API.Do(ctx, event); err != nil && !wiring.IsStale(err) { // It exists already.
 			return reconcile.Result{}, err
 		}
 	}

@@ -41,8 +41,9 @@ func (x *indexes) begin(observed plan.Observed) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	last := cmp.Or(x.readers[observed.Key], &indexReader{})
-	if x.readers[observed.Key] = (&indexReader{before: last.now, now: openedIndexes{}}); observed.Placement == nil {
-		delete(x.readers, observed.Key)
+	delete(x.readers, observed.Key)
+	if observed.Placement != nil {
+		x.readers[observed.Key] = &indexReader{before: last.now, now: openedIndexes{}}
 	}
 }
 

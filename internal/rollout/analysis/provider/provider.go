@@ -11,9 +11,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/control"
 	"github.com/slipway/slipway/internal/control/wiring"
 	"github.com/slipway/slipway/internal/rollout/analysis/check"
 	"github.com/slipway/slipway/internal/rollout/analysis/plan"
@@ -90,7 +90,11 @@ func (p Providers) ensureJob(ctx context.Context, run *v1alpha1.AnalysisRun, wan
 	case err != nil:
 		return err
 	case existing == nil:
-		return client.IgnoreAlreadyExists(p.API.Do(ctx, control.Action{Verb: control.Create, Object: wanted, Reason: "A measurement is due"}))
+		// Not through Do, which takes a second create of one name for a stale cache's doing.
+		if err := client.IgnoreAlreadyExists(p.API.Create(ctx, wanted)); err != nil {
+			return fmt.Errorf("trying to create Job %s: %w", wiring.KeyText(client.ObjectKeyFromObject(wanted)), err)
+		}
+		log.FromContext(ctx).Info("A measurement is due", "job", wanted.Name)
 	case !metav1.IsControlledBy(existing, run) || existing.Labels[v1alpha1.AnalysisJobLabel] != "true":
 		return fmt.Errorf("the Job %s lacks this run's ownership or label", wanted.Name)
 	}
