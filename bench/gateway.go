@@ -16,8 +16,8 @@ import (
 
 const (
 	apiKey        = "bench-key"
-	gatewayRounds = 7
-	roundLength   = 5 * time.Second
+	gatewayRounds = 21
+	roundLength   = 2 * time.Second
 )
 
 // routes lead to one pod of the demo service, with and without plugins. The limit is never reached.
@@ -100,7 +100,7 @@ func (b *bench) gateway(ctx context.Context) error {
 			return err
 		}
 		traefik := &target{name: "Traefik", url: "http://" + address, host: "plain.test"}
-		err = f.beside(ctx, func(ctx context.Context, _ int) error { return b.takeTurns(ctx, direct, traefik, plain, guarded) }, b.traefik,
+		err = f.beside(ctx, func(ctx context.Context, _ int) error { return b.takeTurns(ctx, direct, plain, traefik, guarded) }, b.traefik,
 			"--entrypoints.web.address="+address, "--providers.file.filename="+config, "--global.checknewversion=false", "--global.sendanonymoususage=false")
 		if err == nil {
 			b.compare("Gateway", plain, traefik, 0)
@@ -110,9 +110,15 @@ func (b *bench) gateway(ctx context.Context) error {
 	})
 }
 
+// compare takes the ratios round by round, since a machine's speed drifts.
 func (t *table) compare(name string, ours, traefik *target, allowance float64) {
-	t.atLeast(name+": requests a second against Traefik's", median(ours.perSecond)/median(traefik.perSecond), 1-allowance, "%.2f ×", "")
-	t.atMost(name+": p99 against Traefik's", median(ours.p99).Seconds()/median(traefik.p99).Seconds(), 1+allowance, "%.2f ×", "")
+	var rates, tails []float64
+	for round := range gatewayRounds {
+		rates = append(rates, ours.perSecond[round]/traefik.perSecond[round])
+		tails = append(tails, ours.p99[round].Seconds()/traefik.p99[round].Seconds())
+	}
+	t.atLeast(name+": requests a second against Traefik's", median(rates), 1-allowance, "%.2f ×", "")
+	t.atMost(name+": p99 against Traefik's", median(tails), 1+allowance, "%.2f ×", "")
 }
 
 // serveBackend releases the routes, and returns their backend's URL.

@@ -37,7 +37,10 @@ type hubCost struct {
 	// empty and peak are its memory in MiB, before any cluster joined and at its highest.
 	empty, peak float64
 	// server is the memory of its API server.
-	server           float64
+	server float64
+	// hubAtRest and serverAtRest are in cores.
+	hubAtRest, serverAtRest float64
+
 	shared, distinct releaseCost
 	afterRestart     writes
 }
@@ -69,6 +72,7 @@ func (b *bench) scale(ctx context.Context) error {
 		fmt.Sprintf("in %.1f s, and %.1f at 100", large.shared.took.Seconds(), small.shared.took.Seconds()))
 	b.atMost("The same, each cluster with its own content", large.perCluster(large.distinct), small.perCluster(small.distinct), "%.2f",
 		fmt.Sprintf("in %.1f s, and %.1f at 100", large.distinct.took.Seconds(), small.distinct.took.Seconds()))
+	b.note("Cores at rest, with 1,000", "hub %.2f, its API server %.2f (%.2f and %.2f with 100)", large.hubAtRest, large.serverAtRest, small.hubAtRest, small.serverAtRest)
 	b.atMost("Writes of a restarted hub, at 100 and 1,000", float64(small.afterRestart.total()+large.afterRestart.total()), 0, "%.0f",
 		small.afterRestart.String()+large.afterRestart.String())
 	return nil
@@ -129,13 +133,27 @@ func (c *hubCost) measure(ctx context.Context, f *fleet) error {
 	if c.distinct, err = releaseAgain(ctx, f, payloads[1], byCluster); err != nil {
 		return err
 	}
-	if err := c.noteMemory(f); err != nil {
+	if err := errors.Join(c.noteMemory(f), c.noteRest(ctx, f)); err != nil {
 		return err
 	}
 	if c.afterRestart, err = restartHub(ctx, f); err != nil {
 		return err
 	}
 	return c.noteMemory(f)
+}
+
+// noteRest measures what the Leases alone cost.
+func (c *hubCost) noteRest(ctx context.Context, f *fleet) error {
+	const length = 3 * renewEvery
+	hub, hubErr := f.usage(folder.SlipwayHub, f.hub)
+	server, serverErr := f.usage(folder.APIServer, f.hub)
+	if err := errors.Join(hubErr, serverErr, pause(ctx, length)); err != nil {
+		return err
+	}
+	hubAfter, hubErr := f.usage(folder.SlipwayHub, f.hub)
+	serverAfter, serverErr := f.usage(folder.APIServer, f.hub)
+	c.hubAtRest, c.serverAtRest = (hubAfter.cpu-hub.cpu)/length.Seconds(), (serverAfter.cpu-server.cpu)/length.Seconds()
+	return errors.Join(hubErr, serverErr)
 }
 
 func (c *hubCost) noteMemory(f *fleet) error {

@@ -94,3 +94,16 @@ func TestNothingOutgrowsEtcdAt5000Clusters(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkPlan is one reconcile's plan for a release that waits on every cluster.
+func BenchmarkPlan(b *testing.B) {
+	for _, size := range []int{1000, 10_000} {
+		observed := largeFleet(size)
+		settle(observed, v1alpha1.VerdictProgressing)
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				plan.Plan(*observed, time.Unix(1, 0))
+			}
+		})
+	}
+}
