@@ -27,8 +27,11 @@ func (p *planner) nextRelease() (*v1alpha1.Release, control.Finding) {
 		return nil, blocker
 	}
 	number := p.nextNumber()
-	rendering := p.Renderings[number]
+	rendering, rendered := p.Renderings[number]
 	switch {
+	case !rendered && p.Placement.Spec.Renders():
+		// Its index reached the cache just after Needs was asked, and so wakes the Placement again.
+		return nil, control.Findf(v1alpha1.ReasonRetrying, "Release %d is about to be rendered", number)
 	case rendering.Trouble != nil:
 		p.timers.WakeBy(p.now.Add(troubleRetry))
 		return nil, control.Findf(v1alpha1.ReasonRetrying, "Cannot render release %d yet: %v", number, rendering.Trouble)

@@ -1,0 +1,20 @@
+package plan_test
+
+import (
+	"testing"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/hub/release/plan"
+)
+
+func TestStoredContentMakesNoReleaseUntilItIsRendered(t *testing.T) {
+	observed := largeFleet(1)
+	observed.Placement.Spec.Overrides = []v1alpha1.Override{{Delete: true}}
+	if settle(observed, v1alpha1.VerdictHealthy); len(observed.Releases) > 0 {
+		t.Fatalf("a release was made with the pins %q", observed.Releases[0].Spec.Pins)
+	}
+	observed.Renderings = map[int64]plan.Rendering{1: {Digest: digest}}
+	if settle(observed, v1alpha1.VerdictHealthy); len(observed.Releases) != 1 || observed.Releases[0].Spec.Pins != digest {
+		t.Errorf("once it is rendered, the releases are %+v", observed.Releases)
+	}
+}
