@@ -87,11 +87,8 @@ func (s *session) setDrain(ctx context.Context, name string, drain bool) error {
 }
 
 func (s *session) followDrain(ctx context.Context, name string, flags *waiting) error {
-	if flags.timeout > 0 {
-		var stop context.CancelFunc
-		ctx, stop = context.WithTimeout(ctx, flags.timeout)
-		defer stop()
-	}
+	ctx, stop := flags.bound(ctx)
+	defer stop()
 	out, said := flags.format.commentary(s.program), sets.New[report.Remaining]()
 	last := report.Drain{Name: name, Drained: true, Remaining: []report.Remaining{}}
 	end := func(err error) error { return errors.Join(err, flags.format.print(s.Out, last, nil)) }

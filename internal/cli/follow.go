@@ -16,6 +16,8 @@ type waiting struct {
 	wait    bool
 	timeout time.Duration
 	format  format
+	// deadline is zero until following begins.
+	deadline time.Time
 }
 
 func (w *waiting) addTo(cmd *cobra.Command) {
@@ -31,6 +33,17 @@ func (w *waiting) addTo(cmd *cobra.Command) {
 		}
 		return nil
 	}
+}
+
+// bound applies the timeout. It runs from the first call, so that a command which follows twice has it once.
+func (w *waiting) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	if w.timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	if w.deadline.IsZero() {
+		w.deadline = time.Now().Add(w.timeout)
+	}
+	return context.WithDeadline(ctx, w.deadline)
 }
 
 // outcome is what a command makes of a snapshot. The zero outcome is too early
@@ -92,11 +105,8 @@ func (s *session) printPlacement(ctx context.Context, name string, output format
 
 // follow shows a Placement's progress until judge ends it. It always returns the last snapshot.
 func (s *session) follow(ctx context.Context, w *watch, flags *waiting, judge judge) (*report.Snapshot, error) {
-	if flags.timeout > 0 {
-		var stop context.CancelFunc
-		ctx, stop = context.WithTimeout(ctx, flags.timeout)
-		defer stop()
-	}
+	ctx, stop := flags.bound(ctx)
+	defer stop()
 	out := flags.format.commentary(s.program)
 	progress := view.NewProgress(out)
 	for last := w.first; ; {
