@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli/report"
@@ -23,12 +24,17 @@ func (f *fleet) ship(args []string) error {
 	if len(args) > 2 {
 		f.shopOptions = args[2:]
 	}
-	spec, err := world.ShopSpec(f.shopOptions)
+	const rewired = "rewired"
+	spec, err := world.ShopSpec(slices.DeleteFunc(slices.Clone(f.shopOptions), func(option string) bool { return option == rewired }))
 	if err != nil {
 		return err
 	}
 	version := world.ShopVersion(args[1])
-	packed, err := content.Pack(content.Content{Namespace: world.Namespace, Objects: version.Manifests(spec)})
+	manifests := version.Manifests(spec)
+	if slices.Contains(f.shopOptions, rewired) {
+		version.Rewire(manifests)
+	}
+	packed, err := content.Pack(content.Content{Namespace: world.Namespace, Objects: manifests})
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,9 @@ func (g *generator) canaries() {
 	g.write("given rollouts staging prod")
 	g.write("given strategy shop %s deadline=1m %s", pick(g, "staging prod", "all,max=2"), pick(g, "", "", "halt"))
 	steps := pick(g, "steps=50,pause", "steps=50,analysis", "steps=50,analysis,5s,pause")
+	if g.oneIn(2) {
+		mode += " rewired"
+	}
 	g.write("given ship shop 1%s %s %s %s", config, mode, steps, pick(g, "replicas=2", "autoscaled", "replicas=2 workload=onsuccess"))
 	g.rolloutChaos()
 	ship := func() {

@@ -231,10 +231,15 @@ func (s *shopSite) learn(set *appsv1.ReplicaSet) {
 	}
 }
 
-// askedOf is the version that a Rollout's status speaks of. Without a ReplicaSet, that is taken to be its template's.
+// askedOf is the version that a Rollout's status speaks of. Until the config is copied, it goes by the original.
 func (s *shopSite) askedOf(rollout *v1alpha1.Rollout) world.ShopVersion {
 	var template corev1.PodTemplateSpec
-	if version := s.versions[rollout.Status.CurrentPodHash]; version.Config() != "" || rollout.Spec.Template == nil || json.Unmarshal(rollout.Spec.Template.Raw, &template) != nil {
+	switch version, set := s.versions[rollout.Status.CurrentPodHash], s.set(rollout.Status.CurrentPodHash); {
+	case version.Config() != "":
+		return version
+	case set != nil:
+		template = set.Spec.Template
+	case rollout.Spec.Template == nil || json.Unmarshal(rollout.Spec.Template.Raw, &template) != nil:
 		return version
 	}
 	if config := stored[corev1.ConfigMap](s.site, world.Namespace, world.ShopConfig); config != nil && len(template.Spec.Containers[0].EnvFrom) > 0 {

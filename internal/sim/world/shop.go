@@ -174,6 +174,18 @@ func (v ShopVersion) Manifests(spec v1alpha1.RolloutSpec) []*unstructured.Unstru
 	return append(objects, rollout)
 }
 
+// Rewire has the Services and the route among manifests differ from every other version's, in nothing that a Rollout steers.
+func (v ShopVersion) Rewire(manifests []*unstructured.Unstructured) {
+	for _, manifest := range manifests {
+		switch spec, _ := manifest.Object["spec"].(map[string]any); manifest.GetKind() {
+		case "Service":
+			spec["ports"].([]any)[0].(map[string]any)["name"] = "v" + v.Image()
+		case "HTTPRoute":
+			spec["hostnames"] = []any{"v" + v.Image() + ".shop.example"}
+		}
+	}
+}
+
 func decode(format string, args ...any) *unstructured.Unstructured {
 	object := &unstructured.Unstructured{}
 	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(fmt.Sprintf(format, args...), "\t", " ")), object); err != nil {
