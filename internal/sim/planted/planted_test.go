@@ -27,7 +27,7 @@ type bug struct {
 	caught string
 }
 
-func bugs() []bug {
+func bugsOfReleases() []bug {
 	return []bug{
 		{
 			"a random name", "internal/hub/release/plan/history.go",
@@ -98,6 +98,11 @@ func bugs() []bug {
 			`!equality.Semantic.DeepEqual(tenant.Status, observed.Tenant.Status)`, `!equality.Semantic.DeepEqual(tenant.Status, observed.Tenant)`,
 			"at rest, reconciling everything",
 		},
+	}
+}
+
+func bugsOfPlacements() []bug {
+	return []bug{
 		{
 			"an Approval that serves any release", "internal/hub/release/plan/gates.go",
 			`spec.Stage == stage.Name && spec.Release == p.latest.Reference()`, `spec.Stage == stage.Name`,
@@ -123,6 +128,11 @@ func bugs() []bug {
 			`len(record.Entries) > 0`, `len(record.Entries) < 0`,
 			"hooks run once",
 		},
+	}
+}
+
+func bugsOfBindings() []bug {
+	return []bug{
 		{
 			"a binding with a random name", "internal/gateway/binding/plan/plan.go",
 			`wanted := o.Users.Bindings(o.Key)`,
@@ -169,31 +179,45 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, bug := range append(bugs(), bugsOfRollouts()...) {
-		tests := "TestSeeds(OfBindings)?$"
-		if i >= len(bugs()) {
-			tests = "TestSeedsOfRollouts"
-		}
-		t.Run(bug.name, func(t *testing.T) {
-			overlay := bug.overlay(t, root)
-			if !*plant {
-				return
-			}
-			// Seeds alone run, so that it takes a rule to catch a bug, and not a changed golden trace.
-			command := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-failfast",
-				"-run", tests, "./internal/sim", fmt.Sprint("-seeds=", seeds))
-			command.Dir = root
-			output, _ := command.CombinedOutput() // It fails if the bug is caught.
-			verdicts := regexp.MustCompile(`(?m)^\s+seed \d+: .*`).FindAllString(string(output), -1)
-			for _, verdict := range verdicts {
-				if strings.Contains(verdict, bug.caught) {
-					t.Log(strings.TrimSpace(verdict))
-					return
+	for _, suite := range []suite{
+		{"TestSeeds", 1, bugsOfReleases()},
+		{"TestSeedsOfPlacements", 5, bugsOfPlacements()},
+		{"TestSeedsOfBindings", 1, bugsOfBindings()},
+		{"TestSeedsOfRollouts", 5, bugsOfRollouts()},
+	} {
+		for _, bug := range suite.bugs {
+			t.Run(bug.name, func(t *testing.T) {
+				if overlay := bug.overlay(t, root); *plant {
+					suite.catch(t, root, overlay, bug)
 				}
-			}
-			t.Errorf("no seed says %q; the failures were %q, and the output ends:\n%s", bug.caught, verdicts, output[max(0, len(output)-1000):])
-		})
+			})
+		}
 	}
+}
+
+// A suite is one of the simulator's seeded tests, with the bugs that it must catch.
+type suite struct {
+	test string
+	// thinning is what the test divides its -seeds by.
+	thinning int
+	bugs     []bug
+}
+
+// catch runs seeds alone, so that it takes a rule to catch a bug, and not a changed golden trace.
+func (s suite) catch(t *testing.T, root, overlay string, bug bug) {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-vet=off", "-failfast", "-timeout=0",
+		"-run", "^"+s.test+"$", "./internal/sim", fmt.Sprint("-seeds=", seeds*s.thinning))
+	command.Dir = root
+	output, _ := command.CombinedOutput() // It fails if the bug is caught.
+	verdicts := regexp.MustCompile(`(?m)^\s+seed \d+: .*`).FindAllString(string(output), -1)
+	for _, verdict := range verdicts {
+		if strings.Contains(verdict, bug.caught) {
+			t.Log(strings.TrimSpace(verdict))
+			return
+		}
+	}
+	t.Errorf("no seed says %q; the failures were %q, and the output ends:\n%s", bug.caught, verdicts, output[max(0, len(output)-1000):])
 }
 
 // overlay returns the path of a file for `go test -overlay`.
