@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -213,7 +214,9 @@ func (f *fleet) flawOf(member *site, work *v1alpha1.Work, inventory *v1alpha1.In
 
 // hasLastingCause reports whether something beyond the agent's power stands in a Work's way.
 func (f *fleet) hasLastingCause(member *site, work *v1alpha1.Work) bool {
-	return f.hookIsStuck(member, work) || slices.ContainsFunc(f.wanted(work), func(part world.Part) bool {
+	// A hub that runs on through a restore may order content that went with it.
+	isLost := f.history.restored && f.releaseOf(work) == nil && stored[corev1.Secret](f.hub, tenant, content.SecretName(work.Spec.Content)) == nil
+	return isLost || f.hookIsStuck(member, work) || slices.ContainsFunc(f.wanted(work), func(part world.Part) bool {
 		live := member.part(part.Name)
 		return member.defects[part] != "" || live != nil && ownerOf(live) != work.Name || f.isContested(part.Name) ||
 			part.Name == "migrate" && f.history.part(member.Name, part.Name).failed.Has(part.Version) // It runs again only for a new order.

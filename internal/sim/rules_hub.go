@@ -114,7 +114,11 @@ func (f *fleet) checkNumbering(c commit) error {
 	}
 	name, number := placementOf(release), release.Spec.Number
 	previous := seen[v1alpha1.Release](c.Call, f.hub, tenant, v1alpha1.ReleaseName(name, number-1))
-	switch highest := f.history.numbers[metav1.GetControllerOf(release).UID]; {
+	highest := f.history.numbers[metav1.GetControllerOf(release).UID]
+	if placement := stored[v1alpha1.Placement](f.hub, tenant, name); placement != nil && f.history.restored {
+		highest = max(highest, placement.Status.LatestRelease) // A hub that runs on through a restore may have counted a lost one.
+	}
+	switch {
 	case release.Name != v1alpha1.ReleaseName(name, number):
 		return fmt.Errorf("release %d is named %s", number, release.Name)
 	case number != highest+1 && !f.isOvertaken(c):
