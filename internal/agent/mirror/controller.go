@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -52,7 +51,7 @@ func Caching() (cache.ByObject, error) {
 // Controller declares the controller, whose keys are the names of Works. env is
 // the member's. With no cluster there is no hub, and it deletes every copy.
 func Controller(env wiring.Environment, hub wiring.API, cluster string) wiring.Controller {
-	orders := orders{seen: map[string]order{}}
+	orders := wiring.NewFirstSeen(env.Clock, (*v1alpha1.Work).GetGeneration)
 	observe := func(ctx context.Context, member wiring.API, key client.ObjectKey) (plan.Observed, error) {
 		var copies corev1.SecretList
 		err := member.List(ctx, &copies, client.MatchingFields{byWork: key.Name}, client.UnsafeDisableDeepCopy)
@@ -64,8 +63,8 @@ func Controller(env wiring.Environment, hub wiring.API, cluster string) wiring.C
 		if err != nil {
 			return observed, err
 		}
-		now := env.Clock.Now()
-		if observed.OrderedAt = orders.firstSeen(key.Name, observed.Work, now); observed.NeedsContent() && !observed.Yields(now) {
+		observed.OrderedAt = orders.Note(key, observed.Work)
+		if observed.NeedsContent() && !observed.Yields(env.Clock.Now()) {
 			observed.Fetched = fetch(ctx, hub.Live, observed.Work)
 		}
 		return observed, nil
@@ -103,21 +102,4 @@ func fetch(ctx context.Context, hub client.Reader, work *v1alpha1.Work) []*corev
 	tenant, _ := v1alpha1.SplitWorkName(work.Name)
 	secrets, _ := content.FetchSecrets(ctx, hub, tenant, work.Spec.Content)
 	return secrets
-}
-
-// orders time the Works' generations. The controller has one worker, so they need no lock.
-type orders struct{ seen map[string]order }
-
-type order struct {
-	generation int64
-	at         time.Time
-}
-
-func (o orders) firstSeen(name string, work *v1alpha1.Work, now time.Time) time.Time {
-	if work == nil {
-		delete(o.seen, name)
-	} else if o.seen[name].generation != work.Generation {
-		o.seen[name] = order{work.Generation, now}
-	}
-	return o.seen[name].at
 }

@@ -28,7 +28,7 @@ const byPlacement = "placement"
 func Controller(env wiring.Environment, objects HubObjects) wiring.Controller {
 	observer := &observer{
 		contacts: contacts{namespaces: sets.New[string]()},
-		reports:  reports{clock: env.Clock, seen: map[client.ObjectKey]report{}},
+		reports:  wiring.NewFirstSeen(env.Clock, (*v1alpha1.Placement).GetResourceVersion),
 		indexes:  indexes{readers: map[client.ObjectKey]*indexReader{}},
 		selector: selector{Environment: env, objects: objects, watched: map[client.ObjectKey]*watched{}},
 		renderer: renderer{Environment: env, failures: map[client.ObjectKey]failures{}},

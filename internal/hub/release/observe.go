@@ -17,7 +17,7 @@ import (
 
 type observer struct {
 	contacts contacts
-	reports  reports
+	reports  *wiring.FirstSeen[v1alpha1.Placement, string]
 	indexes  indexes
 	selector selector
 	renderer renderer
@@ -29,7 +29,7 @@ func (o *observer) observe(ctx context.Context, hub wiring.API, key client.Objec
 	if observed.Placement, err = wiring.Find[v1alpha1.Placement](ctx, hub, key); err != nil {
 		return observed, err
 	}
-	observed.ReportedAt = o.reports.firstSeen(key, observed.Placement)
+	observed.ReportedAt = o.reports.Note(key, observed.Placement)
 	if observed.Tenant, err = wiring.Find[v1alpha1.Tenant](ctx, hub, client.ObjectKey{Name: key.Namespace}); err != nil {
 		return observed, err
 	}
