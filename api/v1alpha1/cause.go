@@ -1,5 +1,9 @@
 package v1alpha1
 
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
 // Cause says why a status is as it is, in parts that a program can use. The
 // message of the Ready condition is made from the same parts.
 type Cause struct {
@@ -15,6 +19,25 @@ type Cause struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	Cluster string `json:"cluster,omitempty"`
+
+	// The other Placement that is waited for.
+	// +optional
+	// +kubebuilder:validation:MaxLength=52
+	Placement string `json:"placement,omitempty"`
+
+	// The number of the other release that this one waits behind, or was blocked or superseded by.
+	// +optional
+	Release int64 `json:"release,omitempty"`
+
+	// The Freeze that is waited for.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Freeze string `json:"freeze,omitempty"`
+
+	// When the windows and Freezes next let a cluster start.
+	// +optional
+	// +kubebuilder:validation:XValidation:rule="self > timestamp('0001-01-01T00:00:00Z')",message="a time cannot be read"
+	Until metav1.Time `json:"until,omitzero"`
 
 	// The object that is not healthy, or that could not be applied.
 	// +optional
@@ -123,7 +146,7 @@ type AnalysisRunCause struct {
 
 // Remedy is a command that a person can give.
 type Remedy struct {
-	// Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+	// Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
 	// Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
 	Action RemedyAction `json:"action"`
 
@@ -135,6 +158,11 @@ type Remedy struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	Stage string `json:"stage,omitempty"`
+
+	// The Freeze to pass.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Freeze string `json:"freeze,omitempty"`
 
 	// The number of the release that the command is for.
 	// +optional
@@ -164,6 +192,9 @@ const (
 	RemedyRelease             RemedyAction = "Release"
 	RemedyApprove             RemedyAction = "Approve"
 	RemedyApprovePrune        RemedyAction = "ApprovePrune"
+	RemedyExpedite            RemedyAction = "Expedite"
+	RemedyPassFreeze          RemedyAction = "PassFreeze"
+	RemedySkipUnreachable     RemedyAction = "SkipUnreachable"
 	RemedyPromote             RemedyAction = "Promote"
 	RemedyAbort               RemedyAction = "Abort"
 	RemedyRetry               RemedyAction = "Retry"

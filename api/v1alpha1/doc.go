@@ -24,6 +24,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Consumer{}, &ConsumerList{},
 		&ConsumerGroup{}, &ConsumerGroupList{},
 		&Envelope{}, &EnvelopeList{},
+		&Freeze{}, &FreezeList{},
 		&GatewayPlugin{}, &GatewayPluginList{},
 		&Inventory{}, &InventoryList{},
 		&KonnectControlPlane{}, &KonnectControlPlaneList{},

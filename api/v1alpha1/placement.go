@@ -71,6 +71,14 @@ type PlacementSpec struct {
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 
+	// Other Placements of the same tenant that must be healthy on a cluster before a release starts there.
+	// They are removed from a cluster only after this one. A change takes effect at once.
+	// +optional
+	// +listType=map
+	// +listMapKey=placement
+	// +kubebuilder:validation:MaxItems=32
+	DependsOn []Dependency `json:"dependsOn,omitempty"`
+
 	// How a release moves through the clusters. A change takes effect with the next release or retry.
 	// +optional
 	Strategy Strategy `json:"strategy,omitzero"`
@@ -79,6 +87,26 @@ type PlacementSpec struct {
 	// they keep running. With Delete, they are deleted too.
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+}
+
+// Queues reports whether a new release waits behind those in flight.
+func (s PlacementSpec) Queues() bool { return s.Strategy.OnNewRelease == NewReleaseQueue }
+
+// Dependency names a Placement that another depends on.
+type Dependency struct {
+	// The name of the Placement, in the same namespace.
+	// +kubebuilder:validation:MaxLength=52
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Placement string `json:"placement"`
+}
+
+// Requirement is a Dependency of one content, on a release of the other Placement.
+type Requirement struct {
+	Dependency `json:",inline"`
+
+	// The lowest number of a release that the other Placement may run.
+	// +kubebuilder:validation:Minimum=1
+	MinRelease int64 `json:"minRelease"`
 }
 
 // Digest identifies stored content by its SHA-256 hash.
@@ -118,6 +146,16 @@ type Content struct {
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	AllowPruneUpTo int64 `json:"allowPruneUpTo,omitempty"`
+
+	// Releases of other Placements that must be healthy on a cluster before this content starts there. `slipway release --requires` sets it.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Requires []Requirement `json:"requires,omitempty"`
+
+	// Who submitted the content. Changing only this field makes no release.
+	// +optional
+	By Username `json:"by,omitempty"`
 }
 
 // VariantContent refers to the manifests of one variant.
@@ -141,9 +179,9 @@ func (c Content) Digests() []Digest {
 }
 
 // Supersedes reports whether c calls for a new release after one of previous:
-// it has other manifests, or newly allows adoption.
+// it has other manifests or requirements, or newly allows adoption.
 func (c Content) Supersedes(previous Content) bool {
-	return c.Digest != previous.Digest || !slices.Equal(c.Variants, previous.Variants) || c.Adopt && !previous.Adopt
+	return c.Digest != previous.Digest || !slices.Equal(c.Variants, previous.Variants) || !slices.Equal(c.Requires, previous.Requires) || c.Adopt && !previous.Adopt
 }
 
 // DeletionPolicy is what happens to the workloads when their Placement is deleted.
@@ -155,102 +193,6 @@ const (
 	DeletionOrphan DeletionPolicy = "Orphan"
 	DeletionDelete DeletionPolicy = "Delete"
 )
-
-// FailurePolicy is what a release does when a cluster fails.
-// +kubebuilder:validation:Enum=Rollback;Halt
-type FailurePolicy string
-
-// The failure policies.
-const (
-	FailureRollback FailurePolicy = "Rollback"
-	FailureHalt     FailurePolicy = "Halt"
-)
-
-// UnstagedPolicy is what a release does about a chosen cluster that is in no stage.
-// +kubebuilder:validation:Enum=Skip;Fail
-type UnstagedPolicy string
-
-// The policies for clusters in no stage.
-const (
-	UnstagedSkip UnstagedPolicy = "Skip"
-	UnstagedFail UnstagedPolicy = "Fail"
-)
-
-// ApprovalPolicy is whether a stage waits for an Approval.
-// +kubebuilder:validation:Enum=Required
-type ApprovalPolicy string
-
-// ApprovalRequired makes a stage wait for an Approval.
-const ApprovalRequired ApprovalPolicy = "Required"
-
-// Strategy is how a release moves through the clusters.
-type Strategy struct {
-	// The groups of clusters that a release updates, in order. A cluster belongs to the first stage that matches it. By default
-	// the first cluster is updated alone, and then the rest. Clusters are sorted by the label slipway.dev/order, then by name.
-	// +optional
-	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=32
-	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.name == b.name))",message="stage names must be unique"
-	Stages []Stage `json:"stages,omitempty"`
-
-	// How long one cluster may take to become healthy before it fails the release. Defaults to 10m.
-	// +optional
-	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s')",message="must be a duration of at least 1s"
-	ProgressDeadline *metav1.Duration `json:"progressDeadline,omitempty"`
-
-	// What happens when a cluster fails. Rollback, the default, rolls every cluster back to the stable
-	// release. Halt aborts the canaries that are in progress, and leaves everything else as it is.
-	// +optional
-	OnFailure FailurePolicy `json:"onFailure,omitempty"`
-
-	// What happens if a chosen cluster is in no stage. Skip, the default, reports the cluster
-	// and leaves it out. Fail keeps the release from starting.
-	// +optional
-	OnUnstaged UnstagedPolicy `json:"onUnstaged,omitempty"`
-}
-
-// Stage is a group of clusters that must all be healthy before a release continues.
-type Stage struct {
-	// The name of the stage, in lower-case letters, digits and inner dashes.
-	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
-	Name string `json:"name"`
-
-	// Selects the stage's clusters by the labels of their MemberClusters. Defaults to all clusters that are in no earlier stage.
-	// +optional
-	LabelSelector *metav1.LabelSelector `json:"labelSelector,omitempty"`
-
-	// If Required, the stage starts only after `slipway approve`. Each release and each retry needs its own approval.
-	// +optional
-	Approval ApprovalPolicy `json:"approval,omitempty"`
-
-	// How many unreachable clusters the stage may skip: a count, or a percentage, rounded down.
-	// They get the release when they are reachable again. Defaults to 0.
-	// +optional
-	// +kubebuilder:validation:XIntOrString
-	// +kubebuilder:validation:MaxLength=4
-	// +kubebuilder:validation:Pattern=`^([1-9]?[0-9]|100)%$`
-	// +kubebuilder:validation:XValidation:rule="type(self) in [string] || self >= 0 && self <= 1000000",message="must be a count from 0 to 1000000, or a percentage"
-	MaxUnreachable *intstr.IntOrString `json:"maxUnreachable,omitempty"`
-
-	// How many of the stage's clusters are updated at once: a count, or a percentage, rounded down but at least 1. Defaults to 25%.
-	// +optional
-	// +kubebuilder:validation:XIntOrString
-	// +kubebuilder:validation:MaxLength=4
-	// +kubebuilder:validation:Pattern=`^([1-9][0-9]?|100)%$`
-	// +kubebuilder:validation:XValidation:rule="type(self) in [string] || self >= 1 && self <= 1000000",message="must be a count from 1 to 1000000, or a percentage"
-	MaxConcurrency *intstr.IntOrString `json:"maxConcurrency,omitempty"`
-
-	// How long all of the stage's clusters must stay healthy before the release continues, such
-	// as 10m. By default it continues at once.
-	// +optional
-	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s')",message="must be a duration that is not negative"
-	Soak *metav1.Duration `json:"soak,omitempty"`
-}
 
 // MaxWarnings is how many warnings a Placement lists.
 const MaxWarnings = 16
@@ -266,6 +208,11 @@ type PlacementStatus struct {
 	// The phase of the latest release.
 	// +optional
 	Phase Phase `json:"phase,omitempty"`
+
+	// With onNewRelease: Queue, the numbers of the releases that are Progressing or RollingBack, oldest first.
+	// +optional
+	// +listType=atomic
+	InFlight []int64 `json:"inFlight,omitempty"`
 
 	// The number of the stable release: the last that succeeded, which clusters roll back to on a failure.
 	// +optional

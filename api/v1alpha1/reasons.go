@@ -53,6 +53,14 @@ const (
 	ReasonNoStableRelease         Reason = "NoWayBack"               // The release was rejected, and there is no stable release to roll back to.
 	ReasonRollbackFailed          Reason = "RollbackFailed"          // The release was rejected, and the rollback failed on a cluster.
 	ReasonSuperseded              Reason = "Superseded"              // A later release replaced this one before it finished.
+	ReasonQueued                  Reason = "Queued"                  // The release waits for a stage that another release still has.
+	ReasonBlocked                 Reason = "Blocked"                 // Another release was rejected, and this one probably has the same fault.
+	ReasonOutsideWindow           Reason = "OutsideWindow"           // No window of the stage is open.
+	ReasonFrozen                  Reason = "Frozen"                  // A Freeze keeps the clusters from starting.
+	ReasonWaitingForDependency    Reason = "WaitingForDependency"    // A Placement that this one depends on is not healthy on a cluster yet.
+	ReasonWaitingForDependent     Reason = "WaitingForDependent"     // The Placement is not removed from a cluster while one that depends on it is still there.
+	ReasonDependencyCycle         Reason = "DependencyCycle"         // Placements depend on each other.
+	ReasonDependencyNotPlaced     Reason = "DependencyNotPlaced"     // A Placement that this one depends on does not exist, or will never run on one of its clusters.
 	ReasonHeld                    Reason = "Held"                    // After `slipway rollback`, no new release is made until `slipway resume`.
 	ReasonWaitingForApproval      Reason = "WaitingForApproval"      // A stage, or a policy change that removes many clusters, needs `slipway approve`.
 	ReasonWaitingForPruneApproval Reason = "WaitingForPruneApproval" // The release would prune most objects, and needs `slipway approve --prune`.
@@ -98,7 +106,8 @@ func (r Reason) IsInProgress() bool {
 		ReasonMinAvailable, ReasonRollingBack, ReasonPending, ReasonInUse, ReasonRefNotFound, ReasonRefNotPermitted,
 		ReasonRefNotValid, ReasonRefusedByKonnect, ReasonWaitingForPods, ReasonWaitingForTraffic, ReasonWaitingForInput,
 		ReasonRestarting, ReasonRolloutPaused, ReasonPausedForTime, ReasonWaitingForPromotion, ReasonWaitingForJudgement,
-		ReasonMeasuring, ReasonRemoving:
+		ReasonMeasuring, ReasonRemoving, ReasonQueued, ReasonOutsideWindow, ReasonFrozen, ReasonWaitingForDependency,
+		ReasonWaitingForDependent:
 		return true
 	default:
 		return false

@@ -22,8 +22,8 @@ type Release struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// What is released, and the commands given since. Except for remove, a command has an effect
-	// only on the Placement's latest Release.
+	// What is released, and the commands given since. Promote, abort and rollback work on any
+	// release in flight, and remove on any release. Only the latest release can be retried or held.
 	Spec ReleaseSpec `json:"spec"`
 	// The progress of the current attempt. The hub writes it.
 	// +optional
@@ -100,6 +100,10 @@ type ReleaseSpec struct {
 	// +kubebuilder:validation:XValidation:rule="self >= oldSelf",message="attempt cannot go down"
 	Attempt int32 `json:"attempt"`
 
+	// Who last raised attempt.
+	// +optional
+	AttemptBy Username `json:"attemptBy,omitempty"`
+
 	// Lets the release's paused Rollouts continue. `slipway promote` sets it.
 	// +optional
 	Promote *PromoteCommand `json:"promote,omitempty"`
@@ -117,6 +121,10 @@ type ReleaseSpec struct {
 	// +optional
 	Hold bool `json:"hold,omitempty"`
 
+	// Who last set or cleared hold.
+	// +optional
+	HoldBy Username `json:"holdBy,omitempty"`
+
 	// Deletes the Placement, using this value instead of its deletionPolicy. `slipway remove` sets it.
 	// +optional
 	Remove DeletionPolicy `json:"remove,omitempty"`
@@ -127,6 +135,10 @@ type AbortCommand struct {
 	// The attempt to abort.
 	// +kubebuilder:validation:Minimum=1
 	Attempt int32 `json:"attempt"`
+
+	// Who gave the command.
+	// +optional
+	By Username `json:"by,omitempty"`
 }
 
 // RollbackCommand names the attempt to reject, and the release to roll back to.
@@ -144,10 +156,19 @@ type RollbackCommand struct {
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	Serial int32 `json:"serial,omitempty"`
+
+	// Who gave the command.
+	// +optional
+	By Username `json:"by,omitempty"`
+}
+
+// Repeats reports whether both ask for the same rollback, whoever gave them. other may be nil.
+func (c RollbackCommand) Repeats(other *RollbackCommand) bool {
+	return other != nil && c.Attempt == other.Attempt && c.To == other.To && c.Serial == other.Serial
 }
 
 // Phase is the overall state of a release.
-// +kubebuilder:validation:Enum=Progressing;Succeeded;RollingBack;RolledBack;Halted;Superseded
+// +kubebuilder:validation:Enum=Progressing;Succeeded;RollingBack;RolledBack;Halted;Superseded;Blocked
 type Phase string
 
 // The phases of a release.
@@ -158,14 +179,15 @@ const (
 	PhaseRolledBack  Phase = "RolledBack"
 	PhaseHalted      Phase = "Halted"
 	PhaseSuperseded  Phase = "Superseded"
+	PhaseBlocked     Phase = "Blocked"
 )
 
 // InFlight reports whether clusters are still being moved.
 func (p Phase) InFlight() bool { return p == PhaseProgressing || p == PhaseRollingBack }
 
-// Rejected reports whether the release failed, was aborted or was rolled back.
+// Rejected reports whether the release failed, was aborted or rolled back, or is blocked because another was.
 func (p Phase) Rejected() bool {
-	return p == PhaseRollingBack || p == PhaseRolledBack || p == PhaseHalted
+	return p == PhaseRollingBack || p == PhaseRolledBack || p == PhaseHalted || p == PhaseBlocked
 }
 
 // ReleaseStatus is the hub's record of the current attempt. The hub writes it before any Work that follows from it.
@@ -173,7 +195,8 @@ type ReleaseStatus struct {
 	Observation `json:",inline"`
 
 	// The overall state of the release. Halted means that it was rejected and clusters still run
-	// it. Superseded means that a later release replaced it before it finished.
+	// it. Superseded means that a later release replaced it before it finished. Blocked means that
+	// another release was rejected, whose fault this one probably has too.
 	// +optional
 	Phase Phase `json:"phase,omitempty"`
 
@@ -184,6 +207,10 @@ type ReleaseStatus struct {
 	// The spec.sequence of the Works that apply this attempt.
 	// +optional
 	Sequence int64 `json:"sequence,omitempty"`
+
+	// With onNewRelease: Queue, identifies the attempts that move through the same stages together. It is the sequence of the first of them.
+	// +optional
+	Queue int64 `json:"queue,omitempty"`
 
 	// A copy of the Placement's strategy, taken when the attempt began.
 	// +optional
@@ -197,7 +224,7 @@ type ReleaseStatus struct {
 	// +optional
 	Pins Digest `json:"pins,omitempty"`
 
-	// If the attempt skips soaks, approvals and canary pauses, the reason that was given for that.
+	// If the attempt skips soaks, approvals, windows and canary pauses, the reason that was given for that.
 	// +optional
 	// +kubebuilder:validation:MaxLength=256
 	Expedited string `json:"expedited,omitempty"`
@@ -211,6 +238,17 @@ type ReleaseStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=32
 	Stages []StageStatus `json:"stages,omitempty"`
+
+	// A hash of the names of the clusters that lack a release which their stage has passed, and wait for their turn to get it.
+	// +optional
+	// +kubebuilder:validation:MaxLength=16
+	Behind string `json:"behind,omitempty"`
+
+	// Who did what to the release, in all its attempts, oldest first.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
+	Records []Record `json:"records,omitempty"`
 
 	// When the attempt began.
 	// +optional
@@ -242,6 +280,15 @@ type Rejection struct {
 	// The rollback command that the hub is carrying out, if any.
 	// +optional
 	Rollback *RollbackCommand `json:"rollback,omitempty"`
+
+	// The latest release and attempt at the time of the rejection. The releases after this one, up to that one, are Blocked.
+	// It is absent if the attempt had passed no stage, or there was no later release.
+	// +optional
+	BlocksUpTo ReleaseReference `json:"blocksUpTo,omitzero"`
+
+	// If the release is Blocked, the number of the release whose rejection blocked it.
+	// +optional
+	BlockedBy int64 `json:"blockedBy,omitempty"`
 }
 
 // StageStatus counts a stage's clusters. The state of each cluster is in its Work.
@@ -264,6 +311,10 @@ type StageStatus struct {
 	// How many clusters the stage does not wait for, because they are unreachable or the release cannot be rendered for them.
 	// +optional
 	Excused int32 `json:"excused,omitempty"`
+
+	// True if an approver has let the attempt go on without the stage's unreachable clusters.
+	// +optional
+	SkipsUnreachable bool `json:"skipsUnreachable,omitempty"`
 
 	// True once the stage has had a cluster to wait for. If it then loses all its clusters, the
 	// release waits instead of passing the stage.

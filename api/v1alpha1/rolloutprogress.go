@@ -76,6 +76,10 @@ type PromoteCommand struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
 	Steps []PromotedStep `json:"steps,omitempty"`
+
+	// Who last changed the command.
+	// +optional
+	By Username `json:"by,omitempty"`
 }
 
 // PromotedStep ends one pause in all of a stage's clusters, or accepts one inconclusive analysis in one cluster.

@@ -15,7 +15,7 @@ kind: ClusterRole
 metadata: {name: "slipway:hub"}
 rules:
   - apiGroups: [slipway.dev]
-    resources: [memberclusters, tenants, approvals]
+    resources: [memberclusters, tenants, approvals, freezes]
     verbs: [get, list, watch]
   - apiGroups: [slipway.dev]
     resources: [placements]

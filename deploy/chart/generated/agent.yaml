@@ -1705,9 +1705,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1765,6 +1769,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -1801,6 +1809,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -1833,14 +1845,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1881,6 +1902,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -1915,9 +1943,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1975,6 +2007,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -2011,6 +2047,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -2043,14 +2083,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -2091,6 +2140,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -4458,9 +4514,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -4518,6 +4578,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -4554,6 +4618,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -4586,14 +4654,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -4634,6 +4711,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object

@@ -105,9 +105,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -165,6 +169,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -201,6 +209,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -233,14 +245,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -281,6 +302,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -541,9 +569,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -601,6 +633,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -637,6 +673,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -669,14 +709,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -717,6 +766,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -916,9 +972,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -976,6 +1036,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -1012,6 +1076,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -1044,14 +1112,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1092,6 +1169,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -1243,9 +1327,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1303,6 +1391,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -1339,6 +1431,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -1371,14 +1467,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1419,6 +1524,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -1600,9 +1712,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1660,6 +1776,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -1696,6 +1816,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -1728,14 +1852,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1776,6 +1909,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object

@@ -117,9 +117,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -177,6 +181,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -213,6 +221,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -245,14 +257,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -293,6 +314,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -533,9 +561,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -593,6 +625,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -629,6 +665,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -661,14 +701,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -709,6 +758,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -1095,12 +1151,43 @@ spec:
                     format: int64
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who submitted the content. Changing only this field
+                      makes no release.
+                    maxLength: 512
+                    type: string
                   digest:
                     description: The digest of the manifests for clusters that are
                       in no variant. They are stored in the Placement's namespace.
                     maxLength: 71
                     pattern: ^sha256:[0-9a-f]{64}$
                     type: string
+                  requires:
+                    description: Releases of other Placements that must be healthy
+                      on a cluster before this content starts there. `slipway release
+                      --requires` sets it.
+                    items:
+                      description: Requirement is a Dependency of one content, on
+                        a release of the other Placement.
+                      properties:
+                        minRelease:
+                          description: The lowest number of a release that the other
+                            Placement may run.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                        placement:
+                          description: The name of the Placement, in the same namespace.
+                          maxLength: 52
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - minRelease
+                      - placement
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                   revision:
                     description: Free text that identifies the release to people,
                       such as a commit. Changing only this field makes no release.
@@ -1146,6 +1233,26 @@ spec:
                 - Orphan
                 - Delete
                 type: string
+              dependsOn:
+                description: |-
+                  Other Placements of the same tenant that must be healthy on a cluster before a release starts there.
+                  They are removed from a cluster only after this one. A change takes effect at once.
+                items:
+                  description: Dependency names a Placement that another depends on.
+                  properties:
+                    placement:
+                      description: The name of the Placement, in the same namespace.
+                      maxLength: 52
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - placement
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-map-keys:
+                - placement
+                x-kubernetes-list-type: map
               minAvailable:
                 anyOf:
                 - type: integer
@@ -1855,6 +1962,14 @@ spec:
                     - Rollback
                     - Halt
                     type: string
+                  onNewRelease:
+                    description: |-
+                      What a new release does to the releases in flight. With Supersede, the default, it ends them and starts at the first stage. With
+                      Queue, a stage keeps its release through its soak, and then takes the newest release that has passed the stage before.
+                    enum:
+                    - Supersede
+                    - Queue
+                    type: string
                   onUnstaged:
                     description: |-
                       What happens if a chosen cluster is in no stage. Skip, the default, reports the cluster
@@ -1885,6 +2000,11 @@ spec:
                           enum:
                           - Required
                           type: string
+                        keepNewer:
+                          description: 'If true, the stage keeps a release that is
+                            Blocked because an earlier release was rejected. By default
+                            it rolls back. It needs onNewRelease: Queue.'
+                          type: boolean
                         labelSelector:
                           description: Selects the stage's clusters by the labels
                             of their MemberClusters. Defaults to all clusters that
@@ -1974,6 +2094,63 @@ spec:
                           x-kubernetes-validations:
                           - message: must be a duration that is not negative
                             rule: duration(self) >= duration('0s')
+                        windows:
+                          description: The times of the week in which the stage's
+                            clusters may start to update. One open window is enough.
+                            By default they may always start.
+                          items:
+                            description: Window is a time of the week in which a stage's
+                              clusters may start to update.
+                            properties:
+                              days:
+                                description: The days on which the window opens. Defaults
+                                  to every day.
+                                items:
+                                  description: Weekday is a day of the week.
+                                  enum:
+                                  - Mon
+                                  - Tue
+                                  - Wed
+                                  - Thu
+                                  - Fri
+                                  - Sat
+                                  - Sun
+                                  type: string
+                                maxItems: 7
+                                minItems: 1
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              from:
+                                description: When the window opens, as HH:MM on the
+                                  time zone's clocks.
+                                maxLength: 5
+                                pattern: ^([01]?[0-9]|2[0-3]):[0-5][0-9]$
+                                type: string
+                              timeZone:
+                                description: A name from the IANA time zone database,
+                                  such as Europe/Berlin or UTC.
+                                maxLength: 64
+                                minLength: 1
+                                type: string
+                              to:
+                                description: When the window closes, as HH:MM, up
+                                  to 24:00. If that is before `from`, it closes on
+                                  the next day.
+                                maxLength: 5
+                                pattern: ^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                                type: string
+                            required:
+                            - from
+                            - timeZone
+                            - to
+                            type: object
+                            x-kubernetes-validations:
+                            - message: from and to must differ; for a whole day, write
+                                from 00:00 to 24:00
+                              rule: self.from != self.to
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: atomic
                       required:
                       - name
                       type: object
@@ -2078,9 +2255,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -2138,6 +2319,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -2174,6 +2359,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -2206,14 +2395,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -2254,6 +2452,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -2319,6 +2524,14 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              inFlight:
+                description: 'With onNewRelease: Queue, the numbers of the releases
+                  that are Progressing or RollingBack, oldest first.'
+                items:
+                  format: int64
+                  type: integer
+                type: array
+                x-kubernetes-list-type: atomic
               latestRelease:
                 description: The number of the latest release.
                 format: int64
@@ -2340,6 +2553,7 @@ spec:
                 - RolledBack
                 - Halted
                 - Superseded
+                - Blocked
                 type: string
               selected:
                 description: The digest of the objects that resourceSelectors last
@@ -2428,8 +2642,8 @@ spec:
             type: object
           spec:
             description: |-
-              What is released, and the commands given since. Except for remove, a command has an effect
-              only on the Placement's latest Release.
+              What is released, and the commands given since. Promote, abort and rollback work on any
+              release in flight, and remove on any release. Only the latest release can be retried or held.
             properties:
               abort:
                 description: Rejects an attempt that is in progress or halted, and
@@ -2440,6 +2654,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who gave the command.
+                    maxLength: 512
+                    type: string
                 required:
                 - attempt
                 type: object
@@ -2453,6 +2671,10 @@ spec:
                 x-kubernetes-validations:
                 - message: attempt cannot go down
                   rule: self >= oldSelf
+              attemptBy:
+                description: Who last raised attempt.
+                maxLength: 512
+                type: string
               content:
                 description: The manifests of this release.
                 properties:
@@ -2467,12 +2689,43 @@ spec:
                     format: int64
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who submitted the content. Changing only this field
+                      makes no release.
+                    maxLength: 512
+                    type: string
                   digest:
                     description: The digest of the manifests for clusters that are
                       in no variant. They are stored in the Placement's namespace.
                     maxLength: 71
                     pattern: ^sha256:[0-9a-f]{64}$
                     type: string
+                  requires:
+                    description: Releases of other Placements that must be healthy
+                      on a cluster before this content starts there. `slipway release
+                      --requires` sets it.
+                    items:
+                      description: Requirement is a Dependency of one content, on
+                        a release of the other Placement.
+                      properties:
+                        minRelease:
+                          description: The lowest number of a release that the other
+                            Placement may run.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                        placement:
+                          description: The name of the Placement, in the same namespace.
+                          maxLength: 52
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - minRelease
+                      - placement
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                   revision:
                     description: Free text that identifies the release to people,
                       such as a commit. Changing only this field makes no release.
@@ -2517,6 +2770,10 @@ spec:
                   If true, the Placement makes no new release, and this release cannot be retried. `slipway
                   rollback` sets it, and `slipway resume` clears it.
                 type: boolean
+              holdBy:
+                description: Who last set or cleared hold.
+                maxLength: 512
+                type: string
               number:
                 description: The number of this release within its Placement, starting
                   at 1.
@@ -2554,6 +2811,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who last changed the command.
+                    maxLength: 512
+                    type: string
                   full:
                     description: If true, every Rollout in every stage skips its steps
                       and analysis.
@@ -3106,6 +3367,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who gave the command.
+                    maxLength: 512
+                    type: string
                   serial:
                     description: A counter. Raising it repeats a rollback that failed.
                     format: int32
@@ -3140,6 +3405,11 @@ spec:
                 description: The attempt that this status describes.
                 format: int32
                 type: integer
+              behind:
+                description: A hash of the names of the clusters that lack a release
+                  which their stage has passed, and wait for their turn to get it.
+                maxLength: 16
+                type: string
               cause:
                 description: |-
                   The object, pod, AnalysisRun and command that the Ready condition's message names, as
@@ -3150,9 +3420,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -3210,6 +3484,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -3246,6 +3524,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -3278,14 +3560,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -3326,6 +3617,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -3396,8 +3694,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               expedited:
-                description: If the attempt skips soaks, approvals and canary pauses,
-                  the reason that was given for that.
+                description: If the attempt skips soaks, approvals, windows and canary
+                  pauses, the reason that was given for that.
                 maxLength: 256
                 type: string
               fallback:
@@ -3412,7 +3710,8 @@ spec:
               phase:
                 description: |-
                   The overall state of the release. Halted means that it was rejected and clusters still run
-                  it. Superseded means that a later release replaced it before it finished.
+                  it. Superseded means that a later release replaced it before it finished. Blocked means that
+                  another release was rejected, whose fault this one probably has too.
                 enum:
                 - Progressing
                 - Succeeded
@@ -3420,6 +3719,7 @@ spec:
                 - RolledBack
                 - Halted
                 - Superseded
+                - Blocked
                 type: string
               pins:
                 description: Replaces spec.pins once the hub has rendered the release
@@ -3427,10 +3727,104 @@ spec:
                 maxLength: 71
                 pattern: ^sha256:[0-9a-f]{64}$
                 type: string
+              queue:
+                description: 'With onNewRelease: Queue, identifies the attempts that
+                  move through the same stages together. It is the sequence of the
+                  first of them.'
+                format: int64
+                type: integer
+              records:
+                description: Who did what to the release, in all its attempts, oldest
+                  first.
+                items:
+                  description: Record says who did something to a release. The hub
+                    copies it from a command, an Approval or a Freeze.
+                  properties:
+                    action:
+                      description: |-
+                        Release, Retry, Approve, ApprovePrune, Expedite, SkipUnreachable, Freeze, PassFreeze, Promote,
+                        PromoteFull, Abort, Rollback or Resume. Later versions may add more.
+                      maxLength: 64
+                      type: string
+                    attempt:
+                      description: The attempt that it was done to.
+                      format: int32
+                      type: integer
+                    by:
+                      description: Who did it. It is absent if the request gave no
+                        name.
+                      maxLength: 512
+                      type: string
+                    freeze:
+                      description: The Freeze that held up the release, or that the
+                        release was allowed to pass.
+                      maxLength: 63
+                      type: string
+                    reason:
+                      description: The reason that was given.
+                      maxLength: 256
+                      type: string
+                    stage:
+                      description: The stage that was approved, or whose unreachable
+                        clusters were skipped.
+                      maxLength: 63
+                      type: string
+                    steps:
+                      description: How many steps had been promoted in the attempt,
+                        this time included.
+                      format: int32
+                      type: integer
+                    time:
+                      description: When the object was created, or else when the hub
+                        saw the command.
+                      format: date-time
+                      type: string
+                    to:
+                      description: The number of the release that a rollback went
+                        to.
+                      format: int64
+                      type: integer
+                  required:
+                  - action
+                  - attempt
+                  - time
+                  type: object
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: atomic
               rejection:
                 description: Why the attempt was rejected. It is set if the attempt
                   failed, was aborted or was rolled back.
                 properties:
+                  blockedBy:
+                    description: If the release is Blocked, the number of the release
+                      whose rejection blocked it.
+                    format: int64
+                    type: integer
+                  blocksUpTo:
+                    description: |-
+                      The latest release and attempt at the time of the rejection. The releases after this one, up to that one, are Blocked.
+                      It is absent if the attempt had passed no stage, or there was no later release.
+                    properties:
+                      attempt:
+                        description: The number of the attempt.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      number:
+                        description: The number of the release.
+                        format: int64
+                        type: integer
+                      uid:
+                        description: The UID of the Release object.
+                        maxLength: 64
+                        type: string
+                    required:
+                    - attempt
+                    - number
+                    - uid
+                    type: object
                   cause:
                     description: The cause that the failed cluster reported.
                     properties:
@@ -3439,9 +3833,13 @@ spec:
                         properties:
                           action:
                             description: |-
-                              Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                              Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                               Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                             maxLength: 64
+                            type: string
+                          freeze:
+                            description: The Freeze to pass.
+                            maxLength: 63
                             type: string
                           name:
                             description: The Placement, cluster or Rollout to give
@@ -3500,6 +3898,10 @@ spec:
                           the hub sets it.
                         maxLength: 63
                         type: string
+                      freeze:
+                        description: The Freeze that is waited for.
+                        maxLength: 63
+                        type: string
                       hook:
                         description: When the object runs, if it is a hook's Job.
                           A rollback keeps such a Job, with its logs.
@@ -3536,6 +3938,10 @@ spec:
                         - kind
                         - name
                         type: object
+                      placement:
+                        description: The other Placement that is waited for.
+                        maxLength: 52
+                        type: string
                       pod:
                         description: One of the object's pods that does not run or
                           is not ready.
@@ -3568,14 +3974,23 @@ spec:
                         description: The same reason as that of the Ready condition.
                         maxLength: 64
                         type: string
+                      release:
+                        description: The number of the other release that this one
+                          waits behind, or was blocked or superseded by.
+                        format: int64
+                        type: integer
                       remedy:
                         description: The command that ends the wait or the failure.
                         properties:
                           action:
                             description: |-
-                              Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                              Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                               Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                             maxLength: 64
+                            type: string
+                          freeze:
+                            description: The Freeze to pass.
+                            maxLength: 63
                             type: string
                           name:
                             description: The Placement, cluster or Rollout to give
@@ -3617,6 +4032,14 @@ spec:
                           that passed or a stage that waits.
                         maxLength: 2048
                         type: string
+                      until:
+                        description: When the windows and Freezes next let a cluster
+                          start.
+                        format: date-time
+                        type: string
+                        x-kubernetes-validations:
+                        - message: a time cannot be read
+                          rule: self > timestamp('0001-01-01T00:00:00Z')
                     required:
                     - reason
                     type: object
@@ -3639,6 +4062,10 @@ spec:
                         format: int32
                         minimum: 1
                         type: integer
+                      by:
+                        description: Who gave the command.
+                        maxLength: 512
+                        type: string
                       serial:
                         description: A counter. Raising it repeats a rollback that
                           failed.
@@ -3711,6 +4138,10 @@ spec:
                       description: The name of the stage.
                       maxLength: 63
                       type: string
+                    skipsUnreachable:
+                      description: True if an approver has let the attempt go on without
+                        the stage's unreachable clusters.
+                      type: boolean
                     soakingSince:
                       description: During a soak, the time since which all of the
                         stage's clusters have been healthy.
@@ -3754,6 +4185,14 @@ spec:
                     - Rollback
                     - Halt
                     type: string
+                  onNewRelease:
+                    description: |-
+                      What a new release does to the releases in flight. With Supersede, the default, it ends them and starts at the first stage. With
+                      Queue, a stage keeps its release through its soak, and then takes the newest release that has passed the stage before.
+                    enum:
+                    - Supersede
+                    - Queue
+                    type: string
                   onUnstaged:
                     description: |-
                       What happens if a chosen cluster is in no stage. Skip, the default, reports the cluster
@@ -3784,6 +4223,11 @@ spec:
                           enum:
                           - Required
                           type: string
+                        keepNewer:
+                          description: 'If true, the stage keeps a release that is
+                            Blocked because an earlier release was rejected. By default
+                            it rolls back. It needs onNewRelease: Queue.'
+                          type: boolean
                         labelSelector:
                           description: Selects the stage's clusters by the labels
                             of their MemberClusters. Defaults to all clusters that
@@ -3873,6 +4317,63 @@ spec:
                           x-kubernetes-validations:
                           - message: must be a duration that is not negative
                             rule: duration(self) >= duration('0s')
+                        windows:
+                          description: The times of the week in which the stage's
+                            clusters may start to update. One open window is enough.
+                            By default they may always start.
+                          items:
+                            description: Window is a time of the week in which a stage's
+                              clusters may start to update.
+                            properties:
+                              days:
+                                description: The days on which the window opens. Defaults
+                                  to every day.
+                                items:
+                                  description: Weekday is a day of the week.
+                                  enum:
+                                  - Mon
+                                  - Tue
+                                  - Wed
+                                  - Thu
+                                  - Fri
+                                  - Sat
+                                  - Sun
+                                  type: string
+                                maxItems: 7
+                                minItems: 1
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              from:
+                                description: When the window opens, as HH:MM on the
+                                  time zone's clocks.
+                                maxLength: 5
+                                pattern: ^([01]?[0-9]|2[0-3]):[0-5][0-9]$
+                                type: string
+                              timeZone:
+                                description: A name from the IANA time zone database,
+                                  such as Europe/Berlin or UTC.
+                                maxLength: 64
+                                minLength: 1
+                                type: string
+                              to:
+                                description: When the window closes, as HH:MM, up
+                                  to 24:00. If that is before `from`, it closes on
+                                  the next day.
+                                maxLength: 5
+                                pattern: ^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                                type: string
+                            required:
+                            - from
+                            - timeZone
+                            - to
+                            type: object
+                            x-kubernetes-validations:
+                            - message: from and to must differ; for a whole day, write
+                                from 00:00 to 24:00
+                              rule: self.from != self.to
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: atomic
                       required:
                       - name
                       type: object
@@ -4171,9 +4672,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -4231,6 +4736,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -4267,6 +4776,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -4299,14 +4812,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -4347,6 +4869,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -5244,6 +5773,9 @@ spec:
     - jsonPath: .spec.schedule.number
       name: Schedule
       type: integer
+    - jsonPath: .spec.by
+      name: By
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -5277,12 +5809,31 @@ spec:
           spec:
             description: What is approved.
             properties:
+              by:
+                description: Who approved.
+                maxLength: 512
+                type: string
               expedite:
-                description: Lets the attempt skip soaks, approvals and canary pauses.
-                  The value is the reason for doing so.
+                description: Lets the attempt skip soaks, approvals, windows and canary
+                  pauses, but no Freeze. The value is the reason for doing so.
                 maxLength: 256
                 minLength: 1
                 type: string
+              freeze:
+                description: Lets the attempt start clusters during this Freeze.
+                properties:
+                  name:
+                    description: The name of the Freeze.
+                    maxLength: 63
+                    type: string
+                  uid:
+                    description: The UID of the Freeze object.
+                    maxLength: 64
+                    type: string
+                required:
+                - name
+                - uid
+                type: object
               placement:
                 description: The name of the Placement, in the same namespace.
                 maxLength: 52
@@ -5295,9 +5846,14 @@ spec:
                 x-kubernetes-validations:
                 - message: must be true, or left out
                   rule: self
+              reason:
+                description: Why the attempt may pass the Freeze.
+                maxLength: 256
+                minLength: 1
+                type: string
               release:
-                description: The release and attempt that stage, expedite or prune
-                  applies to.
+                description: The release and attempt that is approved. It is absent
+                  with schedule.
                 properties:
                   attempt:
                     description: The number of the attempt.
@@ -5334,6 +5890,12 @@ spec:
                 - number
                 - uid
                 type: object
+              skipUnreachable:
+                description: The name of a stage that the attempt may pass without
+                  its unreachable clusters, however many they are.
+                maxLength: 63
+                minLength: 1
+                type: string
               stage:
                 description: The name of the stage that may start.
                 maxLength: 63
@@ -5345,15 +5907,160 @@ spec:
             x-kubernetes-validations:
             - message: an Approval is immutable
               rule: self == oldSelf
-            - message: give one of stage, expedite, prune and schedule
-              rule: '[has(self.stage), has(self.expedite), has(self.prune), has(self.schedule)].exists_one(given,
-                given)'
-            - message: release is needed with stage, expedite or prune, and only with
-                those
+            - message: give one of stage, expedite, prune, freeze, skipUnreachable
+                and schedule
+              rule: '[has(self.stage), has(self.expedite), has(self.prune), has(self.freeze),
+                has(self.skipUnreachable), has(self.schedule)].exists_one(given, given)'
+            - message: give release, unless you give schedule
               rule: has(self.release) != has(self.schedule)
+            - message: reason is needed with freeze, and only with that
+              rule: has(self.freeze) == has(self.reason)
         required:
         - spec
         type: object
+    served: true
+    storage: true
+    subresources: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+  name: freezes.slipway.dev
+spec:
+  group: slipway.dev
+  names:
+    categories:
+    - slipway
+    kind: Freeze
+    listKind: FreezeList
+    plural: freezes
+    singular: freeze
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.from
+      name: From
+      type: string
+    - jsonPath: .spec.until
+      name: Until
+      type: string
+    - jsonPath: .spec.by
+      name: By
+      type: string
+    - jsonPath: .spec.reason
+      name: Reason
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Freeze keeps a tenant's releases from starting on some clusters for a time. `slipway freeze` creates it in
+          the Tenant's namespace. It never holds up a rollback, an abort or a repair, and a cluster that has started finishes.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: When and where no release starts.
+            properties:
+              by:
+                description: Who created or last changed the Freeze.
+                maxLength: 512
+                type: string
+              clusterSelector:
+                description: Selects the frozen clusters by the labels of their MemberClusters.
+                  Defaults to all clusters. A selector that is not valid also selects
+                  all.
+                properties:
+                  matchExpressions:
+                    description: matchExpressions is a list of label selector requirements.
+                      The requirements are ANDed.
+                    items:
+                      description: |-
+                        A label selector requirement is a selector that contains values, a key, and an operator that
+                        relates the key and values.
+                      properties:
+                        key:
+                          description: key is the label key that the selector applies
+                            to.
+                          type: string
+                        operator:
+                          description: |-
+                            operator represents a key's relationship to a set of values.
+                            Valid operators are In, NotIn, Exists and DoesNotExist.
+                          type: string
+                        values:
+                          description: |-
+                            values is an array of string values. If the operator is In or NotIn,
+                            the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                            the values array must be empty. This array is replaced during a strategic
+                            merge patch.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - key
+                      - operator
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  matchLabels:
+                    additionalProperties:
+                      type: string
+                    description: |-
+                      matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                      map is equivalent to an element of matchExpressions, whose key field is "key", the
+                      operator is "In", and the values array contains only "value". The requirements are ANDed.
+                    type: object
+                type: object
+                x-kubernetes-map-type: atomic
+              from:
+                description: When the Freeze begins. By default it begins at once.
+                format: date-time
+                type: string
+              reason:
+                description: Why releases must wait. `slipway why` shows it.
+                maxLength: 256
+                minLength: 1
+                type: string
+              until:
+                description: When the Freeze ends.
+                format: date-time
+                type: string
+                x-kubernetes-validations:
+                - message: must be a time such as 2027-01-04T08:00:00Z
+                  rule: self > timestamp('0001-01-01T00:00:00Z')
+            required:
+            - reason
+            - until
+            type: object
+            x-kubernetes-validations:
+            - message: from must be before until
+              rule: '!has(self.from) || self.from < self.until'
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: the name must have at most 63 characters
+          rule: self.metadata.name.size() <= 63
     served: true
     storage: true
     subresources: {}
@@ -5438,6 +6145,7 @@ rules:
   - memberclusters
   - tenants
   - approvals
+  - freezes
   verbs:
   - get
   - list
@@ -5837,6 +6545,7 @@ rules:
   - releases
   - schedules
   - approvals
+  - freezes
   verbs:
   - get
   - list
@@ -5862,6 +6571,7 @@ rules:
   - releases
   - schedules
   - approvals
+  - freezes
   verbs:
   - get
   - list
@@ -5880,6 +6590,15 @@ rules:
   - approvals
   verbs:
   - create
+- apiGroups:
+  - slipway.dev
+  resources:
+  - freezes
+  verbs:
+  - create
+  - update
+  - patch
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -5893,6 +6612,7 @@ rules:
   - releases
   - schedules
   - approvals
+  - freezes
   verbs:
   - get
   - list
@@ -5940,6 +6660,7 @@ rules:
   - releases
   - schedules
   - approvals
+  - freezes
   - envelopes
   verbs:
   - get
@@ -5958,6 +6679,7 @@ rules:
   resources:
   - placements
   - envelopes
+  - freezes
   verbs:
   - create
   - update

@@ -33,6 +33,9 @@ func CommandFor(remedy v1alpha1.Remedy) Command {
 		v1alpha1.RemedyRelease:             {"release", "-f PATH", "release the manifests"},
 		v1alpha1.RemedyApprove:             {"approve", "", "let it continue"},
 		v1alpha1.RemedyApprovePrune:        {"approve", "--prune", "let it prune"},
+		v1alpha1.RemedyExpedite:            {"approve", "--expedite REASON", "skip its windows, soaks and approvals"},
+		v1alpha1.RemedyPassFreeze:          {"approve", "--reason REASON", "let it pass the Freeze"},
+		v1alpha1.RemedySkipUnreachable:     {"approve", "--skip-unreachable", "go on without the unreachable clusters"},
 		v1alpha1.RemedyPromote:             {"promote", "", "let it continue"},
 		v1alpha1.RemedyAbort:               {"abort", "", "reject the release and roll it back"},
 		v1alpha1.RemedyRetry:               {"retry", "", "try the same release again"},
@@ -51,7 +54,7 @@ func CommandFor(remedy v1alpha1.Remedy) Command {
 		return Command{}
 	}
 	return Command{Effect: words.effect, Args: slices.Concat(
-		strings.Fields(words.verb), present(remedy.Name, remedy.Stage), strings.Fields(words.flags),
+		strings.Fields(words.verb), present(remedy.Name, remedy.Stage), flag("--freeze", remedy.Freeze), strings.Fields(words.flags),
 		flag("-n", remedy.Namespace), flag("--revision", remedy.Revision),
 		flag("--release", remedy.Release), flag("--schedule", remedy.Schedule),
 	)}

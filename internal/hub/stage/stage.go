@@ -16,6 +16,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/speccheck"
+	"github.com/slipway/slipway/internal/hub/window"
 	"github.com/slipway/slipway/internal/phrase"
 )
 
@@ -39,6 +40,7 @@ type Stage struct {
 	MaxUnreachable int
 	Soak           time.Duration
 	NeedsApproval  bool
+	Windows        window.Windows
 }
 
 // Fleet is a tenant's clusters by stage.
@@ -133,6 +135,9 @@ func OfAttempt(attempt v1alpha1.ReleaseStatus, clusters []*v1alpha1.MemberCluste
 			return Fleet{}, invalid("labelSelector", err)
 		}
 		stage := Stage{Name: spec.Name, Soak: cmp.Or(spec.Soak, &metav1.Duration{}).Duration, NeedsApproval: spec.Approval == v1alpha1.ApprovalRequired}
+		if stage.Windows, err = window.Parse(spec.Windows); err != nil {
+			return Fleet{}, invalid("windows", err)
+		}
 		var others []*v1alpha1.MemberCluster
 		for _, cluster := range clusters {
 			if selector.Matches(labels.Set(cluster.Labels)) {

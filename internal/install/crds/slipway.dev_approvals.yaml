@@ -29,6 +29,9 @@ spec:
     - jsonPath: .spec.schedule.number
       name: Schedule
       type: integer
+    - jsonPath: .spec.by
+      name: By
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -62,12 +65,31 @@ spec:
           spec:
             description: What is approved.
             properties:
+              by:
+                description: Who approved.
+                maxLength: 512
+                type: string
               expedite:
-                description: Lets the attempt skip soaks, approvals and canary pauses.
-                  The value is the reason for doing so.
+                description: Lets the attempt skip soaks, approvals, windows and canary
+                  pauses, but no Freeze. The value is the reason for doing so.
                 maxLength: 256
                 minLength: 1
                 type: string
+              freeze:
+                description: Lets the attempt start clusters during this Freeze.
+                properties:
+                  name:
+                    description: The name of the Freeze.
+                    maxLength: 63
+                    type: string
+                  uid:
+                    description: The UID of the Freeze object.
+                    maxLength: 64
+                    type: string
+                required:
+                - name
+                - uid
+                type: object
               placement:
                 description: The name of the Placement, in the same namespace.
                 maxLength: 52
@@ -80,9 +102,14 @@ spec:
                 x-kubernetes-validations:
                 - message: must be true, or left out
                   rule: self
+              reason:
+                description: Why the attempt may pass the Freeze.
+                maxLength: 256
+                minLength: 1
+                type: string
               release:
-                description: The release and attempt that stage, expedite or prune
-                  applies to.
+                description: The release and attempt that is approved. It is absent
+                  with schedule.
                 properties:
                   attempt:
                     description: The number of the attempt.
@@ -119,6 +146,12 @@ spec:
                 - number
                 - uid
                 type: object
+              skipUnreachable:
+                description: The name of a stage that the attempt may pass without
+                  its unreachable clusters, however many they are.
+                maxLength: 63
+                minLength: 1
+                type: string
               stage:
                 description: The name of the stage that may start.
                 maxLength: 63
@@ -130,12 +163,14 @@ spec:
             x-kubernetes-validations:
             - message: an Approval is immutable
               rule: self == oldSelf
-            - message: give one of stage, expedite, prune and schedule
-              rule: '[has(self.stage), has(self.expedite), has(self.prune), has(self.schedule)].exists_one(given,
-                given)'
-            - message: release is needed with stage, expedite or prune, and only with
-                those
+            - message: give one of stage, expedite, prune, freeze, skipUnreachable
+                and schedule
+              rule: '[has(self.stage), has(self.expedite), has(self.prune), has(self.freeze),
+                has(self.skipUnreachable), has(self.schedule)].exists_one(given, given)'
+            - message: give release, unless you give schedule
               rule: has(self.release) != has(self.schedule)
+            - message: reason is needed with freeze, and only with that
+              rule: has(self.freeze) == has(self.reason)
         required:
         - spec
         type: object

@@ -115,9 +115,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -175,6 +179,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -211,6 +219,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -243,14 +255,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -291,6 +312,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object

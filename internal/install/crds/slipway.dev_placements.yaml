@@ -299,12 +299,43 @@ spec:
                     format: int64
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who submitted the content. Changing only this field
+                      makes no release.
+                    maxLength: 512
+                    type: string
                   digest:
                     description: The digest of the manifests for clusters that are
                       in no variant. They are stored in the Placement's namespace.
                     maxLength: 71
                     pattern: ^sha256:[0-9a-f]{64}$
                     type: string
+                  requires:
+                    description: Releases of other Placements that must be healthy
+                      on a cluster before this content starts there. `slipway release
+                      --requires` sets it.
+                    items:
+                      description: Requirement is a Dependency of one content, on
+                        a release of the other Placement.
+                      properties:
+                        minRelease:
+                          description: The lowest number of a release that the other
+                            Placement may run.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                        placement:
+                          description: The name of the Placement, in the same namespace.
+                          maxLength: 52
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - minRelease
+                      - placement
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                   revision:
                     description: Free text that identifies the release to people,
                       such as a commit. Changing only this field makes no release.
@@ -350,6 +381,26 @@ spec:
                 - Orphan
                 - Delete
                 type: string
+              dependsOn:
+                description: |-
+                  Other Placements of the same tenant that must be healthy on a cluster before a release starts there.
+                  They are removed from a cluster only after this one. A change takes effect at once.
+                items:
+                  description: Dependency names a Placement that another depends on.
+                  properties:
+                    placement:
+                      description: The name of the Placement, in the same namespace.
+                      maxLength: 52
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - placement
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-map-keys:
+                - placement
+                x-kubernetes-list-type: map
               minAvailable:
                 anyOf:
                 - type: integer
@@ -1059,6 +1110,14 @@ spec:
                     - Rollback
                     - Halt
                     type: string
+                  onNewRelease:
+                    description: |-
+                      What a new release does to the releases in flight. With Supersede, the default, it ends them and starts at the first stage. With
+                      Queue, a stage keeps its release through its soak, and then takes the newest release that has passed the stage before.
+                    enum:
+                    - Supersede
+                    - Queue
+                    type: string
                   onUnstaged:
                     description: |-
                       What happens if a chosen cluster is in no stage. Skip, the default, reports the cluster
@@ -1089,6 +1148,11 @@ spec:
                           enum:
                           - Required
                           type: string
+                        keepNewer:
+                          description: 'If true, the stage keeps a release that is
+                            Blocked because an earlier release was rejected. By default
+                            it rolls back. It needs onNewRelease: Queue.'
+                          type: boolean
                         labelSelector:
                           description: Selects the stage's clusters by the labels
                             of their MemberClusters. Defaults to all clusters that
@@ -1178,6 +1242,63 @@ spec:
                           x-kubernetes-validations:
                           - message: must be a duration that is not negative
                             rule: duration(self) >= duration('0s')
+                        windows:
+                          description: The times of the week in which the stage's
+                            clusters may start to update. One open window is enough.
+                            By default they may always start.
+                          items:
+                            description: Window is a time of the week in which a stage's
+                              clusters may start to update.
+                            properties:
+                              days:
+                                description: The days on which the window opens. Defaults
+                                  to every day.
+                                items:
+                                  description: Weekday is a day of the week.
+                                  enum:
+                                  - Mon
+                                  - Tue
+                                  - Wed
+                                  - Thu
+                                  - Fri
+                                  - Sat
+                                  - Sun
+                                  type: string
+                                maxItems: 7
+                                minItems: 1
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              from:
+                                description: When the window opens, as HH:MM on the
+                                  time zone's clocks.
+                                maxLength: 5
+                                pattern: ^([01]?[0-9]|2[0-3]):[0-5][0-9]$
+                                type: string
+                              timeZone:
+                                description: A name from the IANA time zone database,
+                                  such as Europe/Berlin or UTC.
+                                maxLength: 64
+                                minLength: 1
+                                type: string
+                              to:
+                                description: When the window closes, as HH:MM, up
+                                  to 24:00. If that is before `from`, it closes on
+                                  the next day.
+                                maxLength: 5
+                                pattern: ^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                                type: string
+                            required:
+                            - from
+                            - timeZone
+                            - to
+                            type: object
+                            x-kubernetes-validations:
+                            - message: from and to must differ; for a whole day, write
+                                from 00:00 to 24:00
+                              rule: self.from != self.to
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: atomic
                       required:
                       - name
                       type: object
@@ -1282,9 +1403,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1342,6 +1467,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -1378,6 +1507,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -1410,14 +1543,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -1458,6 +1600,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -1523,6 +1672,14 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              inFlight:
+                description: 'With onNewRelease: Queue, the numbers of the releases
+                  that are Progressing or RollingBack, oldest first.'
+                items:
+                  format: int64
+                  type: integer
+                type: array
+                x-kubernetes-list-type: atomic
               latestRelease:
                 description: The number of the latest release.
                 format: int64
@@ -1544,6 +1701,7 @@ spec:
                 - RolledBack
                 - Halted
                 - Superseded
+                - Blocked
                 type: string
               selected:
                 description: The digest of the objects that resourceSelectors last

@@ -55,8 +55,8 @@ spec:
             type: object
           spec:
             description: |-
-              What is released, and the commands given since. Except for remove, a command has an effect
-              only on the Placement's latest Release.
+              What is released, and the commands given since. Promote, abort and rollback work on any
+              release in flight, and remove on any release. Only the latest release can be retried or held.
             properties:
               abort:
                 description: Rejects an attempt that is in progress or halted, and
@@ -67,6 +67,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who gave the command.
+                    maxLength: 512
+                    type: string
                 required:
                 - attempt
                 type: object
@@ -80,6 +84,10 @@ spec:
                 x-kubernetes-validations:
                 - message: attempt cannot go down
                   rule: self >= oldSelf
+              attemptBy:
+                description: Who last raised attempt.
+                maxLength: 512
+                type: string
               content:
                 description: The manifests of this release.
                 properties:
@@ -94,12 +102,43 @@ spec:
                     format: int64
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who submitted the content. Changing only this field
+                      makes no release.
+                    maxLength: 512
+                    type: string
                   digest:
                     description: The digest of the manifests for clusters that are
                       in no variant. They are stored in the Placement's namespace.
                     maxLength: 71
                     pattern: ^sha256:[0-9a-f]{64}$
                     type: string
+                  requires:
+                    description: Releases of other Placements that must be healthy
+                      on a cluster before this content starts there. `slipway release
+                      --requires` sets it.
+                    items:
+                      description: Requirement is a Dependency of one content, on
+                        a release of the other Placement.
+                      properties:
+                        minRelease:
+                          description: The lowest number of a release that the other
+                            Placement may run.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                        placement:
+                          description: The name of the Placement, in the same namespace.
+                          maxLength: 52
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - minRelease
+                      - placement
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                   revision:
                     description: Free text that identifies the release to people,
                       such as a commit. Changing only this field makes no release.
@@ -144,6 +183,10 @@ spec:
                   If true, the Placement makes no new release, and this release cannot be retried. `slipway
                   rollback` sets it, and `slipway resume` clears it.
                 type: boolean
+              holdBy:
+                description: Who last set or cleared hold.
+                maxLength: 512
+                type: string
               number:
                 description: The number of this release within its Placement, starting
                   at 1.
@@ -181,6 +224,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who last changed the command.
+                    maxLength: 512
+                    type: string
                   full:
                     description: If true, every Rollout in every stage skips its steps
                       and analysis.
@@ -733,6 +780,10 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  by:
+                    description: Who gave the command.
+                    maxLength: 512
+                    type: string
                   serial:
                     description: A counter. Raising it repeats a rollback that failed.
                     format: int32
@@ -767,6 +818,11 @@ spec:
                 description: The attempt that this status describes.
                 format: int32
                 type: integer
+              behind:
+                description: A hash of the names of the clusters that lack a release
+                  which their stage has passed, and wait for their turn to get it.
+                maxLength: 16
+                type: string
               cause:
                 description: |-
                   The object, pod, AnalysisRun and command that the Ready condition's message names, as
@@ -777,9 +833,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -837,6 +897,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -873,6 +937,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -905,14 +973,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -953,6 +1030,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
@@ -1023,8 +1107,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               expedited:
-                description: If the attempt skips soaks, approvals and canary pauses,
-                  the reason that was given for that.
+                description: If the attempt skips soaks, approvals, windows and canary
+                  pauses, the reason that was given for that.
                 maxLength: 256
                 type: string
               fallback:
@@ -1039,7 +1123,8 @@ spec:
               phase:
                 description: |-
                   The overall state of the release. Halted means that it was rejected and clusters still run
-                  it. Superseded means that a later release replaced it before it finished.
+                  it. Superseded means that a later release replaced it before it finished. Blocked means that
+                  another release was rejected, whose fault this one probably has too.
                 enum:
                 - Progressing
                 - Succeeded
@@ -1047,6 +1132,7 @@ spec:
                 - RolledBack
                 - Halted
                 - Superseded
+                - Blocked
                 type: string
               pins:
                 description: Replaces spec.pins once the hub has rendered the release
@@ -1054,10 +1140,104 @@ spec:
                 maxLength: 71
                 pattern: ^sha256:[0-9a-f]{64}$
                 type: string
+              queue:
+                description: 'With onNewRelease: Queue, identifies the attempts that
+                  move through the same stages together. It is the sequence of the
+                  first of them.'
+                format: int64
+                type: integer
+              records:
+                description: Who did what to the release, in all its attempts, oldest
+                  first.
+                items:
+                  description: Record says who did something to a release. The hub
+                    copies it from a command, an Approval or a Freeze.
+                  properties:
+                    action:
+                      description: |-
+                        Release, Retry, Approve, ApprovePrune, Expedite, SkipUnreachable, Freeze, PassFreeze, Promote,
+                        PromoteFull, Abort, Rollback or Resume. Later versions may add more.
+                      maxLength: 64
+                      type: string
+                    attempt:
+                      description: The attempt that it was done to.
+                      format: int32
+                      type: integer
+                    by:
+                      description: Who did it. It is absent if the request gave no
+                        name.
+                      maxLength: 512
+                      type: string
+                    freeze:
+                      description: The Freeze that held up the release, or that the
+                        release was allowed to pass.
+                      maxLength: 63
+                      type: string
+                    reason:
+                      description: The reason that was given.
+                      maxLength: 256
+                      type: string
+                    stage:
+                      description: The stage that was approved, or whose unreachable
+                        clusters were skipped.
+                      maxLength: 63
+                      type: string
+                    steps:
+                      description: How many steps had been promoted in the attempt,
+                        this time included.
+                      format: int32
+                      type: integer
+                    time:
+                      description: When the object was created, or else when the hub
+                        saw the command.
+                      format: date-time
+                      type: string
+                    to:
+                      description: The number of the release that a rollback went
+                        to.
+                      format: int64
+                      type: integer
+                  required:
+                  - action
+                  - attempt
+                  - time
+                  type: object
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: atomic
               rejection:
                 description: Why the attempt was rejected. It is set if the attempt
                   failed, was aborted or was rolled back.
                 properties:
+                  blockedBy:
+                    description: If the release is Blocked, the number of the release
+                      whose rejection blocked it.
+                    format: int64
+                    type: integer
+                  blocksUpTo:
+                    description: |-
+                      The latest release and attempt at the time of the rejection. The releases after this one, up to that one, are Blocked.
+                      It is absent if the attempt had passed no stage, or there was no later release.
+                    properties:
+                      attempt:
+                        description: The number of the attempt.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                      number:
+                        description: The number of the release.
+                        format: int64
+                        type: integer
+                      uid:
+                        description: The UID of the Release object.
+                        maxLength: 64
+                        type: string
+                    required:
+                    - attempt
+                    - number
+                    - uid
+                    type: object
                   cause:
                     description: The cause that the failed cluster reported.
                     properties:
@@ -1066,9 +1246,13 @@ spec:
                         properties:
                           action:
                             description: |-
-                              Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                              Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                               Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                             maxLength: 64
+                            type: string
+                          freeze:
+                            description: The Freeze to pass.
+                            maxLength: 63
                             type: string
                           name:
                             description: The Placement, cluster or Rollout to give
@@ -1127,6 +1311,10 @@ spec:
                           the hub sets it.
                         maxLength: 63
                         type: string
+                      freeze:
+                        description: The Freeze that is waited for.
+                        maxLength: 63
+                        type: string
                       hook:
                         description: When the object runs, if it is a hook's Job.
                           A rollback keeps such a Job, with its logs.
@@ -1163,6 +1351,10 @@ spec:
                         - kind
                         - name
                         type: object
+                      placement:
+                        description: The other Placement that is waited for.
+                        maxLength: 52
+                        type: string
                       pod:
                         description: One of the object's pods that does not run or
                           is not ready.
@@ -1195,14 +1387,23 @@ spec:
                         description: The same reason as that of the Ready condition.
                         maxLength: 64
                         type: string
+                      release:
+                        description: The number of the other release that this one
+                          waits behind, or was blocked or superseded by.
+                        format: int64
+                        type: integer
                       remedy:
                         description: The command that ends the wait or the failure.
                         properties:
                           action:
                             description: |-
-                              Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                              Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                               Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                             maxLength: 64
+                            type: string
+                          freeze:
+                            description: The Freeze to pass.
+                            maxLength: 63
                             type: string
                           name:
                             description: The Placement, cluster or Rollout to give
@@ -1244,6 +1445,14 @@ spec:
                           that passed or a stage that waits.
                         maxLength: 2048
                         type: string
+                      until:
+                        description: When the windows and Freezes next let a cluster
+                          start.
+                        format: date-time
+                        type: string
+                        x-kubernetes-validations:
+                        - message: a time cannot be read
+                          rule: self > timestamp('0001-01-01T00:00:00Z')
                     required:
                     - reason
                     type: object
@@ -1266,6 +1475,10 @@ spec:
                         format: int32
                         minimum: 1
                         type: integer
+                      by:
+                        description: Who gave the command.
+                        maxLength: 512
+                        type: string
                       serial:
                         description: A counter. Raising it repeats a rollback that
                           failed.
@@ -1338,6 +1551,10 @@ spec:
                       description: The name of the stage.
                       maxLength: 63
                       type: string
+                    skipsUnreachable:
+                      description: True if an approver has let the attempt go on without
+                        the stage's unreachable clusters.
+                      type: boolean
                     soakingSince:
                       description: During a soak, the time since which all of the
                         stage's clusters have been healthy.
@@ -1381,6 +1598,14 @@ spec:
                     - Rollback
                     - Halt
                     type: string
+                  onNewRelease:
+                    description: |-
+                      What a new release does to the releases in flight. With Supersede, the default, it ends them and starts at the first stage. With
+                      Queue, a stage keeps its release through its soak, and then takes the newest release that has passed the stage before.
+                    enum:
+                    - Supersede
+                    - Queue
+                    type: string
                   onUnstaged:
                     description: |-
                       What happens if a chosen cluster is in no stage. Skip, the default, reports the cluster
@@ -1411,6 +1636,11 @@ spec:
                           enum:
                           - Required
                           type: string
+                        keepNewer:
+                          description: 'If true, the stage keeps a release that is
+                            Blocked because an earlier release was rejected. By default
+                            it rolls back. It needs onNewRelease: Queue.'
+                          type: boolean
                         labelSelector:
                           description: Selects the stage's clusters by the labels
                             of their MemberClusters. Defaults to all clusters that
@@ -1500,6 +1730,63 @@ spec:
                           x-kubernetes-validations:
                           - message: must be a duration that is not negative
                             rule: duration(self) >= duration('0s')
+                        windows:
+                          description: The times of the week in which the stage's
+                            clusters may start to update. One open window is enough.
+                            By default they may always start.
+                          items:
+                            description: Window is a time of the week in which a stage's
+                              clusters may start to update.
+                            properties:
+                              days:
+                                description: The days on which the window opens. Defaults
+                                  to every day.
+                                items:
+                                  description: Weekday is a day of the week.
+                                  enum:
+                                  - Mon
+                                  - Tue
+                                  - Wed
+                                  - Thu
+                                  - Fri
+                                  - Sat
+                                  - Sun
+                                  type: string
+                                maxItems: 7
+                                minItems: 1
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              from:
+                                description: When the window opens, as HH:MM on the
+                                  time zone's clocks.
+                                maxLength: 5
+                                pattern: ^([01]?[0-9]|2[0-3]):[0-5][0-9]$
+                                type: string
+                              timeZone:
+                                description: A name from the IANA time zone database,
+                                  such as Europe/Berlin or UTC.
+                                maxLength: 64
+                                minLength: 1
+                                type: string
+                              to:
+                                description: When the window closes, as HH:MM, up
+                                  to 24:00. If that is before `from`, it closes on
+                                  the next day.
+                                maxLength: 5
+                                pattern: ^(([01]?[0-9]|2[0-3]):[0-5][0-9]|24:00)$
+                                type: string
+                            required:
+                            - from
+                            - timeZone
+                            - to
+                            type: object
+                            x-kubernetes-validations:
+                            - message: from and to must differ; for a whole day, write
+                                from 00:00 to 24:00
+                              rule: self.from != self.to
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: atomic
                       required:
                       - name
                       type: object

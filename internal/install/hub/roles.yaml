@@ -3,16 +3,17 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:viewer"}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals, freezes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:approver"}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals, freezes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
   - {apiGroups: [slipway.dev], resources: [approvals], verbs: [create]}
+  - {apiGroups: [slipway.dev], resources: [freezes], verbs: [create, update, patch, delete]}
 ---
 # It makes no Placement, since a new one would have no gates. The verb release
 # grants nothing: it puts its holder under the policies in releaser.yaml.
@@ -20,7 +21,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:releaser"}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals, freezes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
   - {apiGroups: [slipway.dev], resources: [placements], verbs: [patch, release]}
   - {apiGroups: [slipway.dev], resources: [releases], verbs: [patch]}
@@ -31,9 +32,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:owner"}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals, envelopes], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals, freezes, envelopes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
-  - {apiGroups: [slipway.dev], resources: [placements, envelopes], verbs: [create, update, patch, delete]}
+  - {apiGroups: [slipway.dev], resources: [placements, envelopes, freezes], verbs: [create, update, patch, delete]}
   - {apiGroups: [slipway.dev], resources: [placements], verbs: [configure]}
   - {apiGroups: [slipway.dev], resources: [releases], verbs: [patch]}
   - {apiGroups: [""], resources: [secrets], verbs: [get, list, create, patch]}
