@@ -12,7 +12,7 @@ const (
 	MirrorLabel = "slipway.dev/mirror"
 	// MirrorOfAnnotation on a copy of content is the "namespace/name" of the Secret on the hub.
 	MirrorOfAnnotation = "slipway.dev/mirror-of"
-	// AnnouncementLabel is "true" on an Event that reports a release's progress.
+	// AnnouncementLabel is "true" on an Event that reports a release's progress, a Freeze or repaired drift.
 	AnnouncementLabel = "slipway.dev/announcement"
 	// DeliveredAnnotation on such an Event is when it was delivered to the webhook.
 	DeliveredAnnotation = "slipway.dev/delivered"

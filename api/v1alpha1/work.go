@@ -215,6 +215,12 @@ type WorkStatus struct {
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=2147483647
 	DifferenceCount int32 `json:"differenceCount,omitempty"`
+
+	// The objects whose drift the agent repaired most recently, newest first. A new release drops those older than a day.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10
+	Repairs []Repair `json:"repairs,omitempty"`
 }
 
 // Difference is one field in which an object differs from its manifest.

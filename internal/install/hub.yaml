@@ -23,6 +23,10 @@ rules:
   - apiGroups: [slipway.dev]
     resources: [releases, schedules, works]
     verbs: [get, list, watch, create, update, patch, delete]
+  # It lets the hub copy people's names, which the policy slipway-records would refuse.
+  - apiGroups: [slipway.dev]
+    resources: [releases]
+    verbs: [restore]
   - apiGroups: [slipway.dev]
     resources: [memberclusters/status, tenants/status, placements/status, releases/status]
     verbs: [update]

@@ -677,6 +677,61 @@ spec:
                 - number
                 - uid
                 type: object
+              repairs:
+                description: The objects whose drift the agent repaired most recently,
+                  newest first. A new release drops those older than a day.
+                items:
+                  description: Repair is a change to an object of the release that
+                    the agent has undone. It holds none of the object's values.
+                  properties:
+                    deleted:
+                      description: True if the object had been deleted, and was created
+                        again.
+                      type: boolean
+                    group:
+                      description: The API group of the object. It is empty for the
+                        core group.
+                      maxLength: 253
+                      type: string
+                    kind:
+                      description: The kind of the object.
+                      maxLength: 63
+                      type: string
+                    manager:
+                      description: The field manager that probably made the change,
+                        such as kubectl-edit. It names a program, not a user.
+                      maxLength: 128
+                      type: string
+                    name:
+                      description: The name of the object.
+                      maxLength: 317
+                      type: string
+                    namespace:
+                      description: The namespace of the object. It is empty for a
+                        cluster-scoped object.
+                      maxLength: 63
+                      type: string
+                    path:
+                      description: A JSON pointer to one of the fields that had been
+                        changed, if that is known.
+                      maxLength: 256
+                      type: string
+                    time:
+                      description: When the agent repaired the object. Repeats of
+                        the same repair in the following minute are not recorded.
+                      format: date-time
+                      type: string
+                      x-kubernetes-validations:
+                      - message: a time cannot be read
+                        rule: self > timestamp('0001-01-01T00:00:00Z')
+                  required:
+                  - kind
+                  - name
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               rollouts:
                 description: The release's Rollouts that are not healthy. The list
                   may be truncated.

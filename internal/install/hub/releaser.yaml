@@ -13,7 +13,7 @@ spec:
           !placements.check('configure').allowed() && placements.check('release').allowed())
   variables:
     - name: allowed
-      expression: "request.resource.resource == 'placements' ? ['content'] : ['attempt', 'abort', 'rollback', 'hold', 'promote']"
+      expression: "request.resource.resource == 'placements' ? ['content'] : ['attempt', 'attemptBy', 'abort', 'rollback', 'hold', 'holdBy', 'promote']"
     - {name: after, expression: dyn(object).spec}
     - {name: before, expression: dyn(oldObject).spec}
     - name: refused
