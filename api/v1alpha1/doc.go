@@ -23,6 +23,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Approval{}, &ApprovalList{},
 		&Consumer{}, &ConsumerList{},
 		&ConsumerGroup{}, &ConsumerGroupList{},
+		&DiffRequest{}, &DiffRequestList{},
 		&Envelope{}, &EnvelopeList{},
 		&Freeze{}, &FreezeList{},
 		&GatewayPlugin{}, &GatewayPluginList{},

@@ -24,7 +24,10 @@ rules:
     resources: [releases, schedules, works]
     verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [slipway.dev]
-    resources: [memberclusters/status, tenants/status, placements/status, releases/status]
+    resources: [diffrequests]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [slipway.dev]
+    resources: [memberclusters/status, tenants/status, placements/status, releases/status, diffrequests/status]
     verbs: [update]
   # Content. RBAC cannot choose Secrets by label, nor grant what the hub lacks.
   - apiGroups: [""]

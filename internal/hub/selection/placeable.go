@@ -22,7 +22,7 @@ func IsPlaceableGroup(group string) bool {
 // IsPlaceableKind is false for the kinds that control Slipway, and for those that describe the hub itself.
 func IsPlaceableKind(kind schema.GroupKind) bool {
 	if kind.Group == v1alpha1.Group {
-		return !slices.Contains([]string{"Approval", "Freeze", "Inventory", "MemberCluster", "Placement", "Release", "Schedule", "Tenant", "Work"}, kind.Kind)
+		return !slices.Contains([]string{"Approval", "DiffRequest", "Freeze", "Inventory", "MemberCluster", "Placement", "Release", "Schedule", "Tenant", "Work"}, kind.Kind)
 	}
 	return IsPlaceableGroup(kind.Group) && !slices.Contains([]string{"Event", "Node", "Endpoints", "CSIStorageCapacity.storage.k8s.io"}, kind.String())
 }

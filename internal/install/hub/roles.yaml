@@ -14,6 +14,7 @@ rules:
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
   - {apiGroups: [slipway.dev], resources: [approvals], verbs: [create]}
   - {apiGroups: [slipway.dev], resources: [freezes], verbs: [create, update, patch, delete]}
+  - {apiGroups: [slipway.dev], resources: [diffrequests], verbs: [create, get]}
 ---
 # It makes no Placement, since a new one would have no gates. The verb release
 # grants nothing: it puts its holder under the policies in releaser.yaml.
