@@ -28,7 +28,10 @@ rules:
     resources: [releases]
     verbs: [restore]
   - apiGroups: [slipway.dev]
-    resources: [memberclusters/status, tenants/status, placements/status, releases/status]
+    resources: [diffrequests]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [slipway.dev]
+    resources: [memberclusters/status, tenants/status, placements/status, releases/status, diffrequests/status]
     verbs: [update]
   # Content. RBAC cannot choose Secrets by label, nor grant what the hub lacks.
   - apiGroups: [""]
