@@ -38,6 +38,9 @@ type memory struct {
 	repairs  map[v1alpha1.ObjectReference]plan.Repairs
 	// interruptions are those at this sequence, whether or not the hub could be told.
 	interruptions int32
+	// unreported are repairs that have not been written to the Work's status. They are forgotten once
+	// written, so a hub whose CRD drops the field causes no further writes.
+	unreported []v1alpha1.Repair
 }
 
 // load replaces the bundle.

@@ -35,7 +35,7 @@ func (r *reconciler) observe(ctx context.Context, work *v1alpha1.Work) (*pass, e
 		return nil, err
 	}
 	record := p.inventory.Record()
-	state.PausedBy, state.Interruptions = p.inventory.PausedBy(), p.memory.interruptions
+	state.PausedBy, state.Interruptions, state.Unreported = p.inventory.PausedBy(), p.memory.interruptions, p.memory.unreported
 
 	tenant, err := r.As(work.Spec.ServiceAccount.User())
 	if err != nil {

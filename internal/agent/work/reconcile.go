@@ -95,7 +95,18 @@ func (p *pass) take(ctx context.Context, step plan.Step) error {
 		}
 	}
 	actions := p.readByListing(ctx, step.Actions)
+	defer p.rememberRepairs(actions)
 	return p.Runner.Each(ctx, len(actions), func(ctx context.Context, i int) error { return p.act(ctx, actions[i]) })
+}
+
+// rememberRepairs keeps the repairs that the actions made, even if the pass then fails.
+func (p *pass) rememberRepairs(actions []plan.Action) {
+	for _, action := range actions {
+		if item := action.Item; action.Repairs && !item.Repairs.At.Before(p.state.StartedAt) {
+			p.memory.unreported = plan.WithRepairs(p.memory.unreported, item.LastRepair())
+		}
+	}
+	p.state.Unreported = p.memory.unreported
 }
 
 // store writes the Inventory. The renders that it names are stored before it, and those that it no longer names are deleted after it.
@@ -172,6 +183,7 @@ func (p *pass) conclude(ctx context.Context, conclusion *plan.Conclusion) (recon
 			return reconcile.Result{}, err
 		}
 	}
+	p.memory.unreported = conclusion.Unreported
 	return wiring.WakeAt(conclusion.Wake, p.Clock), nil
 }
 

@@ -105,6 +105,7 @@ func Placement(out io.Writer, placement report.Placement) {
 		Table(out, cellsOf(rows))
 	}
 	Remarks(out, placement.Clusters())
+	repairs(out, placement.Clusters())
 }
 
 // Warn prints a warning.

@@ -89,6 +89,7 @@ type Cluster struct {
 	LeftoverCount   int32                      `json:"leftoverCount,omitempty"`
 	Differences     []v1alpha1.Difference      `json:"differences,omitempty"`
 	DifferenceCount int32                      `json:"differenceCount,omitempty"`
+	Repairs         []v1alpha1.Repair          `json:"repairs,omitempty"`
 	// Cause has the parts of Message.
 	Cause v1alpha1.Cause `json:"cause,omitzero"`
 	// Subject changes when the cause names another object, step or problem of a pod. It is empty if it names no object.
@@ -171,7 +172,7 @@ func (s *Snapshot) clusters(members []*v1alpha1.MemberCluster, due bool) []Clust
 		cluster := Cluster{Name: member.Name, State: s.state(member, work, due)}
 		var cause v1alpha1.Cause
 		if work != nil {
-			cluster.Release = work.Spec.Release.Number
+			cluster.Release, cluster.Repairs = work.Spec.Release.Number, work.Status.Repairs
 		}
 		switch {
 		case cluster.State == Unreachable:

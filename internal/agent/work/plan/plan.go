@@ -32,6 +32,8 @@ type Conclusion struct {
 	Status v1alpha1.WorkStatus
 	// Repairs are to be remembered for the next pass.
 	Repairs map[v1alpha1.ObjectReference]Repairs
+	// Unreported are the State's that Status does not list yet.
+	Unreported []v1alpha1.Repair
 	// Wake is when to look again even if nothing changes, if at all.
 	Wake time.Time
 }

@@ -51,6 +51,9 @@ type State struct {
 	// Interruptions is the count of the last pass. It is ahead of the Work's status while the hub is unreachable.
 	Interruptions int32
 
+	// Unreported are the repairs that have not been written to the Work's status.
+	Unreported []v1alpha1.Repair
+
 	// StartedAt is when the pass began.
 	StartedAt time.Time
 	// ContactSince is when the agent's unbroken contact with both its cluster and the

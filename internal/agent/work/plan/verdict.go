@@ -24,7 +24,7 @@ const (
 
 // changeNothing concludes without touching any object. No deadline runs meanwhile.
 func (p *planner) changeNothing(cause v1alpha1.Cause) Step {
-	step := Step{Conclusion: &Conclusion{Status: p.status(cause, nil, false)}}
+	step := Step{Conclusion: p.reportRepairs(&Conclusion{Status: p.status(cause, nil, false)})}
 	if cause.Reason == v1alpha1.ReasonPaused && p.Record.ProgressingSince != nil {
 		record := p.Record
 		record.ProgressingSince = nil
@@ -81,7 +81,7 @@ func (p *planner) conclude(cause v1alpha1.Cause) Step {
 	}
 
 	repairs := p.repairs(&timers)
-	conclusion := &Conclusion{Status: p.status(cause, leftovers, quotesError), Repairs: repairs, Wake: timers.Wake}
+	conclusion := p.reportRepairs(&Conclusion{Status: p.status(cause, leftovers, quotesError), Repairs: repairs, Wake: timers.Wake})
 	conclusion.Status.Adopted = hasAdopted(record.Entries)
 	if cause.Reason != v1alpha1.ReasonRemoved {
 		return Step{Record: &record, Conclusion: conclusion}
