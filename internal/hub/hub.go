@@ -110,7 +110,7 @@ func run(ctx context.Context, options Options, watcher restoreWatcher, log logr.
 		deliver = options.Webhook.Deliver
 		registry.MustRegister(options.Webhook)
 	}
-	controllers := append(Controllers(env, hubwatch.New(objects, served, mgr.GetRESTMapper())), announce.Controller(env, deliver))
+	controllers := append(Controllers(env, hubwatch.New(objects, served, mgr.GetRESTMapper())), announce.Controllers(env, deliver)...)
 	if err := wiring.Register(ctx, mgr, map[wiring.Side]cache.Cache{wiring.Hub: mgr.GetCache()}, controllers); err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func (f *fleet) addAnnouncer([]string) error {
 		return nil
 	}
 	f.launch(announcerRole, f.hub, f.hub.host(string(announcerRole), func(p *engine.Process) []wiring.Controller {
-		return []wiring.Controller{announce.Controller(environment(p, wiring.Hub), deliver)}
+		return announce.Controllers(environment(p, wiring.Hub), deliver)
 	}))
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -148,7 +149,7 @@ func (w *Webhook) body(moment plan.Moment) ([]byte, error) {
 			plan.Moment
 		}{payloadVersion, moment})
 	}
-	text := fmt.Sprintf("%s/%s: %s", moment.Tenant, moment.Placement, moment.Message)
+	text := path.Join(moment.Tenant, moment.Placement) + ": " + moment.Message
 	if moment.Revision != "" {
 		text += " (" + moment.Revision + ")"
 	}

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -21,17 +20,9 @@ func TestEachMomentIsReportedOnceAndOnlyWhileItIsRecent(t *testing.T) {
 	expect := func(phase v1alpha1.Phase, reason v1alpha1.Reason, want ...string) {
 		t.Helper()
 		status.Phase, status.Observation = phase, conditions.Observe(status.Observation, 1, conditions.Causef(reason, "%s", reason), now)
-		events, _ := plan.Plan(observed, now)
-		for _, action := range events {
-			event := *action.Object.(*corev1.Event)
-			event.Message = "what someone else wrote there"
-			observed.Events = append(observed.Events, event)
-		}
-		_, deliveries := plan.Plan(observed, now)
 		var got []string
-		for _, delivery := range deliveries {
-			got = append(got, string(delivery.Moment.Type)+": "+delivery.Moment.Message)
-			observed.Events = append(observed.Events, *delivery.Record.Object.(*corev1.Event))
+		for _, moment := range announce(&observed, now) {
+			got = append(got, string(moment.Type)+": "+moment.Message)
 		}
 		verify.Equal(t, fmt.Sprint(phase, ", ", reason), got, want)
 	}
