@@ -14,14 +14,16 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "The agent of {{ $labels.cluster }} is not renewing its Lease."}
       - alert: SlipwayReleaseHalted
-        expr: max by (tenant, placement) (slipway_placement_ready{phase="Halted"}) == 0
+        expr: max by (tenant, placement) (slipway_release_state{phase="Halted"}) == 1
         for: 1m
         labels: {severity: critical}
         annotations: {summary: "A release of {{ $labels.tenant }}/{{ $labels.placement }} failed, and clusters are still on it."}
+      # Each release is timed by itself, and its time starts again after it has waited for its turn, a window or a Freeze.
       - alert: SlipwayReleaseStuck
-        expr: time() - max by (tenant, placement) (slipway_release_in_flight_since_seconds) > 6 * 3600
+        expr: max by (tenant, placement, release) (slipway_release_state{phase!="Halted", reason!~"Queued|OutsideWindow|Frozen"}) == 1
+        for: 6h
         labels: {severity: warning}
-        annotations: {summary: "A release of {{ $labels.tenant }}/{{ $labels.placement }} has been under way for six hours."}
+        annotations: {summary: "Release {{ $labels.release }} of {{ $labels.tenant }}/{{ $labels.placement }} has been under way for six hours."}
       - alert: SlipwayPlacementFailing
         expr: max by (tenant, placement) (slipway_placement_clusters{verdict="Failed"}) > 0
         for: 10m

@@ -5,6 +5,8 @@ package metrics
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -27,7 +29,8 @@ func New(cache client.Reader, ready func() bool) prometheus.Collector {
 func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	reachable := prometheus.NewDesc("slipway_cluster_reachable", "Whether the cluster's agent holds its Lease.", []string{"cluster"}, nil)
 	ready := prometheus.NewDesc("slipway_placement_ready", "Whether the Placement is Ready, with the reason, and the phase of its latest release.", []string{"tenant", "placement", "phase", "reason"}, nil)
-	started := prometheus.NewDesc("slipway_release_in_flight_since_seconds", "When the attempt began, of a release that is Progressing or RollingBack.", []string{"tenant", "placement"}, nil)
+	started := prometheus.NewDesc("slipway_release_in_flight_since_seconds", "When the attempt began, of the oldest release in flight that waits for neither its turn, a window nor a Freeze.", []string{"tenant", "placement"}, nil)
+	state := prometheus.NewDesc("slipway_release_state", "1 for each release that is in flight, or is Halted and not replaced yet.", []string{"tenant", "placement", "release", "phase", "reason"}, nil)
 	verdicts := prometheus.NewDesc("slipway_placement_clusters", "How many clusters give each verdict. One that has yet to answer is Progressing.", []string{"tenant", "placement", "verdict"}, nil)
 
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
@@ -48,10 +51,12 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	for i := range clusters.Items {
 		gauge(reachable, oneIf(clusters.Items[i].Reachable()), clusters.Items[i].Name)
 	}
-	inFlight := map[client.ObjectKey]int64{}
+	slices.SortFunc(releases.Items, func(a, b v1alpha1.Release) int { return cmp.Compare(a.Spec.Number, b.Spec.Number) })
+	releasesOf := map[client.ObjectKey][]*v1alpha1.Release{}
 	for i := range releases.Items {
-		if release := &releases.Items[i]; release.Status.Phase.InFlight() && release.Status.StartTime != nil {
-			inFlight[client.ObjectKeyFromObject(release)] = release.Status.StartTime.Unix()
+		if name, ok := releases.Items[i].PlacementName(); ok {
+			key := client.ObjectKey{Namespace: releases.Items[i].Namespace, Name: name}
+			releasesOf[key] = append(releasesOf[key], &releases.Items[i])
 		}
 	}
 	type workVerdict struct {
@@ -66,8 +71,12 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 		placement := &placements.Items[i]
 		tenant, name, status := placement.Namespace, placement.Name, placement.Status
 		gauge(ready, oneIf(status.Ready().Status == "True"), tenant, name, string(status.Phase), status.Ready().Reason)
-		if since, ok := inFlight[client.ObjectKey{Namespace: tenant, Name: v1alpha1.ReleaseName(name, status.LatestRelease)}]; ok {
-			gauge(started, since, tenant, name)
+		open := unfinished(releasesOf[client.ObjectKeyFromObject(placement)])
+		for _, release := range open {
+			gauge(state, 1, tenant, name, strconv.FormatInt(release.Spec.Number, 10), string(release.Status.Phase), release.Status.Ready().Reason)
+		}
+		if oldest := slices.IndexFunc(open, isUnderWay); oldest >= 0 {
+			gauge(started, open[oldest].Status.StartTime.Unix(), tenant, name)
 		}
 		for _, verdict := range []v1alpha1.Verdict{v1alpha1.VerdictProgressing, v1alpha1.VerdictHealthy, v1alpha1.VerdictFailed} {
 			gauge(verdicts, counts[workVerdict{v1alpha1.WorkName(tenant, name), verdict}], tenant, name, string(verdict))
