@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/client-go/tools/clientcmd"
@@ -61,20 +63,37 @@ func grants(at folder.Folder, record folder.Record) []grant {
 // issueCredentials writes every certificate and kubeconfig again. Authorities
 // and signing keys are kept, so credentials and tokens from earlier runs stay valid.
 func issueCredentials(at folder.Folder, record folder.Record) error {
-	authorities := map[string]*pki.Authority{}
 	for _, c := range record.Clusters() {
-		authority, err := issueServer(at.ClusterDir(c.Name), c.Name)
-		if err == nil && !c.IsHub() {
-			err = issueNodeLink(at.ClusterDir(c.Name), node.Name(c.Name), authority)
-		}
-		if err != nil {
+		if err := issueServers(at.ClusterDir(c.Name), c); err != nil {
 			return fmt.Errorf("cluster %s: %w", c.Name, err)
 		}
-		authorities[c.Name] = authority
 	}
+	return issueKubeconfigs(at, grants(at, record))
+}
+
+// issueMember writes the files of one member of the record, and the administrator's kubeconfig. Those that running processes use stay as they are.
+func issueMember(at folder.Folder, record folder.Record, member folder.Cluster) error {
+	dir := at.ClusterDir(member.Name)
+	err := os.MkdirAll(string(dir), 0o700)
+	if err == nil {
+		err = issueServers(dir, member)
+	}
+	if err != nil {
+		return fmt.Errorf("issuing the credentials of %s: %w", member.Name, err)
+	}
+	return issueKubeconfigs(at, slices.DeleteFunc(grants(at, record), func(g grant) bool {
+		return g.file != at.Kubeconfig() && filepath.Dir(g.file) != string(dir)
+	}))
+}
+
+func issueKubeconfigs(at folder.Folder, grants []grant) error {
 	files := map[string]*clientcmdapi.Config{}
-	for _, g := range grants(at, record) {
-		name, authority := g.cluster.Name, authorities[g.cluster.Name]
+	for _, g := range grants {
+		name := g.cluster.Name
+		authority, err := authorityOf(at.ClusterDir(name), name)
+		if err != nil {
+			return err
+		}
 		pair, err := authority.Client(g.user, g.groups...)
 		if err != nil {
 			return fmt.Errorf("user %s: %w", g.user, err)
@@ -101,11 +120,8 @@ func issueCredentials(at folder.Folder, record folder.Record) error {
 	return nil
 }
 
-// issueServer writes what a cluster's API server needs, and returns its authority.
-func issueServer(dir folder.ClusterDir, name string) (*pki.Authority, error) {
-	if _, err := readOrMake(dir.ServiceAccountKey(), keyutil.MakeEllipticPrivateKeyPEM); err != nil {
-		return nil, err
-	}
+// authorityOf returns a cluster's certificate authority, which it makes the first time.
+func authorityOf(dir folder.ClusterDir, name string) (*pki.Authority, error) {
 	bundle, err := readOrMake(dir.Authority(), func() ([]byte, error) { return pki.NewAuthority("slipway-sandbox " + name) })
 	if err != nil {
 		return nil, err
@@ -114,11 +130,26 @@ func issueServer(dir folder.ClusterDir, name string) (*pki.Authority, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir.Authority(), err)
 	}
+	return authority, nil
+}
+
+// issueServers writes what a cluster's API server needs, and a member's node.
+func issueServers(dir folder.ClusterDir, c folder.Cluster) error {
+	if _, err := readOrMake(dir.ServiceAccountKey(), keyutil.MakeEllipticPrivateKeyPEM); err != nil {
+		return err
+	}
+	authority, err := authorityOf(dir, c.Name)
+	if err != nil {
+		return err
+	}
 	serving, err := authority.Server("localhost", net.IPv4(127, 0, 0, 1))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return authority, errors.Join(folder.WriteFile(dir.CACert(), authority.Cert()), folder.WriteFile(dir.ServingCert(), serving.Bundle()))
+	if err := errors.Join(folder.WriteFile(dir.CACert(), authority.Cert()), folder.WriteFile(dir.ServingCert(), serving.Bundle())); err != nil || c.IsHub() {
+		return err
+	}
+	return issueNodeLink(dir, node.Name(c.Name), authority)
 }
 
 // issueNodeLink writes what a member's API server and node know each other by.

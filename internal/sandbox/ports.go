@@ -20,12 +20,21 @@ const (
 // assignPorts keeps each port if it is still free, and otherwise picks one at
 // random, which keeps sandboxes that start together apart.
 func assignPorts(record *folder.Record, free func(port int) bool) error {
+	return pickPorts(record, free, portsOf(record)...)
+}
+
+func portsOf(record *folder.Record) []*int {
 	ports := []*int{&record.Hub.Port}
 	for i := range record.Members {
 		ports = append(ports, &record.Members[i].Port, &record.Members[i].GatewayPort)
 	}
+	return ports
+}
+
+// pickPorts is assignPorts for some ports only. It picks none that the record has, even of a stopped cluster.
+func pickPorts(record *folder.Record, free func(port int) bool, ports ...*int) error {
 	used := sets.New[int]()
-	for _, port := range ports {
+	for _, port := range portsOf(record) {
 		used.Insert(*port)
 	}
 	candidates := rand.Perm(portCount)

@@ -73,7 +73,7 @@ func Up(ctx context.Context, opts Options) (Running, error) {
 			return Running{}, badInput("the sandbox in %s is running with another slipway; run `down` first", at)
 		}
 		report(opts.Progress, "The sandbox in %s is running already.", at)
-		if err := updatePrograms(opts); err != nil {
+		if err := updatePrograms(at, opts.Programs); err != nil {
 			return Running{}, err
 		}
 		return bringUp(ctx, at, client, manifests, opts.Progress)
@@ -123,19 +123,14 @@ func recordFor(opts Options) (folder.Folder, folder.Record, error) {
 }
 
 // updatePrograms records the programs of a running sandbox. A node reads them for each new pod.
-func updatePrograms(opts Options) error {
-	if len(opts.Programs) == 0 {
+func updatePrograms(at folder.Folder, mappings []string) error {
+	if len(mappings) == 0 {
 		return nil
 	}
-	// Read again: until the supervisor answered, the `up` that started it could write.
-	at, record, err := recordFor(opts)
-	if err != nil {
+	return at.Update(func(record *folder.Record) (err error) {
+		record.Programs, err = remap(record.Programs, mappings)
 		return err
-	}
-	if err := at.Write(record); err != nil {
-		return fmt.Errorf("recording the programs: %w", err)
-	}
-	return nil
+	})
 }
 
 // launch prepares the folder, starts a supervisor, and closes the lock.

@@ -82,6 +82,12 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{occupied, "up", "not a sandbox"},
 		{shared, "up --member b", "has the members [a:env=test,region=north]"},
 		{shared, "up --slipway /bin/sh", "run `down` first"},
+		{fresh, "add b", "there is no sandbox"},
+		{shared, "add", "takes one member"},
+		{shared, "add b:env", "not key=value"},
+		{shared, "add hub", "reserved"},
+		{shared, "add a:env=other", `already has a cluster "a"`},
+		{shared, "add b --crds missing.yaml", "missing.yaml"},
 		{shared, "start b", "it has hub, a"},
 	} {
 		expectExit(t, tc.sandbox.Command(t.Context(), strings.Fields(tc.args)...), 2, tc.words)
@@ -129,6 +135,7 @@ func TestStopAndStart(t *testing.T) {
 
 	// A member starts without the hub, and the hub then finds it.
 	must(t, shared.Stop(t.Context(), hub))
+	expectExit(t, shared.Command(t.Context(), "add", "b"), 1, "the hub is stopped")
 	must(t, shared.Start(t.Context(), member))
 	s.get(kept, "")
 	s.expect(s.pod("after", "ready-after=0s"), status("Ready"), "True")
@@ -178,12 +185,13 @@ func TestSecondSandboxFromAProgramThatIsDeleted(t *testing.T) {
 	expectExit(t, up, 0, "The fleet is ready")
 	must(t, os.Remove(program))
 
-	mine := newScope(t, configOf(t, second, member))
+	addsMembers(t, second)
+	mine := newScope(t, configOf(t, second, "b"))
 	if _, err := inMember(t).read(mine.namespace.DeepCopy(), ""); err == nil {
 		t.Error("the two sandboxes share a namespace")
 	}
-	must(t, second.Stop(t.Context(), member))
-	must(t, second.Start(t.Context(), member))
+	must(t, second.Stop(t.Context(), "b"))
+	must(t, second.Start(t.Context(), "b"))
 	mine.get(mine.namespace, "")
 
 	must(t, second.Down(t.Context()))

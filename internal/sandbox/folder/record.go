@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"syscall"
 )
 
 // Version is the version of the folder format that this program reads and writes.
@@ -120,6 +121,26 @@ func decode(data []byte) (Record, error) {
 		return Record{}, fmt.Errorf("the hub is named %q, not %q", record.Hub.Name, Hub)
 	}
 	return record, ValidateMembers(record.Members)
+}
+
+// Update changes the record of a running sandbox. Commands that run at the same time take turns.
+func (f Folder) Update(change func(*Record) error) (err error) {
+	dir, err := os.Open(string(f))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, dir.Close()) }()
+	if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX); err != nil {
+		return fmt.Errorf("locking %s: %w", f, err)
+	}
+	record, err := f.Read()
+	if err != nil {
+		return err
+	}
+	if err := change(&record); err != nil {
+		return err
+	}
+	return f.Write(record)
 }
 
 // Write stores the record, and makes the folders of its clusters.
