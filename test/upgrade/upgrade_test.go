@@ -44,6 +44,8 @@ type fleet struct {
 	*sandboxtest.Sandbox
 	t        *testing.T
 	released string
+	// kubeconfig is the one that run uses.
+	kubeconfig string
 }
 
 // newFleet has a sandbox that has yet to be started.
@@ -58,6 +60,7 @@ func newFleet(t *testing.T) fleet {
 	f.Sandbox, err = sandboxtest.Prepare(t.Context(), sandboxtest.Options{})
 	must(f.t, err)
 	t.Cleanup(func() { must(f.t, f.Close()) })
+	f.kubeconfig = f.Kubeconfig()
 	return f
 }
 
@@ -133,7 +136,7 @@ func (f fleet) run(want int, args ...string) string {
 	ctx, cancel := context.WithTimeout(f.t.Context(), waitTimeout)
 	defer cancel()
 	var out, errOut bytes.Buffer
-	if status := cli.Main(ctx, append(args, "--kubeconfig", f.Kubeconfig()), genericiooptions.IOStreams{In: strings.NewReader(""), Out: &out, ErrOut: &errOut}); status != want {
+	if status := cli.Main(ctx, append(args, "--kubeconfig", f.kubeconfig), genericiooptions.IOStreams{In: strings.NewReader(""), Out: &out, ErrOut: &errOut}); status != want {
 		f.t.Fatalf("slipway %v exited with %d:\n%s%s", args, status, &out, &errOut)
 	}
 	return out.String()
