@@ -55,18 +55,18 @@ func StableOf(all []*v1alpha1.Release, release *v1alpha1.Release) int64 {
 }
 
 func isQueuedBehind(later, earlier *v1alpha1.Release) bool {
-	return isOpen(later) && later.Status.Queue == earlier.Status.Queue
+	return IsOpen(later) && later.Status.Queue == earlier.Status.Queue
 }
 
-// isOpen reports whether a release is in a queue that no requested rollback has ended.
-func isOpen(release *v1alpha1.Release) bool {
+// IsOpen reports whether a release is in a queue that no requested rollback has ended.
+func IsOpen(release *v1alpha1.Release) bool {
 	rejection := release.Status.Rejection
 	return release.Status.Queue != 0 && (rejection == nil || rejection.Rollback == nil)
 }
 
 // CanFollow reports whether an attempt with this strategy may join the queue of the attempt before it. It must have the same stages, in name and selector.
 func CanFollow(previous *v1alpha1.Release, strategy v1alpha1.Strategy) bool {
-	return isOpen(previous) && slices.EqualFunc(previous.Status.Strategy.Stages, strategy.Stages, func(a, b v1alpha1.Stage) bool {
+	return IsOpen(previous) && slices.EqualFunc(previous.Status.Strategy.Stages, strategy.Stages, func(a, b v1alpha1.Stage) bool {
 		return a.Name == b.Name && equality.Semantic.DeepEqual(a.LabelSelector, b.LabelSelector)
 	})
 }
@@ -93,12 +93,16 @@ func (q Queue) RollbackTarget(stage int, from int64) *v1alpha1.Release {
 
 func (q Queue) lastPassed(stage int, before int64, mayOnlyReport bool) *v1alpha1.Release {
 	for _, release := range slices.Backward(q.Releases) {
-		if release.Spec.Number < before && HasPassed(release, stage) && (release.Status.Rejection == nil || IsKept(release, stage)) &&
-			(mayOnlyReport || !release.Spec.Recipe.Apply.ReportsOnly()) {
+		if release.Spec.Number < before && MayStay(release, stage) && (mayOnlyReport || !release.Spec.Recipe.Apply.ReportsOnly()) {
 			return release
 		}
 	}
 	return q.Stable
+}
+
+// MayStay reports whether a release has passed a stage, and is not rejected or is kept there.
+func MayStay(release *v1alpha1.Release, stage int) bool {
+	return HasPassed(release, stage) && (release.Status.Rejection == nil || IsKept(release, stage))
 }
 
 // IsKept reports whether a release is Blocked by an earlier one, and stays in a stage because of keepNewer.

@@ -31,13 +31,16 @@ func Controllers(env wiring.Environment, objects HubObjects) []wiring.Controller
 	r := &reconciler{
 		Environment: env, objects: objects, jobs: jobs, rollbackJobs: rollbackJobs,
 		memory: &memory{placements: map[client.ObjectKey]*placementMemory{}, renewed: sets.New[string]()},
-		writes: wiring.NewFirstSeen(env.Clock, (*v1alpha1.Placement).GetResourceVersion),
+		writes: wiring.NewFirstSeen(env.Clock, statusVersions),
 	}
 	everyPlacement := placementsThat(env.API, func(*v1alpha1.Placement, client.Object) bool { return true })
 	chooseByProperties := placementsThat(env.API, func(p *v1alpha1.Placement, _ client.Object) bool { return schedule.UsesProperties(p.Spec.Policy) })
 	// One whose cached status is behind is woken when that catches up.
-	mayAwaitRenewal := placementsThat(env.API, func(p *v1alpha1.Placement, _ client.Object) bool { return p.Status.Phase == v1alpha1.PhaseProgressing })
+	mayAwaitRenewal := placementsThat(env.API, func(p *v1alpha1.Placement, _ client.Object) bool {
+		return p.Status.Phase == v1alpha1.PhaseProgressing || len(p.Status.InFlight) > 0
+	})
 	ofTenant := placementsThat(env.API, func(p *v1alpha1.Placement, tenant client.Object) bool { return p.Namespace == tenant.GetName() })
+	inNamespace := placementsThat(env.API, func(p *v1alpha1.Placement, freeze client.Object) bool { return p.Namespace == freeze.GetNamespace() })
 	controller := wiring.Controller{
 		Name:       "release",
 		Reconciler: r,
@@ -49,6 +52,7 @@ func Controllers(env wiring.Environment, objects HubObjects) []wiring.Controller
 			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: chooseByProperties, Matters: changesProperties},
 			{Side: wiring.Hub, Kind: &coordinationv1.Lease{}, Keys: mayAwaitRenewal, Matters: r.memory.noteRenewal},
 			{Side: wiring.Hub, Kind: &v1alpha1.Tenant{}, Keys: ofTenant},
+			{Side: wiring.Hub, Kind: &v1alpha1.Freeze{}, Keys: inNamespace},
 			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: r.memory.placementsThatUse, Matters: func(_, _ client.Object) bool { return false }},
 		},
 	}
@@ -61,6 +65,7 @@ func Controllers(env wiring.Environment, objects HubObjects) []wiring.Controller
 			return nil
 		}})
 	}
+	watchRelated(&controller, env.API)
 	return []wiring.Controller{controller, jobController, rollbackJobController}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,7 +22,7 @@ type reconciler struct {
 	wiring.Environment
 	objects HubObjects
 	memory  *memory
-	writes  *wiring.FirstSeen[v1alpha1.Placement, string]
+	writes  *wiring.FirstSeen[plan.Observed, string]
 	// rollbackJobs render the releases that clusters roll back to, so that those never queue behind other jobs.
 	jobs, rollbackJobs *jobQueue
 	// wake asks for another pass of a Placement.
@@ -46,6 +47,17 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	} else if observed.Losses = kept.losses; len(kept.losses) > 0 {
 		planned = plan.Plan(observed, r.Clock.Now())
 	}
+	if planned.StartsClusters {
+		// A Freeze acts at once, so the cache is not enough.
+		var freezes v1alpha1.FreezeList
+		if err := r.API.Live.List(ctx, &freezes, client.InNamespace(key.Namespace)); err != nil {
+			return reconcile.Result{}, fmt.Errorf("listing Freezes: %w", err)
+		}
+		if len(freezes.Items) > 0 {
+			observed.Freezes = freezes.Items
+			planned = plan.Plan(observed, r.Clock.Now())
+		}
+	}
 
 	r.startRenders(key, kept, planned.Renders)
 	if planned.ReadSelection {
@@ -65,7 +77,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 
 // observe writes nothing, and waits for no job.
 func (r *reconciler) observe(ctx context.Context, key client.ObjectKey, placement *v1alpha1.Placement, kept *placementMemory) (observed plan.Observed, err error) {
-	observed = plan.Observed{Key: key, Placement: placement, WrittenAt: r.writes.Note(key, placement)}
+	observed = plan.Observed{Key: key, Placement: placement}
 	observed.Rendered = kept.finishedRenders(r.Clock.Now())
 	if observed.Tenant, err = wiring.Find[v1alpha1.Tenant](ctx, r.API, client.ObjectKey{Name: key.Namespace}); err != nil {
 		return observed, err
@@ -95,7 +107,17 @@ func (r *reconciler) observe(ctx context.Context, key client.ObjectKey, placemen
 		observed.Renewed, observed.Selection = r.memory.renewed.Clone(), r.observeSelection(observed, kept)
 	})
 	if placement == nil {
+		r.writes.Note(key, nil)
 		return observed, nil
+	}
+	observed.WrittenAt = r.writes.Note(key, &observed)
+	var freezes v1alpha1.FreezeList
+	if err := r.API.List(ctx, &freezes, client.InNamespace(key.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+		return observed, fmt.Errorf("listing Freezes: %w", err)
+	}
+	observed.Freezes = freezes.Items
+	if observed.Related, err = observeRelated(ctx, r.API, placement, observed.Releases); err != nil {
+		return observed, err
 	}
 	if err := verifyAbsences(ctx, r.API.Live, &observed); err != nil {
 		return observed, err
@@ -131,4 +153,16 @@ func verifyAbsences(ctx context.Context, live client.Reader, observed *plan.Obse
 		observed.Works = works.Items
 	}
 	return nil
+}
+
+// statusVersions changes whenever the Placement is written, or a queued Release in flight, whose progress the Placement may not show.
+func statusVersions(observed *plan.Observed) string {
+	versions := []string{observed.Placement.ResourceVersion}
+	for i := range observed.Releases {
+		if release := &observed.Releases[i]; release.Status.Queue != 0 && release.Status.Phase.InFlight() {
+			versions = append(versions, release.ResourceVersion)
+		}
+	}
+	slices.Sort(versions)
+	return strings.Join(versions, " ")
 }

@@ -158,6 +158,11 @@ func OfAttempt(attempt v1alpha1.ReleaseStatus, clusters []*v1alpha1.MemberCluste
 		}
 		fleet.Stages, clusters = append(fleet.Stages, stage), others
 	}
+	for i, status := range attempt.Stages {
+		if status.SkipsUnreachable && i < len(fleet.Stages) {
+			fleet.Stages[i].MaxUnreachable = len(fleet.Stages[i].Clusters)
+		}
+	}
 	fleet.Unstaged = clusters
 	return fleet, nil
 }

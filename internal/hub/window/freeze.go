@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -41,6 +42,15 @@ func FreezesAt(all []v1alpha1.Freeze, now time.Time) Freezes {
 // Of returns those that select a cluster.
 func (f Freezes) Of(cluster *v1alpha1.MemberCluster) Freezes {
 	return slices.DeleteFunc(slices.Clone(f), func(freeze Freeze) bool { return !freeze.selector.Matches(labels.Set(cluster.Labels)) })
+}
+
+// String lists the names.
+func (f Freezes) String() string {
+	names := make([]string, len(f))
+	for i, freeze := range f {
+		names[i] = freeze.Name
+	}
+	return strings.Join(names, ", ")
 }
 
 // At returns the Freeze that is in force at t and ends last, or nil.

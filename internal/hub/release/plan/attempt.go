@@ -6,6 +6,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/controller/speccheck"
+	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/hub/stage"
 	"github.com/slipway/slipway/internal/phrase"
 )
@@ -14,10 +15,15 @@ import (
 // that update clusters take an attempt, and do not know whether its release is the latest.
 type attempt struct {
 	release *v1alpha1.Release
-	// stable is the release to roll back to, or nil.
+	// stable is the last release that succeeded before it, or nil.
 	stable *v1alpha1.Release
 	stages stage.Fleet
+	// targets has the release that each stage rolls back to, or nil. Only in a queue can that be another than stable.
+	targets []*v1alpha1.Release
 }
+
+// isQueued reports whether other releases can be in flight beside this attempt.
+func (a attempt) isQueued() bool { return queue.IsOpen(a.release) }
 
 // result is what a step returns if it advances an attempt: the release's new status, the cause of that status, and the effects.
 type result struct {
@@ -41,13 +47,16 @@ func startAttempt(f fleet, releases history, now time.Time) (a attempt, blocker 
 	if status.Attempt == 0 || spec.Attempt > status.Attempt && status.Phase.Rejected() && !spec.Hold && !rollbackIsPending(f, a.release, releases) {
 		stages, err := assignStages(f.placement.Spec.Strategy, f.chosen)
 		if blocker = speccheck.CauseOf(err); err == nil {
+			sequence := newSequence(f, releases, now)
 			a = a.withStatus(v1alpha1.ReleaseStatus{
+				Queue:       queueOf(f.placement.Spec, releases.lastStarted(), sequence),
+				Records:     status.Records,
 				Observation: status.Observation,
 				Stable:      stable,
 				Pins:        status.Pins,
 				Phase:       v1alpha1.PhaseProgressing,
 				Attempt:     spec.Attempt,
-				Sequence:    newSequence(f, releases, now),
+				Sequence:    sequence,
 				Strategy:    f.placement.Spec.Strategy,
 				StartTime:   new(v1alpha1.Timestamp(now)),
 			})
@@ -87,15 +96,23 @@ func newSequence(f fleet, releases history, now time.Time) int64 {
 	return max(now.UnixMilli(), highest+2)
 }
 
-// rejectOnFailure rejects an attempt in progress if a cluster that runs it has failed, in any stage, or
-// keeps interrupting its soak. It also starts the rollback, unless onFailure is Halt.
-func rejectOnFailure(f fleet, a attempt, now time.Time) attempt {
+// rejectOnFailure rejects an attempt in progress if a cluster that runs it has failed, in any stage, or keeps interrupting its soak. It also
+// starts the rollback, unless onFailure is Halt. A Superseded or Blocked release is rejected too, if it fails in a stage that is meant to run it.
+func rejectOnFailure(f fleet, a attempt, q queue.Queue, now time.Time) attempt {
 	status := a.release.Status
-	if status.Phase != v1alpha1.PhaseProgressing {
-		return a
+	var failed *v1alpha1.MemberCluster
+	var why v1alpha1.Cause
+	var judges []*v1alpha1.MemberCluster
+	if status.Phase == v1alpha1.PhaseProgressing {
+		judges = f.active
+		failed, why = flappingCluster(f, a, now)
 	}
-	failed, why := flappingCluster(f, a, now)
-	if cluster := f.firstFailed(f.clustersOn(a.release, f.active)); cluster != nil {
+	for i, s := range a.stages.Stages {
+		if queue.IsKept(a.release, i) || status.Phase == v1alpha1.PhaseSuperseded && q.LastPassed(i) == a.release {
+			judges = append(judges, s.Clusters...)
+		}
+	}
+	if cluster := f.firstFailed(f.clustersOn(a.release, judges)); cluster != nil {
 		failed, why = cluster, f.reported(cluster)
 	}
 	if failed == nil {
@@ -108,21 +125,32 @@ func rejectOnFailure(f fleet, a attempt, now time.Time) attempt {
 	return a.startRollback(status.Sequence + 1)
 }
 
-// reject records the rejection and sets the phase Halted, which startRollback may then change. An earlier rejection is kept.
+// reject records the rejection and sets the phase Halted, which startRollback may then change. An earlier rejection is kept, unless it was another release's.
 func (a attempt) reject(rejection v1alpha1.Rejection, now time.Time) attempt {
-	if a.release.Status.Rejection != nil {
+	if a.release.Status.Rejection != nil && a.release.Status.Phase != v1alpha1.PhaseBlocked {
 		return a
 	}
 	status := finish(a.release.Status, v1alpha1.PhaseHalted, now)
-	// Half the length is left for the sentences around it.
-	rejection.Message = phrase.Shorten(rejection.Message, conditions.MaxMessageLength/2)
+	rejection.Message = shortenRejection(rejection.Message)
 	status.Rejection = &rejection
 	return a.withStatus(status)
 }
 
-// startRollback sets a rejected attempt's phase to RollingBack, and the sequence for its Works. Without a stable release it does nothing.
+// shortenRejection leaves half the length of a message for the sentences around it.
+func shortenRejection(message string) string {
+	return phrase.Shorten(message, conditions.MaxMessageLength/2)
+}
+
+// editRejection returns a rejected attempt with its rejection changed.
+func (a attempt) editRejection(edit func(*v1alpha1.Rejection)) attempt {
+	status := *a.release.Status.DeepCopy()
+	edit(status.Rejection)
+	return a.withStatus(status)
+}
+
+// startRollback sets a rejected attempt's phase to RollingBack, and the sequence for its Works. With Supersede and no stable release, it does nothing.
 func (a attempt) startRollback(sequence int64) attempt {
-	if a.stable == nil {
+	if a.stable == nil && !a.isQueued() {
 		return a
 	}
 	status := *a.release.Status.DeepCopy()

@@ -56,6 +56,28 @@ func (f fleet) unhealthy(clusters []*v1alpha1.MemberCluster, release *v1alpha1.R
 	return f.waitFor(filter(clusters, func(cluster *v1alpha1.MemberCluster) bool { return !f.isHealthyOn(cluster, release) }), v1alpha1.Remedy{})
 }
 
+// notDone is like unhealthy, for whatever each cluster's Work tells it to do.
+func (f fleet) notDone(clusters []*v1alpha1.MemberCluster) v1alpha1.Cause {
+	if failed := f.firstFailed(clusters); failed != nil {
+		return f.quote(failed, v1alpha1.ReasonClusterFailed, "fails on "+failed.Name)
+	}
+	return f.waitFor(filter(clusters, func(cluster *v1alpha1.MemberCluster) bool { return f.verdict(cluster) != v1alpha1.VerdictHealthy }), v1alpha1.Remedy{})
+}
+
+// forRelease makes the remedies of a queued release's cause name that release. Only the latest can be retried.
+func forRelease(cause v1alpha1.Cause, release *v1alpha1.Release, isLatest bool) v1alpha1.Cause {
+	named := cause.WithoutRemedies()
+	for _, remedy := range []v1alpha1.Remedy{cause.Remedy, cause.Alternative} {
+		if remedy.Action == v1alpha1.RemedyAbort || remedy.Action == v1alpha1.RemedyPromote {
+			remedy.Release = release.Spec.Number
+		}
+		if isLatest || remedy.Action != v1alpha1.RemedyRetry {
+			named = named.WithRemedy(remedy)
+		}
+	}
+	return named
+}
+
 // waitFor describes a wait for clusters, if there are any: "waits for ...". It quotes
 // the first reachable one. If none is reachable, it gives the remedy.
 func (f fleet) waitFor(clusters []*v1alpha1.MemberCluster, ifUnreachable v1alpha1.Remedy) v1alpha1.Cause {

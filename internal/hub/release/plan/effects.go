@@ -17,6 +17,8 @@ type effects struct {
 	confirmations [][]planning.Action
 	// wake has the times at which the decision may change although nothing else has.
 	wake []time.Time
+	// startsClusters is set if a Freeze would have forbidden one of the Works.
+	startsClusters bool
 	Jobs
 }
 
@@ -32,6 +34,7 @@ func merge(all ...effects) (merged effects) {
 		merged.works = append(merged.works, e.works...)
 		merged.confirmations = append(merged.confirmations, e.confirmations...)
 		merged.wake = append(merged.wake, e.wake...)
+		merged.startsClusters = merged.startsClusters || e.startsClusters
 		merged.Renders = append(merged.Renders, e.Renders...)
 		merged.ReadSelection, merged.AwaitsJob = merged.ReadSelection || e.ReadSelection, merged.AwaitsJob || e.AwaitsJob
 	}
@@ -60,7 +63,7 @@ func (f fleet) confirmHealth(clusters []*v1alpha1.MemberCluster) effects {
 	return merge(f.confirmWorks(clusters), confirm(clusters...))
 }
 
-// assignRelease sets the clusters' Works to a release, which is the attempt's own or its stable one. The progress
+// assignRelease sets the clusters' Works to a release, which is the attempt's own or one that their stage has passed. The progress
 // deadline is always the attempt's. It skips the clusters that the release has not been rendered for.
 func (a attempt) assignRelease(f fleet, clusters []*v1alpha1.MemberCluster, release *v1alpha1.Release, mode v1alpha1.Mode, sequence int64, reason string) (e effects) {
 	for _, cluster := range clusters {
@@ -77,8 +80,13 @@ func (a attempt) assignRelease(f fleet, clusters []*v1alpha1.MemberCluster, rele
 			ProgressDeadline: stage.ProgressDeadline(a.release.Status.Strategy),
 			ServiceAccount:   f.tenant.Spec.ServiceAccount,
 		}
-		// A Work with a higher sequence is newer than the Release that this plan has observed.
-		if work := f.works[cluster.Name]; spec.Content != "" && (work == nil || work.Spec.Sequence <= spec.Sequence) {
+		work := f.works[cluster.Name]
+		// In a queue, a cluster may have rolled back from a later release, with a higher sequence.
+		if a.isQueued() && work != nil && (work.Spec.Sequence > sequence || work.Spec.Sequence == sequence && work.Spec.Release != spec.Release) {
+			spec.Sequence = work.Spec.Sequence + 1
+		}
+		// Otherwise a Work with a higher sequence is newer than the Release that this plan has observed.
+		if spec.Content != "" && (work == nil || work.Spec.Sequence <= spec.Sequence) {
 			e.works = append(e.works, workChange{cluster.Name, &spec, reason})
 		}
 	}

@@ -19,7 +19,7 @@ const massEmptying = 4
 
 // emptyDroppedClusters removes the Placement from the clusters that are no longer chosen, once that is safe.
 // The Cause says what it waits for. It starts no release: their replacements get what the fleet has.
-func emptyDroppedClusters(f fleet, stages stage.Fleet, releases history, approvals []v1alpha1.Approval) (v1alpha1.Cause, effects) {
+func emptyDroppedClusters(f fleet, stages stage.Fleet, releases history, facts gateFacts) (v1alpha1.Cause, effects) {
 	var deselected, drained, emptying, emptied []*v1alpha1.MemberCluster
 	for _, cluster := range f.allowed {
 		switch {
@@ -42,7 +42,7 @@ func emptyDroppedClusters(f fleet, stages stage.Fleet, releases history, approva
 	var deselectedWait, drainWait v1alpha1.Cause
 	var approved effects
 	if len(deselected) > 0 {
-		if deselectedWait, approved = checkPolicyChange(f, stages, deselected, approvals); deselectedWait.IsZero() && hasWorkloads {
+		if deselectedWait, approved = checkPolicyChange(f, stages, deselected, facts.approvals); deselectedWait.IsZero() && hasWorkloads {
 			deselectedWait = awaitReplacements(f, stages, deselected)
 		}
 	}
@@ -52,13 +52,17 @@ func emptyDroppedClusters(f fleet, stages stage.Fleet, releases history, approva
 	if len(drained) > 0 && hasWorkloads {
 		drained, drainWait = drainable(f, stages, drained, reachable(deselected))
 	}
-	starting := reachable(slices.Concat(deselected, drained))
+	free, dependentWait := facts.dependencies.checkRemoval(f, slices.Concat(deselected, drained))
+	if !dependentWait.IsZero() {
+		dependentWait = withSubject(dependentWait, "Emptying")
+	}
+	starting := reachable(free)
 	if len(starting) > 0 {
 		// The sequence stays, so that the cluster can be chosen again for the same release.
 		removals := f.editWorks(starting, "The cluster is chosen no longer", func(spec *v1alpha1.WorkSpec) { spec.Mode = v1alpha1.ModeRemove })
-		f, e = f.after(removals), merge(e, approved, f.confirmHealth(f.active), confirm(f.tenant), removals)
+		f, e = f.after(removals), merge(e, approved, f.confirmHealth(f.active), confirm(f.tenant), facts.dependencies.confirmRemoval(f, starting), removals)
 	}
-	return conditions.Worst([]v1alpha1.Cause{deselectedWait, drainWait, awaitEmptying(f, slices.Concat(emptying, deselected, drained))}), e
+	return conditions.Worst([]v1alpha1.Cause{deselectedWait, drainWait, awaitEmptying(f, slices.Concat(emptying, free)), dependentWait}), e
 }
 
 // checkPolicyChange returns why the clusters that a new policy has dropped may not be emptied, if they may not.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
@@ -29,12 +30,7 @@ type fleet struct {
 
 // fleetOf builds the fleet. The Cause is set if the Tenant is missing or invalid, so that the Placement may use no cluster.
 func fleetOf(observed Observed) (fleet, v1alpha1.Cause) {
-	works := make(map[string]*v1alpha1.Work, len(observed.Works))
-	for i := range observed.Works {
-		if cluster, ok := v1alpha1.ClusterOfNamespace(observed.Works[i].Namespace); ok {
-			works[cluster] = &observed.Works[i]
-		}
-	}
+	works := worksByCluster(observed.Works)
 	f := fleet{placement: observed.Placement, tenant: observed.Tenant, all: observed.Clusters, observedWorks: works, works: works}
 	if f.tenant == nil {
 		return f, conditions.Causef(v1alpha1.ReasonNoTenant, "Namespace %s has no Tenant; an administrator must create the Tenant %[1]s", f.placement.Namespace)
@@ -42,6 +38,16 @@ func fleetOf(observed Observed) (fleet, v1alpha1.Cause) {
 	var err error
 	f.allowed, err = stage.ClustersOf(f.tenant, f.all)
 	return f, speccheck.CauseOf(err)
+}
+
+func worksByCluster(all []v1alpha1.Work) map[string]*v1alpha1.Work {
+	works := make(map[string]*v1alpha1.Work, len(all))
+	for i := range all {
+		if cluster, ok := v1alpha1.ClusterOfNamespace(all[i].Namespace); ok {
+			works[cluster] = &all[i]
+		}
+	}
+	return works
 }
 
 // after returns a copy of the fleet with a step's effects added to planned, and applied to works.
@@ -94,6 +100,25 @@ func (f fleet) hasRelease(cluster *v1alpha1.MemberCluster) bool {
 // isOn reports whether the cluster's Work tells it to run the release's current attempt. The agent may not have applied it yet.
 func (f fleet) isOn(cluster *v1alpha1.MemberCluster, release *v1alpha1.Release) bool {
 	return f.hasRelease(cluster) && f.works[cluster.Name].Spec.Release == release.Reference()
+}
+
+// isAheadOf tests whether a cluster's Work tells it to run a later release than this one.
+func (f fleet) isAheadOf(release *v1alpha1.Release) func(*v1alpha1.MemberCluster) bool {
+	return func(cluster *v1alpha1.MemberCluster) bool {
+		return f.hasRelease(cluster) && f.works[cluster.Name].Spec.Release.Number > release.Spec.Number
+	}
+}
+
+// refusesSequence reports whether the agent has seen a higher sequence than its Work has, and so does not apply it.
+func (f fleet) refusesSequence(cluster *v1alpha1.MemberCluster) bool {
+	return f.works[cluster.Name].Status.Sequence > f.works[cluster.Name].Spec.Sequence
+}
+
+// hasBeenHealthy reports whether the cluster has finished updating to its Work's release, whatever its health is now.
+func (f fleet) hasBeenHealthy(cluster *v1alpha1.MemberCluster) bool {
+	work := f.works[cluster.Name]
+	status := work.Status
+	return status.Release == work.Spec.Release && status.Sequence == work.Spec.Sequence && (status.IsServing() || status.Interruptions > 0 || status.LastSeenHealthy)
 }
 
 // verdict returns the verdict in the cluster's Work. It returns "" if that verdict cannot be
@@ -149,6 +174,14 @@ func (f fleet) contentOf(release *v1alpha1.Release, cluster *v1alpha1.MemberClus
 
 func filter(clusters []*v1alpha1.MemberCluster, keep func(*v1alpha1.MemberCluster) bool) []*v1alpha1.MemberCluster {
 	return slices.DeleteFunc(slices.Clone(clusters), func(cluster *v1alpha1.MemberCluster) bool { return !keep(cluster) })
+}
+
+// without returns the clusters that are not among the others, in their order. It may return clusters itself.
+func without(clusters, others []*v1alpha1.MemberCluster) []*v1alpha1.MemberCluster {
+	if len(others) == 0 {
+		return clusters
+	}
+	return slices.DeleteFunc(slices.Clone(clusters), sets.New(others...).Has)
 }
 
 func reachable(clusters []*v1alpha1.MemberCluster) []*v1alpha1.MemberCluster {

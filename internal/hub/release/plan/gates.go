@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -10,14 +11,21 @@ import (
 	"github.com/slipway/slipway/internal/content/pruning"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/hub/stage"
+	"github.com/slipway/slipway/internal/hub/window"
 )
 
 // gateFacts is what the gates need to know beside the fleet. Observed describes the fields.
 type gateFacts struct {
-	approvals  []v1alpha1.Approval
-	renewed    sets.Set[string]
-	incomplete sets.Set[v1alpha1.Digest]
-	losses     map[Change]pruning.Loss
+	approvals    []v1alpha1.Approval
+	renewed      sets.Set[string]
+	incomplete   sets.Set[v1alpha1.Digest]
+	losses       map[Change]pruning.Loss
+	freezes      window.Freezes
+	dependencies dependencies
+}
+
+func gateFactsOf(observed Observed, now time.Time) gateFacts {
+	return gateFacts{observed.Approvals, observed.Renewed, observed.Incomplete, observed.Losses, window.FreezesAt(observed.Freezes, now), dependenciesOf(observed)}
 }
 
 // A gate reports whether a stage must wait, and the cause if so. Its name says when it blocks.
@@ -35,18 +43,20 @@ func (c chain) firstBlocker(in stageInput) v1alpha1.Cause {
 	return v1alpha1.Cause{}
 }
 
-// gatesOf returns the gates to check for a stage. Most are no longer checked once the stage has started.
+// gatesOf returns the gates to check for a stage. Most are no longer checked once the stage has started. clusterGates has those of each cluster.
 func gatesOf(in stageInput) chain {
 	always := chain{noClusterIsChosen, noClusterIsInAStage}
-	beforeFirstStage := chain{releaseIsBeingRendered, stableContentIsMissing, newContentIsMissing, pruningIsNotApproved}
+	ofContent := chain{releaseIsBeingRendered, stableContentIsMissing, newContentIsMissing, pruningIsNotApproved}
 	beforeEachStage := chain{placementIsSuspended, stageIsNotApproved}
 	switch {
 	case in.progress[in.index].StartTime != nil:
 		return always
+	case in.isQueued(): // What a stage runs can change while the release waits for it, so the content is checked for each stage.
+		return slices.Concat(always, beforeEachStage, chain{stageHasAnotherRelease, stageIsRollingBack}, ofContent)
 	case in.index > 0:
 		return slices.Concat(always, beforeEachStage)
 	}
-	return slices.Concat(always, beforeFirstStage, beforeEachStage)
+	return slices.Concat(always, ofContent, beforeEachStage)
 }
 
 func noClusterIsChosen(in stageInput) (v1alpha1.Cause, bool) {
@@ -67,13 +77,13 @@ func releaseIsBeingRendered(in stageInput) (v1alpha1.Cause, bool) {
 }
 
 func stableContentIsMissing(in stageInput) (v1alpha1.Cause, bool) {
-	missing := missingStableContent(in.fleet, in.stable, in.incomplete)
+	missing := missingStableContent(in.fleet, in.targets[in.index], in.incomplete)
 	return conditions.Causef(v1alpha1.ReasonStableContentMissing, "Release %d does not start, since it could not be rolled back. %s", in.release.Spec.Number, missing), missing != ""
 }
 
 // newContentIsMissing blocks only if the content is needed to work out what the release would prune.
 func newContentIsMissing(in stageInput) (v1alpha1.Cause, bool) {
-	for _, change := range changesToCheck(in.fleet, in.attempt) {
+	for _, change := range in.changes() {
 		if _, isKnown := in.losses[change.Change]; !isKnown && in.incomplete.Has(change.After) {
 			return conditions.Causef(v1alpha1.ReasonWaitingForContent, "Some of content %s is not stored", change.After).WithRemedy(in.fleet.remedy(v1alpha1.RemedyRelease)), true
 		}
@@ -82,7 +92,7 @@ func newContentIsMissing(in stageInput) (v1alpha1.Cause, bool) {
 }
 
 func pruningIsNotApproved(in stageInput) (v1alpha1.Cause, bool) {
-	loss := largeLoss(in.fleet, in.attempt, in.losses)
+	loss := largeLoss(in.changes(), in.losses)
 	cause := conditions.Causef(v1alpha1.ReasonWaitingForPruneApproval, "Release %d %s", in.release.Spec.Number, loss).
 		WithRemedy(in.remedy(v1alpha1.RemedyApprovePrune, "")).WithRemedy(in.remedy(v1alpha1.RemedyAbort, ""))
 	return cause, loss != "" && !slices.ContainsFunc(in.approvalsOfRelease(), func(approval *v1alpha1.Approval) bool { return approval.Spec.Prune })
@@ -93,12 +103,18 @@ func placementIsSuspended(in stageInput) (v1alpha1.Cause, bool) {
 	return cause, in.fleet.placement.Spec.Suspend
 }
 
-// stageIsNotApproved blocks an empty stage too, since a cluster that joins it later gets the release at once.
+// stageIsNotApproved blocks an empty stage too, since a cluster that joins it later needs no approval.
 func stageIsNotApproved(in stageInput) (v1alpha1.Cause, bool) {
 	s := in.stage()
-	isApproved := slices.ContainsFunc(in.approvalsOfRelease(), func(approval *v1alpha1.Approval) bool { return approval.Spec.Stage == s.Name })
 	cause := conditions.Causef(v1alpha1.ReasonWaitingForApproval, "Stage %s needs an approval", s.Name).WithRemedy(in.remedy(v1alpha1.RemedyApprove, s.Name))
-	return cause, s.NeedsApproval && !isApproved && in.release.Status.Expedited == ""
+	return cause, s.NeedsApproval && !isApproved(in.approvals, in.release, s.Name)
+}
+
+func isApproved(approvals []v1alpha1.Approval, release *v1alpha1.Release, stage string) bool {
+	return release.Status.Expedited != "" ||
+		len(findApprovals(approvals, func(spec v1alpha1.ApprovalSpec) bool {
+			return spec.Release == release.Reference() && spec.Stage == stage
+		})) > 0
 }
 
 // stageLostItsClusters keeps an open stage from passing when no cluster is left to try the release.
@@ -133,53 +149,4 @@ func findApprovals(approvals []v1alpha1.Approval, matches func(v1alpha1.Approval
 	}
 	slices.SortFunc(found, func(a, b *v1alpha1.Approval) int { return cmp.Compare(a.Name, b.Name) })
 	return found
-}
-
-// Change is a move from one content to another.
-type Change struct{ Before, After v1alpha1.Digest }
-
-// ClusterChange is the Change that a release would make on one cluster.
-type ClusterChange struct {
-	Change
-	cluster string
-}
-
-// changesToCheck lists what an attempt would change, if it is about to start and needs consent to prune much.
-// A cluster that only reports differences is taken to have the stable release.
-func changesToCheck(f fleet, a attempt) (changes []ClusterChange) {
-	status := a.release.Status
-	if status.Phase != v1alpha1.PhaseProgressing || len(status.Stages) > 0 && status.Stages[0].StartTime != nil || mayPrune(a.release, f.placement.Spec) {
-		return nil
-	}
-	for _, cluster := range filter(a.stages.Staged(), f.hasRelease) {
-		change := Change{After: f.contentOf(a.release, cluster)}
-		if work := f.works[cluster.Name]; !work.Spec.Apply.ReportsOnly() {
-			change.Before = work.Spec.Content
-		} else if a.stable != nil {
-			change.Before = f.contentOf(a.stable, cluster)
-		}
-		if change.Before != "" && change.After != "" && change.Before != change.After {
-			changes = append(changes, ClusterChange{change, cluster.Name})
-		}
-	}
-	return changes
-}
-
-// mayPrune reports whether a release came with consent to prune, was submitted again with it, or only reports.
-func mayPrune(release *v1alpha1.Release, placement v1alpha1.PlacementSpec) bool {
-	spec, submitted := release.Spec, placement.Content
-	return spec.Recipe.Apply.ReportsOnly() || spec.Content.AllowPruneUpTo >= spec.Number ||
-		submitted != nil && submitted.AllowPruneUpTo >= spec.Number && release.Repeats(*submitted, placement.Recipe)
-}
-
-// largeLoss describes the first cluster on which the release would prune enough to need consent, if any.
-func largeLoss(f fleet, a attempt, losses map[Change]pruning.Loss) string {
-	for _, change := range changesToCheck(f, a) {
-		if loss, isKnown := losses[change.Change]; !isKnown {
-			return "may prune most of its objects on " + change.cluster + ", but the content cannot be read to check"
-		} else if loss.NeedsConsent() {
-			return "would prune " + loss.String() + " on " + change.cluster
-		}
-	}
-	return ""
 }

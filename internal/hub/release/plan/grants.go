@@ -29,14 +29,13 @@ func PlacementOfGrant(name string) (string, bool) {
 // grants are three steps of a plan. The server refuses a binding whose Role is not yet there.
 type grants struct{ roles, bindings, revoked []planning.Action }
 
-// grantContent lets each cluster read what is placed on it, and nothing else. A stage gets its
-// grants all at once when it opens, and nothing is revoked while a release is in flight. So
-// the writes do not grow with the fleet, and a rollback finds its grant in place.
-func grantContent(f fleet, a attempt, observedRoles []rbacv1.Role, observedBindings []rbacv1.RoleBinding, chunks map[v1alpha1.Digest][]v1alpha1.Digest) (g grants) {
-	roles, bindings, readers := byName(observedRoles), byName(observedBindings), readersOfContent(f, a)
-	inFlight := a.release.Status.Phase.InFlight()
+// grantContent lets each cluster read what is placed on it, and nothing else. A stage gets its grants all at once when it opens, and
+// while a release is in flight, no grant that it could need is revoked. So the writes do not grow with the fleet, and a rollback finds its grant in place.
+func grantContent(f fleet, all attempts, observedRoles []rbacv1.Role, observedBindings []rbacv1.RoleBinding, chunks map[v1alpha1.Digest][]v1alpha1.Digest) (g grants) {
+	roles, bindings, readers := byName(observedRoles), byName(observedBindings), readersOfContent(f, all)
+	inFlight := slices.ContainsFunc(all, func(a attempt) bool { return a.release.Status.Phase.InFlight() })
 	for _, digest := range slices.Sorted(maps.Keys(readers)) {
-		name := grantPrefix + f.placement.Name + ":" + strings.TrimPrefix(string(digest), "sha256:")
+		name := grantName(f.placement, digest)
 		if binding := bindings[name]; binding != nil && inFlight {
 			for _, subject := range binding.Subjects {
 				if cluster, ok := v1alpha1.ClusterOfNamespace(subject.Namespace); ok {
@@ -53,14 +52,40 @@ func grantContent(f fleet, a attempt, observedRoles []rbacv1.Role, observedBindi
 		delete(roles, name)
 		delete(bindings, name)
 	}
-	if !inFlight {
-		g.revoked = append(deleteAll(bindings, "No cluster is on this content"), deleteAll(roles, "")...)
+	if inFlight && !all.latest().isQueued() {
+		return g
+	} else if inFlight {
+		// A queue may never be at rest, so it revokes all that no stage could roll back to.
+		for digest := range contentOfTargets(f, all) {
+			delete(roles, grantName(f.placement, digest))
+			delete(bindings, grantName(f.placement, digest))
+		}
 	}
+	g.revoked = append(deleteAll(bindings, "No cluster is on this content"), deleteAll(roles, "")...)
 	return g
 }
 
+func grantName(placement *v1alpha1.Placement, digest v1alpha1.Digest) string {
+	return grantPrefix + placement.Name + ":" + strings.TrimPrefix(string(digest), "sha256:")
+}
+
+// contentOfTargets has all that the attempts in flight could roll a cluster back to.
+func contentOfTargets(f fleet, all attempts) sets.Set[v1alpha1.Digest] {
+	digests := sets.New[v1alpha1.Digest]()
+	for _, a := range all {
+		for i, target := range a.targets {
+			if target != nil && a.release.Status.Phase.InFlight() {
+				for _, cluster := range a.stages.Stages[i].Clusters {
+					digests.Insert(f.contentOf(target, cluster))
+				}
+			}
+		}
+	}
+	return digests
+}
+
 // readersOfContent has, for each content, the clusters that are on it or whose stage has opened for it.
-func readersOfContent(f fleet, a attempt) map[v1alpha1.Digest]sets.Set[string] {
+func readersOfContent(f fleet, all attempts) map[v1alpha1.Digest]sets.Set[string] {
 	readers := map[v1alpha1.Digest]sets.Set[string]{}
 	add := func(digest v1alpha1.Digest, cluster string) {
 		if readers[digest] == nil {
@@ -71,9 +96,9 @@ func readersOfContent(f fleet, a attempt) map[v1alpha1.Digest]sets.Set[string] {
 	for cluster, work := range f.works {
 		add(work.Spec.Content, cluster)
 	}
-	for i, stage := range a.stages.Stages {
-		if status := a.release.Status; status.Phase == v1alpha1.PhaseProgressing && status.Stages[i].StartTime != nil {
-			for _, cluster := range stage.Clusters {
+	for i := range all.latest().stages.Stages {
+		if a, isStarted := all.lastToStart(i); isStarted && a.release.Status.Phase == v1alpha1.PhaseProgressing {
+			for _, cluster := range a.stages.Stages[i].Clusters {
 				add(f.contentOf(a.release, cluster), cluster.Name)
 			}
 		}

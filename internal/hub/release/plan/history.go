@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/controller/planning"
+	"github.com/slipway/slipway/internal/hub/queue"
 )
 
 // historyLimit is how many of the last Releases are kept, and how many of the last that
@@ -53,53 +55,77 @@ func (h history) before(release *v1alpha1.Release) []*v1alpha1.Release {
 	return h.all[:slices.Index(h.all, h.get(release.Spec.Number))]
 }
 
-// stableOf is the number of the release that this one rolls back to, or 0. Until
-// its first attempt records that, it is the one that was stable when it was made.
-func (h history) stableOf(release *v1alpha1.Release) int64 {
-	if release.Status.Attempt > 0 {
-		return release.Status.Stable
-	}
-	for _, earlier := range slices.Backward(h.before(release)) {
-		if earlier.Status.Attempt > 0 {
-			return earlier.StableAfter()
+// stableOf is the number of the last release that succeeded before this one, or 0.
+func (h history) stableOf(release *v1alpha1.Release) int64 { return queue.StableOf(h.all, release) }
+
+// lastStarted is the newest Release that has had an attempt, or nil.
+func (h history) lastStarted() *v1alpha1.Release {
+	for _, release := range slices.Backward(h.all) {
+		if release.Status.Attempt > 0 {
+			return release
 		}
 	}
-	return 0
+	return nil
 }
 
 func hasEnded(release *v1alpha1.Release) bool {
 	return release.Status.Phase != "" && !release.Status.Phase.InFlight()
 }
 
-// updateEarlierReleases supersedes those that were in flight when a later one was made, and records new pins.
-func updateEarlierReleases(releases history, renderings map[int64]Rendering, now time.Time) []planning.Action {
+// endEarlierReleases ends those in flight that are not queued with the latest release, and records their new pins and commands.
+func endEarlierReleases(releases history, all attempts, renderings map[int64]Rendering, facts gateFacts, now time.Time) []planning.Action {
 	var actions []planning.Action
-	for _, observed := range releases.before(releases.latest) {
+	latest := all.latest().release
+	for _, observed := range slices.DeleteFunc(slices.Clone(releases.before(latest)), all.has) {
 		release := recordPins(observed, renderings)
+		if !hasEnded(release) || release.Status.ObservedGeneration < release.Generation {
+			release = recordWhoDidWhat(release, facts, now)
+		}
 		if hasEnded(release) && release == observed {
 			continue
 		}
 		release = release.DeepCopy()
-		action, cause := planning.Action{Verb: planning.UpdateStatus, Object: release}, conditions.CauseOf(release.Status.Observation)
-		if !hasEnded(release) {
-			cause = conditions.Causef(v1alpha1.ReasonSuperseded, "Release %d was superseded by release %d", release.Spec.Number, releases.latest.Spec.Number)
-			release.Status, action.Reason = finish(release.Status, v1alpha1.PhaseSuperseded, now), cause.Message
+		status, cause := release.Status, conditions.CauseOf(release.Status.Observation)
+		switch {
+		case hasEnded(release):
+		case status.Rejection == nil && status.Queue != 0 && status.Queue == latest.Status.Queue && !queue.IsOpen(latest):
+			release.Status = block(status, latest, fmt.Sprintf("the placement was rolled back to release %d on request", latest.Status.Stable), now)
+			release.Status.Rejection.Sequence = status.Sequence + 1
+			cause = blockedCause(release)
+		default:
+			release.Status = supersede(release, latest, now)
+			cause = conditions.CauseOf(release.Status.Observation)
 		}
 		release.Status.Observation = conditions.Observe(release.Status.Observation, release.Generation, cause, now)
+		action := planning.Action{Verb: planning.UpdateStatus, Object: release}
+		if !hasEnded(observed) {
+			action.Reason = cause.Message
+		}
 		actions = append(actions, action)
 	}
 	return actions
 }
 
-// trimHistory deletes old Releases, and removes the finalizer of those that someone deleted. One that
-// a cluster is on, or may roll back to, stays. latest is the latest Release with its new status.
-func trimHistory(releases history, latest *v1alpha1.Release, works []v1alpha1.Work) []planning.Action {
+// trimHistory deletes old Releases, and removes the finalizer of those that someone deleted. One that a cluster is on, or may roll back to, stays.
+func trimHistory(releases history, all attempts, works []v1alpha1.Work) []planning.Action {
+	latest := all.latest().release
 	if latest.Status.Attempt == 0 {
 		return nil // Its stable release is still to be read from them.
 	}
 	needed := map[int64]bool{latest.Status.Stable: true}
 	for i := range works {
 		needed[works[i].Spec.Release.Number] = true
+	}
+	for _, a := range all {
+		for _, target := range a.targets {
+			if target != nil && (!hasEnded(a.release) || needed[a.release.Spec.Number] || a.release == latest) {
+				needed[target.Spec.Number] = true
+			}
+		}
+		// Its status is written in this pass, and what follows from that in the next.
+		if a.release != latest && a.release.Status.Phase != releases.get(a.release.Spec.Number).Status.Phase {
+			needed[a.release.Spec.Number] = true
+		}
 	}
 	succeeded := slices.DeleteFunc(slices.Clone(releases.all), func(release *v1alpha1.Release) bool {
 		return !release.CanBeStable() && (release != releases.latest || !latest.CanBeStable())
@@ -121,9 +147,7 @@ func deleteRelease(release *v1alpha1.Release, reason string) []planning.Action {
 	case release.DeletionTimestamp == nil:
 		return step(planning.Action{Verb: planning.Delete, Object: release.DeepCopy(), Reason: reason})
 	case slices.Contains(release.Finalizers, v1alpha1.ReleaseFinalizer):
-		return step(planning.EditMetadata(release, "", func(edited *v1alpha1.Release) {
-			edited.Finalizers = planning.Without(edited.Finalizers, v1alpha1.ReleaseFinalizer)
-		}))
+		return step(planning.RemoveFinalizer(release, v1alpha1.ReleaseFinalizer, ""))
 	}
 	return nil
 }

@@ -12,18 +12,29 @@ import (
 	"github.com/slipway/slipway/internal/phrase"
 )
 
-// placementCause is the release's cause, and what has happened since it ended.
-// A failure after the end is only reported, and rolls nothing back.
-func placementCause(f fleet, a attempt, cause v1alpha1.Cause) v1alpha1.Cause {
-	phase := a.release.Status.Phase
+// placementCause is the latest release's cause, and what has happened since it ended. A failure after the end is only reported, and rolls
+// nothing back. An earlier release shows only if it is stalled. behind is what keeps clusters from catching up.
+func placementCause(f fleet, all attempts, behind v1alpha1.Cause) v1alpha1.Cause {
+	a := all.latest()
+	phase, cause := a.release.Status.Phase, conditions.CauseOf(a.release.Status.Observation)
 	if phase == v1alpha1.PhaseSucceeded {
-		cause = healthAfterSuccess(f, a)
+		cause = conditions.Worst([]v1alpha1.Cause{behind, healthAfterSuccess(f, a)})
 	}
-	if phase == v1alpha1.PhaseRolledBack && a.stable != nil {
+	if phase == v1alpha1.PhaseRolledBack && a.stable != nil && !a.isQueued() {
 		if unhealthy := f.unhealthy(a.stages.Staged(), a.stable); !unhealthy.IsZero() {
 			cause.Message += ", which now " + conditions.Message(unhealthy.WithoutRemedies())
 		}
 	}
+	causes := []v1alpha1.Cause{cause, behind}
+	for _, earlier := range slices.Backward(all[:len(all)-1]) {
+		own := conditions.CauseOf(earlier.release.Status.Observation)
+		if earlier.release.Status.Phase == v1alpha1.PhaseProgressing {
+			causes = append(causes, withSummary(own, fmt.Sprint("Release ", earlier.release.Spec.Number)))
+		} else if own.Reason == v1alpha1.ReasonRollbackFailed && f.firstFailed(rollingBackFrom(f, earlier.release, f.allowed)) != nil {
+			causes = slices.Insert(causes, 0, own)
+		}
+	}
+	cause = conditions.Worst(causes)
 	if a.release.Spec.Hold && !phase.InFlight() {
 		return conditions.Causef(v1alpha1.ReasonHeld, "%s. The placement is held", conditions.Message(cause.WithoutRemedies())).WithRemedy(f.remedy(v1alpha1.RemedyResume))
 	}
@@ -90,12 +101,21 @@ func missingStableContent(f fleet, stable *v1alpha1.Release, incomplete sets.Set
 }
 
 // warnings lists what may be a mistake in a release, for the Placement's status.
-func warnings(f fleet, a attempt, releases history, incomplete sets.Set[v1alpha1.Digest]) []string {
+func warnings(f fleet, a attempt, releases history, facts gateFacts) []string {
 	list := slices.DeleteFunc([]string{
 		note("In no stage, and so left out: %s", a.stages.Unstaged),
 		f.choice.Warning(),
-		missingStableContent(f, releases.get(a.release.StableAfter()), incomplete),
+		missingStableContent(f, releases.get(a.release.StableAfter()), facts.incomplete),
 	}, func(warning string) bool { return warning == "" })
+	list = append(list, facts.dependencies.warnings(f, releases)...)
+	if spec := f.placement.Spec; !spec.Queues() && slices.ContainsFunc(spec.Strategy.Stages, func(s v1alpha1.Stage) bool { return s.KeepNewer }) {
+		list = append(list, "keepNewer has no effect without onNewRelease: Queue")
+	}
+	if a.isQueued() && a.stable != nil && !a.release.CanBeStable() {
+		if failed := f.firstFailed(f.clustersOn(a.stable, f.active)); failed != nil {
+			list = append(list, fmt.Sprintf("The stable release %d fails on %s", a.stable.Spec.Number, failed.Name))
+		}
+	}
 	rendering := f.renderings[a.release.Spec.Number]
 	if rendering.Err != nil {
 		list = append(list, "Cannot render for clusters that joined later: "+rendering.Err.Error())

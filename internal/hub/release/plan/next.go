@@ -68,6 +68,7 @@ func nextRelease(f fleet, releases history, selection Selection, stored StoredCo
 			Content: *wanted.DeepCopy(), Recipe: *placement.Spec.Recipe.DeepCopy(), Pins: rendering.Digest,
 		},
 	}
+	release.Spec.Content.By = authorOf(*wanted, releases)
 	release.Finalizers = []string{v1alpha1.ReleaseFinalizer}
 	return release, v1alpha1.Cause{}, e
 }

@@ -33,7 +33,7 @@ type Observed struct {
 	Clusters []v1alpha1.MemberCluster
 	// Renewed names the clusters that have renewed their Lease since this hub process started.
 	Renewed sets.Set[string]
-	// WrittenAt is about when the Placement was last written.
+	// WrittenAt is about when the Placement, or a queued Release in flight, was last written.
 	WrittenAt time.Time
 	// These lists have the objects of any Placement that has had this name.
 	Releases  []v1alpha1.Release
@@ -42,6 +42,10 @@ type Observed struct {
 	Works     []v1alpha1.Work
 	Roles     []rbacv1.Role
 	Bindings  []rbacv1.RoleBinding
+	// Freezes are the tenant's.
+	Freezes []v1alpha1.Freeze
+	// Related has the Placements that depend on this one, and those that it or its Releases depend on, directly or not.
+	Related []Related
 	// Selection is what the Placement's resourceSelectors have picked, if it has any.
 	Selection Selection
 	StoredContent
@@ -67,6 +71,8 @@ type Result struct {
 	Jobs
 	// Changes must be checked for how much they prune before a release may start. The caller puts the answers in Observed.Losses, and plans again.
 	Changes []ClusterChange
+	// StartsClusters is set if the plan relies on there being no Freeze but those observed. The caller checks that with the API server.
+	StartsClusters bool
 }
 
 // Jobs store content. A plan asks for a job for as long as it needs the result.
@@ -83,14 +89,15 @@ func Plan(observed Observed, now time.Time) Result {
 	}
 	releases := historyOf(observed)
 	d := decide(observed, releases, now)
-	return Result{d.toPlan(observed, releases.latest, now), d.fleet.planned.Jobs, d.changes}
+	return Result{d.toPlan(observed, releases, now), d.fleet.planned.Jobs, d.changes, d.fleet.planned.startsClusters}
 }
 
 // decide runs the steps of one pass. A step that writes a spec, such as creating a Release, ends the pass. The next pass observes that write.
 func decide(observed Observed, releases history, now time.Time) decisions {
 	f, blocker := fleetOf(observed)
+	facts := gateFactsOf(observed, now)
 	if observed.Placement.DeletionTimestamp != nil {
-		return remove(f, releases, blocker)
+		return remove(f, releases, facts.dependencies, blocker)
 	}
 	if write := addFinalizerOrDelete(observed.Placement, releases); write != nil {
 		return decisions{writes: write}
@@ -110,59 +117,108 @@ func decide(observed Observed, releases history, now time.Time) decisions {
 	case next != nil:
 		return decisions{fleet: f, writes: step(planning.Action{Verb: planning.Create, Object: next, Reason: "The content changed"})}
 	case releases.latest == nil:
-		return decisions{fleet: f, cause: blocker, scheduled: f.scheduled(), cleanup: trimSchedules(observed.Schedules, f.schedule)}
+		return decisions{fleet: f, cause: conditions.Worst([]v1alpha1.Cause{blocker, facts.dependencies.cycle(f.placement)}), scheduled: f.scheduled(), cleanup: trimSchedules(observed.Schedules, f.schedule)}
 	}
 
 	a, cause, canRun := startAttempt(f, releases, now)
+	all := attempts{a}
 	if canRun {
 		var progress v1alpha1.Cause
-		f, a, progress = runAttempt(f, a, releases, gateFacts{observed.Approvals, observed.Renewed, observed.Incomplete, observed.Losses}, now)
-		cause = conditions.Worst([]v1alpha1.Cause{cause, progress})
+		f, all, progress = runAttempts(f, a, releases, facts, now)
+		a, cause = all.latest(), conditions.Worst([]v1alpha1.Cause{cause, progress})
 	}
-	if mustAwaitRenderings(f, a) {
+	if mustAwaitRenderings(f, all) {
 		return decisions{fleet: fleet{planned: effects{Jobs: f.planned.Jobs}}}
 	}
-	emptying, e := emptyDroppedClusters(f, a.stages, releases, observed.Approvals)
+	emptying, e := emptyDroppedClusters(f, a.stages, releases, facts)
 	f = f.after(e)
-	f = f.after(commandRollouts(f, a))
-	f = f.after(passOnPruneConsent(f, a.release, observed.Approvals))
-	f = f.after(reportSuccess(f, a.release))
+	for _, running := range all.withStable() {
+		f = f.after(commandRollouts(f, running))
+		f = f.after(passOnPruneConsent(f, running.release, observed.Approvals))
+		f = f.after(reportSuccess(f, running.release))
+	}
 	f = f.after(syncServiceAccount(f))
 	f = f.after(dropClustersOutsideTenant(f))
 
-	latest, scheduled := recordPins(a.release, f.renderings), conditions.Worst([]v1alpha1.Cause{emptying, f.scheduled()})
-	return decisions{
+	d := decisions{
 		fleet:     f,
-		changes:   changesToCheck(f, a),
-		latest:    latest,
-		writes:    updateEarlierReleases(releases, f.renderings, now),
-		cause:     conditions.Worst([]v1alpha1.Cause{speccheck.CauseOf(schedule.Check(f.placement.Spec.Policy)), blocker, cause, scheduled}),
-		scheduled: scheduled,
-		warnings:  warnings(f, a, releases, observed.Incomplete),
-		grants:    grantContent(f, a, observed.Roles, observed.Bindings, observed.Chunks),
-		cleanup:   slices.Concat(trimHistory(releases, latest, observed.Works), trimSchedules(observed.Schedules, f.schedule)),
+		writes:    endEarlierReleases(releases, all, f.renderings, facts, now),
+		scheduled: conditions.Worst([]v1alpha1.Cause{emptying, f.scheduled()}),
+		warnings:  warnings(f, a, releases, facts),
+		grants:    grantContent(f, all, observed.Roles, observed.Bindings, observed.Chunks),
+		cleanup:   slices.Concat(trimHistory(releases, all, observed.Works), trimSchedules(observed.Schedules, f.schedule)),
 	}
+	d.cause = conditions.Worst([]v1alpha1.Cause{speccheck.CauseOf(schedule.Check(f.placement.Spec.Policy)), blocker, cause, facts.dependencies.cycle(f.placement), d.scheduled})
+	for _, a := range all {
+		d.queue, d.changes = append(d.queue, recordWhoDidWhat(recordPins(a.release, f.renderings), facts, now)), append(d.changes, pendingChanges(f, a)...)
+	}
+	return d
 }
 
-// runAttempt moves an attempt through its stages, or rolls it back, as far as it can now. The Cause is for the Placement's status.
-func runAttempt(f fleet, a attempt, releases history, facts gateFacts, now time.Time) (fleet, attempt, v1alpha1.Cause) {
-	a, refusal := applyCommands(f, a, releases, now)
-	a = rejectOnFailure(f, a, now)
+// runAttempts moves the latest release's attempt, and those queued before it, through their stages or rolls them back,
+// as far as it can now. The Cause is for the Placement's status.
+func runAttempts(f fleet, latest attempt, releases history, facts gateFacts, now time.Time) (fleet, attempts, v1alpha1.Cause) {
+	latest, refusal := applyRollback(f, latest, releases, now)
+	all := rejectReleases(f, queuedWith(f, latest, releases), now)
+	for i, a := range all {
+		var e effects
+		all[i], e = applyApprovals(f, a, facts.approvals)
+		f = f.after(e)
+	}
+	all = supersedeReleases(f, all, facts.approvals, now)
 
-	moved := result{status: a.release.Status, cause: conditions.CauseOf(a.release.Status.Observation)}
+	var caughtUp result
+	catchUpNow := func() {
+		caughtUp = catchUp(f, all, facts, now)
+		f, all[len(all)-1] = f.after(caughtUp.effects), all.latest().withStatus(caughtUp.status)
+	}
+	// With Supersede a rollback waits for the clusters that catch up with it, so those start first.
+	startsFirst := !latest.isQueued() && hasStartedRollback(all.latest().release)
+	if startsFirst {
+		catchUpNow()
+	}
+	for i, a := range all {
+		if a.isQueued() {
+			f = f.after(rollBackStages(f, a, all[:i]))
+		}
+	}
+	// Rollbacks come first, since a stage is free once its rollback has ended. The newest release is the first to take a free stage.
+	for _, isRejected := range []bool{true, false} {
+		for i := len(all) - 1; i >= 0; i-- {
+			if a := all[i]; (a.release.Status.Rejection != nil) == isRejected {
+				moved := moveAttempt(f, all, i, facts, now)
+				f, all[i] = f.after(moved.effects), a.withStatus(moved.status)
+				if stagesStarted(all[i]) > stagesStarted(a) {
+					all = supersedeReleases(f, all, facts.approvals, now)
+				}
+			}
+		}
+	}
+	f = f.after(rollBackEarlierReleases(f, all, releases))
+	if !startsFirst {
+		catchUpNow()
+	}
+	cause := placementCause(f, all, caughtUp.cause)
+	return f, recordStable(all, releases), conditions.Worst([]v1alpha1.Cause{refusal, cause})
+}
+
+// moveAttempt moves one of the attempts, and states its cause. One that has ended keeps its status, unless it is the latest or has just been rejected.
+func moveAttempt(f fleet, all attempts, index int, facts gateFacts, now time.Time) result {
+	a, isLatest := all[index], index == len(all)-1
+	status := a.release.Status
+	moved := result{status: status, cause: conditions.CauseOf(status.Observation)}
 	switch {
-	case a.release.Status.Rejection != nil:
+	case status.Phase == v1alpha1.PhaseProgressing:
+		moved = moveForward(f, a, all, facts, now)
+	case status.Rejection == nil:
+	case !a.isQueued():
 		moved = handleRejection(f, a, now)
-	case a.release.Status.Phase == v1alpha1.PhaseProgressing:
-		expedited := expedite(f, a.release, facts.approvals)
-		f, a = f.after(expedited.effects), a.withStatus(expedited.status)
-		moved = moveForward(f, a, facts, now)
+	case isLatest || status.Phase.InFlight() || status.Phase == v1alpha1.PhaseBlocked || !hasStartedRollback(a.release):
+		moved = followStageRollback(f, a, all[:index], now)
+	}
+	if a.isQueued() {
+		moved.cause = forRelease(moved.cause, a.release, isLatest)
 	}
 	moved.status.Observation = conditions.Observe(moved.status.Observation, a.release.Generation, moved.cause, now)
-	f, a = f.after(moved.effects), a.withStatus(moved.status)
-
-	f = f.after(giveStableToEmptyClusters(f, a))
-	f = f.after(rollBackEarlierReleases(f, a, releases))
-	f = f.after(catchUp(f, a))
-	return f, a, conditions.Worst([]v1alpha1.Cause{refusal, placementCause(f, a, moved.cause)})
+	return moved
 }

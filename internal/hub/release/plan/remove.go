@@ -18,9 +18,7 @@ import (
 func addFinalizerOrDelete(placement *v1alpha1.Placement, releases history) []planning.Action {
 	switch {
 	case !slices.Contains(placement.Finalizers, v1alpha1.PlacementFinalizer):
-		return step(planning.EditMetadata(placement, "", func(edited *v1alpha1.Placement) {
-			edited.Finalizers = append(edited.Finalizers, v1alpha1.PlacementFinalizer)
-		}))
+		return step(planning.AddFinalizer(placement, v1alpha1.PlacementFinalizer, ""))
 	case removeCommand(releases) != "":
 		return step(planning.Action{Verb: planning.Delete, Object: placement.DeepCopy(), Reason: "Removal was asked for"})
 	}
@@ -38,14 +36,12 @@ func removeCommand(releases history) (policy v1alpha1.DeletionPolicy) {
 
 // remove takes a deleted Placement off its clusters, and then removes its finalizer.
 // Deleting workloads needs a Tenant, and tenantBlocker says why there is no usable one.
-func remove(f fleet, releases history, tenantBlocker v1alpha1.Cause) decisions {
+func remove(f fleet, releases history, related dependencies, tenantBlocker v1alpha1.Cause) decisions {
 	switch placement := f.placement; {
 	case !slices.Contains(placement.Finalizers, v1alpha1.PlacementFinalizer):
 		return decisions{}
 	case len(f.works) == 0:
-		return decisions{writes: step(planning.EditMetadata(placement, "No cluster has it any more", func(edited *v1alpha1.Placement) {
-			edited.Finalizers = planning.Without(edited.Finalizers, v1alpha1.PlacementFinalizer)
-		}))}
+		return decisions{writes: step(planning.RemoveFinalizer(placement, v1alpha1.PlacementFinalizer, "No cluster has it any more"))}
 	case cmp.Or(removeCommand(releases), placement.Spec.DeletionPolicy) != v1alpha1.DeletionDelete:
 		return decisions{fleet: f.after(orphanWorkloads(f)), cause: conditions.Causef(v1alpha1.ReasonRemoving, "The agents stop managing the objects, which keep running")}
 	case !tenantBlocker.IsZero():
@@ -56,7 +52,7 @@ func remove(f fleet, releases history, tenantBlocker v1alpha1.Cause) decisions {
 		strategy = latest.Status.Strategy
 	}
 	f = f.after(dropClustersOutsideTenant(f))
-	cause, e := deleteWorkloads(f, strategy)
+	cause, e := deleteWorkloads(f, strategy, related)
 	return decisions{fleet: f.after(e), cause: cause}
 }
 
@@ -76,8 +72,8 @@ func orphanWorkloads(f fleet) effects {
 	return merge(all...)
 }
 
-// deleteWorkloads follows a strategy's stages and their concurrency, but not their soaks.
-func deleteWorkloads(f fleet, strategy v1alpha1.Strategy) (v1alpha1.Cause, effects) {
+// deleteWorkloads follows a strategy's stages and their concurrency, but not their soaks or windows. Each cluster waits for the Placements that depend on this one.
+func deleteWorkloads(f fleet, strategy v1alpha1.Strategy, related dependencies) (v1alpha1.Cause, effects) {
 	stages, err := stage.Assign(strategy, f.allowed)
 	if err != nil {
 		return speccheck.CauseOf(err), effects{}
@@ -88,11 +84,16 @@ func deleteWorkloads(f fleet, strategy v1alpha1.Strategy) (v1alpha1.Cause, effec
 
 	giveUp := f.remedy(v1alpha1.RemedyOrphan)
 	for _, s := range append(stages.Stages, stage.Stage{Clusters: stages.Unstaged, Concurrency: 1}) {
-		starting, busy := takeTurns(s.Clusters, s.Concurrency, f.isRemoving, func(cluster *v1alpha1.MemberCluster) bool { return f.works[cluster.Name] == nil })
-		if len(busy) == 0 {
+		isDone := func(cluster *v1alpha1.MemberCluster) bool { return f.works[cluster.Name] == nil }
+		unstarted := slices.DeleteFunc(slices.DeleteFunc(slices.Clone(s.Clusters), isDone), f.isRemoving)
+		free, wait := related.checkRemoval(f, unstarted)
+		starting, busy := takeTurns(without(s.Clusters, without(unstarted, free)), s.Concurrency, f.isRemoving, isDone)
+		if len(busy) == 0 && !wait.IsZero() {
+			return withSubject(wait, "Removal").WithRemedy(giveUp), e
+		} else if len(busy) == 0 {
 			continue
 		}
-		starts := startRemoval(f, starting, v1alpha1.ModeRemove)
+		starts := merge(related.confirmRemoval(f, starting), startRemoval(f, starting, v1alpha1.ModeRemove))
 		f, e = f.after(starts), merge(e, starts)
 		if failed := f.firstFailed(busy); failed != nil {
 			return f.quote(failed, v1alpha1.ReasonClusterFailed, "Removal is being retried, but fails on "+failed.Name).WithRemedy(giveUp), e

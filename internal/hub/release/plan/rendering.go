@@ -11,6 +11,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/hub/queue"
 )
 
 // RenderRetry is when a render that could not be stored is tried again.
@@ -63,12 +64,16 @@ func (job RenderJob) render(rendered map[RenderID]Rendering, now time.Time) (Ren
 	return rendering, e
 }
 
-// PinsInUse lists the Pins that must be observed: those of the latest release, and of any that it may roll back to.
+// PinsInUse lists the Pins that must be observed: those of the latest release and of the queued ones, and of any that they may roll back to.
 func PinsInUse(observed Observed) (digests []v1alpha1.Digest) {
 	releases := historyOf(observed)
 	if latest := releases.latest; latest != nil {
 		_, requested := requestedRollback(latest, releases)
-		for _, release := range []*v1alpha1.Release{latest, releases.get(releases.stableOf(latest)), requested} {
+		stable := releases.stableOf(latest)
+		queued := slices.DeleteFunc(slices.Clone(releases.before(latest)), func(release *v1alpha1.Release) bool {
+			return release.Status.Queue == 0 || release.Spec.Number <= stable
+		})
+		for _, release := range append([]*v1alpha1.Release{latest, releases.get(stable), requested}, queued...) {
 			if release != nil && release.Pins() != "" {
 				digests = append(digests, release.Pins())
 			}
@@ -77,8 +82,8 @@ func PinsInUse(observed Observed) (digests []v1alpha1.Digest) {
 	return digests
 }
 
-// loadRenderings returns the fleet with what its clusters get of the latest release, and of any
-// that it may roll back to. It asks for a render wherever a cluster is missing from the pins.
+// loadRenderings returns the fleet with what its clusters get of the releases in flight, and of any
+// that they may roll back to. It asks for a render wherever a cluster is missing from the pins.
 func loadRenderings(f fleet, releases history, stored StoredContent, now time.Time) fleet {
 	if releases.latest == nil || !slices.ContainsFunc(releases.all, func(release *v1alpha1.Release) bool { return release.Renders() }) {
 		return f
@@ -91,6 +96,17 @@ func loadRenderings(f fleet, releases history, stored StoredContent, now time.Ti
 	needed := map[*v1alpha1.Release][]*v1alpha1.MemberCluster{a.stable: back, releases.latest: forward}
 	if earlier := releases.before(a.release); a.release.Status.Phase == v1alpha1.PhaseSucceeded {
 		needed[a.stable] = filter(back, func(cluster *v1alpha1.MemberCluster) bool { return whyLeaveEarlierRelease(f, earlier, cluster) != "" })
+	}
+	all := queuedWith(f, a, releases)
+	for _, queued := range all[:len(all)-1] {
+		if queued.release.Status.Phase == v1alpha1.PhaseProgressing {
+			needed[queued.release] = forward
+		}
+		for i, s := range queued.stages.Stages {
+			if queue.MayStay(queued.release, i) {
+				needed[queued.release] = append(slices.Clone(needed[queued.release]), without(without(s.Clusters, without(s.Clusters, back)), needed[queued.release])...)
+			}
+		}
 	}
 	if _, to := requestedRollback(releases.latest, releases); to != nil {
 		needed[to] = back
@@ -126,9 +142,12 @@ func loadRenderings(f fleet, releases history, stored StoredContent, now time.Ti
 
 // mustAwaitRenderings reports whether a pass must write nothing, since it does not yet know which
 // clusters can get a release. A rollback does not wait: it moves the clusters that it can.
-func mustAwaitRenderings(f fleet, a attempt) bool {
-	rollsBack := a.release.Status.Rejection != nil || slices.ContainsFunc(f.planned.works, func(change workChange) bool { return change.spec != nil && change.spec.Mode.RollsBack() })
-	return !rollsBack && (f.renderings[a.release.Spec.Number].isPending || f.renderings[a.release.Status.Stable].isPending)
+func mustAwaitRenderings(f fleet, all attempts) bool {
+	rollsBack := all.latest().release.Status.Rejection != nil && !all.latest().isQueued() ||
+		slices.ContainsFunc(all, func(a attempt) bool { return a.release.Status.Phase == v1alpha1.PhaseRollingBack }) ||
+		slices.ContainsFunc(f.planned.works, func(change workChange) bool { return change.spec != nil && change.spec.Mode.RollsBack() })
+	return !rollsBack && (f.renderings[all.latest().release.Status.Stable].isPending ||
+		slices.ContainsFunc(all, func(a attempt) bool { return f.renderings[a.release.Spec.Number].isPending }))
 }
 
 // recordPins returns the release with the pins that clusters were added to, or else the release itself.

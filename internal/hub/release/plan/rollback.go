@@ -11,6 +11,8 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
+	"github.com/slipway/slipway/internal/hub/queue"
+	"github.com/slipway/slipway/internal/hub/stage"
 )
 
 // hasStartedRollback reports whether the release is rejected, and a rollback to the stable release has started. It stays true afterwards.
@@ -21,7 +23,7 @@ func hasStartedRollback(release *v1alpha1.Release) bool {
 // handleRejection rolls a rejected attempt back to the stable release, restores the objects that it adopted, or leaves it halted.
 func handleRejection(f fleet, a attempt, now time.Time) result {
 	status, retry, abort := a.release.Status, f.remedy(v1alpha1.RemedyRetry), f.remedy(v1alpha1.RemedyAbort)
-	rejected := fmt.Sprintf("Release %d is rejected because %s", a.release.Spec.Number, status.Rejection.Message)
+	rejected := rejectedBecause(a.release)
 	if r, isRestoring := restoreAdopted(f, a.release, rejected, now); isRestoring {
 		return r
 	}
@@ -32,11 +34,20 @@ func handleRejection(f fleet, a attempt, now time.Time) result {
 	case a.stable == nil:
 		r.cause = conditions.Causef(v1alpha1.ReasonNoStableRelease, "%s. There is no stable release to roll back to, so the clusters keep it; release a fix", rejected).WithRemedy(retry)
 	case !hasStartedRollback(a.release):
-		r.cause = conditions.Causef(v1alpha1.ReasonHalted, "%s. onFailure is Halt, so the clusters keep it; release a fix", rejected).WithRemedy(abort).WithRemedy(retry)
+		r.cause = haltedCause(f, rejected)
 	default:
 		return rollBackToStable(f, a, f.active, rejected, now)
 	}
 	return r
+}
+
+func rejectedBecause(release *v1alpha1.Release) string {
+	return fmt.Sprintf("Release %d is rejected because %s", release.Spec.Number, release.Status.Rejection.Message)
+}
+
+func haltedCause(f fleet, rejected string) v1alpha1.Cause {
+	return conditions.Causef(v1alpha1.ReasonHalted, "%s. onFailure is Halt, so the clusters keep it; release a fix", rejected).
+		WithRemedy(f.remedy(v1alpha1.RemedyAbort)).WithRemedy(f.remedy(v1alpha1.RemedyRetry))
 }
 
 // rollBackToStable assigns the stable release to all the clusters at once, even unreachable ones. It finishes when they are all healthy.
@@ -49,20 +60,27 @@ func rollBackToStable(f fleet, a attempt, clusters []*v1alpha1.MemberCluster, re
 	rollingBack := filter(clusters, func(cluster *v1alpha1.MemberCluster) bool {
 		return f.hasRelease(cluster) && f.works[cluster.Name].Spec.Sequence > status.Sequence
 	})
-	wait := conditions.Worst(append(notRendered(f, a.stable, filter(due, f.hasRelease)), f.unhealthy(rollingBack, a.stable)))
-	switch {
-	case wait.IsZero() || status.Phase == v1alpha1.PhaseRolledBack:
+	wait := conditions.Worst(append(notRendered(f, a.stable, due), f.unhealthy(rollingBack, a.stable)))
+	if wait.IsZero() || status.Phase == v1alpha1.PhaseRolledBack {
 		return finishRollback(f, r, fmt.Sprintf("%s. The fleet is back on release %d%s", rejected, stable, leftoverNote(f, rollingBack)), now)
+	}
+	r.status, wait = awaitRollback(f, status, wait, now)
+	r.cause = withSubject(wait, "%s. The rollback to release %d", rejected, stable)
+	return r
+}
+
+// awaitRollback returns the status and the cause of an attempt whose rollback waits for clusters. If one has failed, the attempt is Halted.
+func awaitRollback(f fleet, status v1alpha1.ReleaseStatus, wait v1alpha1.Cause, now time.Time) (v1alpha1.ReleaseStatus, v1alpha1.Cause) {
+	switch {
 	case wait.Reason == v1alpha1.ReasonClusterFailed:
-		r.status, wait.Reason = finish(status, v1alpha1.PhaseHalted, now), v1alpha1.ReasonRollbackFailed
+		status, wait.Reason = finish(status, v1alpha1.PhaseHalted, now), v1alpha1.ReasonRollbackFailed
 		wait.Remedy = f.remedy(v1alpha1.RemedyRollback)
 	case status.Phase == v1alpha1.PhaseHalted:
 		wait.Reason = v1alpha1.ReasonRollbackFailed
 	case wait.Reason == v1alpha1.ReasonWaitingForCluster:
 		wait.Reason = v1alpha1.ReasonRollingBack
 	}
-	r.cause = withSubject(wait, "%s. The rollback to release %d", rejected, stable)
-	return r
+	return status, wait
 }
 
 // finishRollback sets the phase RolledBack. A stale cache could hide that a cluster got the rejected release,
@@ -95,14 +113,12 @@ func notRendered(f fleet, stable *v1alpha1.Release, clusters []*v1alpha1.MemberC
 func mustRollBack(f fleet, a attempt, cluster *v1alpha1.MemberCluster, isStaged bool) bool {
 	status, work := a.release.Status, f.works[cluster.Name]
 	switch {
-	case !f.hasRelease(cluster):
-		return isStaged && cluster.Reachable()
-	case work.Spec.Sequence >= status.Rejection.Sequence:
+	case !f.hasRelease(cluster) || work.Spec.Sequence >= status.Rejection.Sequence:
 		return false
 	case !f.isOn(cluster, a.stable):
-		// A cluster that is in no stage, and on an even older release, stays there.
-		return isStaged || work.Spec.Release.Number > a.stable.Spec.Number || work.Spec.Mode == v1alpha1.ModeRollback && work.Spec.Sequence > status.Sequence
-	case work.Status.Sequence > work.Spec.Sequence && work.Status.Sequence <= status.Sequence:
+		// Only a requested rollback moves a cluster from an even older release. Otherwise it catches up, if it is in a stage.
+		return isStaged && status.Rejection.Rollback != nil || work.Spec.Release.Number >= a.stable.Spec.Number || work.Spec.Mode == v1alpha1.ModeRollback && work.Spec.Sequence > status.Sequence
+	case f.refusesSequence(cluster) && work.Status.Sequence <= status.Sequence:
 		// The cluster's Work was deleted, and created again with the stable release. The agent refused that lower sequence, and still runs this attempt.
 		return true
 	}
@@ -116,24 +132,47 @@ func rollbackIsPending(f fleet, release *v1alpha1.Release, releases history) boo
 	if _, to := requestedRollback(release, releases); to != nil {
 		return true
 	}
-	if !hasStartedRollback(release) || releases.get(release.Status.Stable) == nil {
-		return release.Status.Rejection != nil && len(clustersToRestore(f, release)) > 0
+	status := release.Status
+	if queue.IsOpen(release) {
+		stages, err := stage.OfAttempt(status, f.chosen)
+		if err != nil || !hasStartedRollback(release) {
+			return false
+		}
+		all := queuedWith(f, attempt{release: release, stable: releases.get(releases.stableOf(release)), stages: stages}, releases)
+		return len(rollBackStages(f, all.latest().withTargets(all.queue()), all[:len(all)-1]).works) > 0
 	}
-	problems := f.renderings[release.Status.Stable].Problems
-	return slices.ContainsFunc(f.clustersOn(release, f.active), func(cluster *v1alpha1.MemberCluster) bool { return problems[cluster.Name] == "" })
+	if !hasStartedRollback(release) || releases.get(status.Stable) == nil {
+		return status.Rejection != nil && len(clustersToRestore(f, release)) > 0
+	}
+	problems := f.renderings[status.Stable].Problems
+	return slices.ContainsFunc(filter(f.active, f.hasRelease), func(cluster *v1alpha1.MemberCluster) bool {
+		spec := f.works[cluster.Name].Spec
+		hasQueuedRelease := status.Queue != 0 && spec.Release.Number > status.Stable && spec.Sequence < status.Rejection.Sequence
+		return (f.isOn(cluster, release) || hasQueuedRelease) && problems[cluster.Name] == ""
+	})
 }
 
 // rollBackEarlierReleases rolls back the clusters that still run an earlier release which was rejected, or has failed there.
 // They do not wait for the latest release to reach them. The latest release is not rejected, and continues.
-func rollBackEarlierReleases(f fleet, a attempt, releases history) effects {
-	var all []effects
-	earlier := releases.before(a.release)
-	for i, cluster := range f.active {
-		if reason := whyLeaveEarlierRelease(f, earlier, cluster); a.stable != nil && reason != "" {
-			all = append(all, a.assignRelease(f, f.active[i:i+1], a.stable, v1alpha1.ModeRollback, f.works[cluster.Name].Spec.Sequence+1, reason))
+func rollBackEarlierReleases(f fleet, all attempts, releases history) effects {
+	a, q := all.latest(), all.queue()
+	// A queued release that is rejected rolls its own clusters back.
+	earlier := slices.Concat(slices.DeleteFunc(slices.Clone(releases.before(a.release)), all.has),
+		slices.DeleteFunc(slices.Clone(q.Releases), func(release *v1alpha1.Release) bool { return release.Status.Rejection != nil || isAborted(release) }))
+	var moves []effects
+	for _, s := range a.byStage(f) {
+		for i, cluster := range s.clusters {
+			reason := whyLeaveEarlierRelease(f, earlier, cluster)
+			if reason == "" {
+				continue
+			}
+			spec := f.works[cluster.Name].Spec
+			if target := q.RollbackTarget(s.index, spec.Release.Number); target != nil {
+				moves = append(moves, a.assignRelease(f, s.clusters[i:i+1], target, v1alpha1.ModeRollback, spec.Sequence+1, reason))
+			}
 		}
 	}
-	return merge(all...)
+	return merge(moves...)
 }
 
 // whyLeaveEarlierRelease says why a cluster must be rolled back from an earlier release, or returns "" if it may keep that release.
@@ -151,53 +190,4 @@ func whyLeaveEarlierRelease(f fleet, earlier []*v1alpha1.Release, cluster *v1alp
 		return "It failed on a superseded release"
 	}
 	return ""
-}
-
-// restoreAdopted is the rollback of a rejected release when there is no stable one. A cluster on which the
-// Placement adopted an application gets that back. Any other has nothing to roll back to, and stays as it is.
-// It reports false if no cluster is told to restore, by this attempt or an earlier one.
-func restoreAdopted(f fleet, release *v1alpha1.Release, rejected string, now time.Time) (result, bool) {
-	r := result{status: release.Status}
-	r.effects = f.editWorks(clustersToRestore(f, release), "The release that adopted its objects was rejected", func(spec *v1alpha1.WorkSpec) {
-		spec.Mode, spec.Sequence, spec.Rollouts = v1alpha1.ModeRestore, release.Status.Sequence+1, v1alpha1.WorkRolloutCommands{}
-	})
-	f = f.after(r.effects)
-	restoring := filter(f.allowed, func(cluster *v1alpha1.MemberCluster) bool {
-		return f.works[cluster.Name] != nil && f.works[cluster.Name].Spec.Mode == v1alpha1.ModeRestore
-	})
-	if !shouldRestore(release) || len(restoring) == 0 {
-		return result{}, false
-	}
-
-	restored := fmt.Sprintf("%s. What it adopted on %s is as it was before", rejected, listNames(restoring))
-	wait := f.waitFor(filter(restoring, func(cluster *v1alpha1.MemberCluster) bool { return !f.lastReportedHealthy(cluster) }), v1alpha1.Remedy{})
-	switch failed, staying := f.firstFailed(restoring), filter(f.active, f.hasRelease); {
-	case failed != nil:
-		r.status = finish(r.status, v1alpha1.PhaseHalted, now)
-		r.cause = f.quote(failed, v1alpha1.ReasonRollbackFailed, rejected+". Restoring what it adopted fails on "+failed.Name)
-	case !wait.IsZero():
-		r.status.Phase, r.status.CompletionTime = v1alpha1.PhaseRollingBack, nil
-		if wait.Reason == v1alpha1.ReasonWaitingForCluster {
-			wait.Reason = v1alpha1.ReasonRollingBack
-		}
-		r.cause = withSubject(wait, "%s. Restoring what it adopted", rejected)
-	case len(staying) > 0:
-		r.status = finish(r.status, v1alpha1.PhaseHalted, now)
-		r.cause = conditions.Causef(v1alpha1.ReasonNoStableRelease, "%s. There is nothing to roll back to on %s; release a fix", restored, listNames(staying)).
-			WithRemedy(f.remedy(v1alpha1.RemedyRetry))
-	default:
-		r = finishRollback(f, r, restored, now)
-	}
-	return r, true
-}
-
-func shouldRestore(release *v1alpha1.Release) bool {
-	return release.Status.Stable == 0 && (release.Status.Strategy.OnFailure != v1alpha1.FailureHalt || isAborted(release))
-}
-
-// clustersToRestore are those that have yet to be told to restore what they adopted.
-func clustersToRestore(f fleet, release *v1alpha1.Release) []*v1alpha1.MemberCluster {
-	return filter(f.allowed, func(cluster *v1alpha1.MemberCluster) bool {
-		return shouldRestore(release) && f.hasAdopted(cluster) && f.works[cluster.Name].Spec.Sequence <= release.Status.Sequence
-	})
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/hub/stage"
@@ -21,6 +19,8 @@ type stageInput struct {
 	fleet fleet
 	// attempt has the release, the stable release to roll back to, and all stages.
 	attempt
+	// others are all attempts of the queue, as this pass has left them so far.
+	others attempts
 	// index says which stage is meant, and progress has the release's status in each.
 	index    int
 	progress []v1alpha1.StageStatus
@@ -29,26 +29,47 @@ type stageInput struct {
 
 func (in stageInput) stage() stage.Stage { return in.stages.Stages[in.index] }
 
+func (in stageInput) clusterGates() clusterGates {
+	return clusterGates{gateFacts: in.gateFacts, fleet: in.fleet, release: in.release, windows: in.stage().Windows, now: in.now}
+}
+
 // moveStage checks a stage's gates, starts updating its clusters, waits for its soak, and marks it passed, as far as it can now.
 // It returns the stage's new status, and what the stage waits for. wait is zero once the stage has passed.
 func moveStage(in stageInput) (progress v1alpha1.StageStatus, wait v1alpha1.Cause, e effects) {
 	if progress, wait = in.progress[in.index], gatesOf(in).firstBlocker(in); !wait.IsZero() {
 		return progress, wait, e
 	}
+	f, s := in.fleet, in.stage()
+	awaited := awaitedClusters(f, in.release, s)
+	unstarted := without(awaited, f.clustersOn(in.release, awaited))
+	open, gateWait, e := in.clusterGates().check(unstarted)
+	if !gateWait.IsZero() {
+		gateWait = withSubject(gateWait, "Stage %s", s.Name)
+	}
 	if progress.StartTime == nil {
-		progress.StartTime, e = new(v1alpha1.Timestamp(in.now)), confirm(in.approvalsOfRelease()...)
+		// The stage stays free for a newer release until a cluster can start.
+		if len(open) == 0 && len(unstarted) > 0 {
+			return progress, gateWait, e
+		}
+		progress.StartTime, e = new(v1alpha1.Timestamp(in.now)), merge(e, confirm(in.approvalsOfRelease()...))
 	}
 	if lost, blocks := stageLostItsClusters(in); blocks {
 		return progress, lost, e
 	}
-	f, s := in.fleet, in.stage()
-	awaited := awaitedClusters(f, in.release, s)
 	if progress.Healthy+progress.Excused < progress.Clusters {
 		var busy []*v1alpha1.MemberCluster
 		var starts effects
-		progress, busy, starts = startClusters(f, in.attempt, s, awaited, progress)
-		wait = withSubject(f.after(starts).waitFor(busy, f.remedy(v1alpha1.RemedyAbort)), "Stage %s", s.Name)
-		return progress, wait, merge(e, starts)
+		progress, busy, starts = startClusters(in, without(awaited, without(unstarted, open)), progress)
+		if e = merge(e, starts); len(busy) > 0 {
+			wait = withSubject(f.after(starts).waitFor(busy, f.remedy(v1alpha1.RemedyAbort)), "Stage %s", s.Name)
+			if wait.Reason == v1alpha1.ReasonClusterUnreachable {
+				wait = wait.WithRemedy(in.remedy(v1alpha1.RemedySkipUnreachable, s.Name))
+			}
+			return progress, conditions.Worst([]v1alpha1.Cause{wait, gateWait}), e
+		} else if progress.CompletionTime == nil {
+			return progress, gateWait, e
+		}
+		// The stage has passed, and its new clusters may not start yet. They catch up later.
 	}
 	if progress.CompletionTime == nil && s.Soak > 0 && len(awaited) > 0 && in.release.Status.Expedited == "" {
 		progress.SoakingSince = cmp.Or(progress.SoakingSince, new(v1alpha1.MicroTimestamp(in.now)))
@@ -68,7 +89,7 @@ func moveStage(in stageInput) (progress v1alpha1.StageStatus, wait v1alpha1.Caus
 // countStage returns a stage's status with its counts brought up to date.
 func countStage(f fleet, release *v1alpha1.Release, s stage.Stage, progress v1alpha1.StageStatus) v1alpha1.StageStatus {
 	awaited := awaitedClusters(f, release, s)
-	progress.Name, progress.Clusters, progress.Excused = s.Name, int32(len(s.Clusters)), int32(len(s.Clusters)-len(awaited))
+	progress.Clusters, progress.Excused = int32(len(s.Clusters)), int32(len(s.Clusters)-len(awaited))
 	progress.Healthy = int32(len(filter(awaited, func(cluster *v1alpha1.MemberCluster) bool { return f.isHealthyOn(cluster, release) })))
 	progress.HadClusters = progress.HadClusters || len(startableClusters(f, release, s)) > 0
 	if progress.CompletionTime != nil || s.Soak == 0 {
@@ -77,8 +98,9 @@ func countStage(f fleet, release *v1alpha1.Release, s stage.Stage, progress v1al
 	return restartInterruptedSoak(f, release, awaited, progress)
 }
 
-// startClusters starts the clusters that the stage has room for. It returns the stage's new status, and the clusters that it then waits for.
-func startClusters(f fleet, a attempt, s stage.Stage, awaited []*v1alpha1.MemberCluster, progress v1alpha1.StageStatus) (_ v1alpha1.StageStatus, busy []*v1alpha1.MemberCluster, e effects) {
+// startClusters starts those of the awaited clusters that the stage has room for. It returns the stage's new status, and the clusters that it then waits for.
+func startClusters(in stageInput, awaited []*v1alpha1.MemberCluster, progress v1alpha1.StageStatus) (_ v1alpha1.StageStatus, busy []*v1alpha1.MemberCluster, e effects) {
+	f, a, s := in.fleet, in.attempt, in.stage()
 	started := func(cluster *v1alpha1.MemberCluster) bool { return f.isOn(cluster, a.release) }
 	done := func(cluster *v1alpha1.MemberCluster) bool { return f.isHealthyOn(cluster, a.release) }
 	starting, busy := takeTurns(awaited, s.Concurrency, started, done)
@@ -93,7 +115,7 @@ func startClusters(f fleet, a attempt, s stage.Stage, awaited []*v1alpha1.Member
 		e = merge(f.confirmWorks(starting), f.confirmWorks(unstarted))
 	}
 	progress.Started, progress.StartedAmong = seen+int32(len(starting)), among
-	return progress, busy, merge(e, a.assignRelease(f, starting, a.release, v1alpha1.ModeForward, a.release.Status.Sequence, "Its stage has room"))
+	return progress, busy, merge(e, in.clusterGates().confirm(starting), a.assignRelease(f, starting, a.release, v1alpha1.ModeForward, a.release.Status.Sequence, "Its stage has room"))
 }
 
 func hashOfNames(clusters []*v1alpha1.MemberCluster) string {
@@ -124,10 +146,10 @@ func takeTurns(clusters []*v1alpha1.MemberCluster, concurrency int, started, don
 	return starting, busy
 }
 
-// awaitedClusters returns the clusters that a stage waits for. It leaves out those that are not startable, and also
+// awaitedClusters returns the clusters that a stage waits for. It leaves out those that are not startable or have a later release, and also
 // the unreachable ones if there are at most maxUnreachable of them. The clusters that are left out catch up later.
 func awaitedClusters(f fleet, release *v1alpha1.Release, s stage.Stage) []*v1alpha1.MemberCluster {
-	clusters := startableClusters(f, release, s)
+	clusters := slices.DeleteFunc(startableClusters(f, release, s), f.isAheadOf(release))
 	if inReach := reachable(clusters); len(clusters)-len(inReach) <= s.MaxUnreachable {
 		return inReach
 	}
@@ -149,7 +171,7 @@ func awaitedAndSkipped(f fleet, a attempt) (awaited, skipped []*v1alpha1.MemberC
 	for _, s := range a.stages.Stages {
 		awaited = append(awaited, awaitedClusters(f, a.release, s)...)
 	}
-	return awaited, slices.DeleteFunc(a.stages.Staged(), sets.New(awaited...).Has)
+	return awaited, without(a.stages.Staged(), awaited)
 }
 
 // A soak restarts whenever a cluster stops being healthy, and the cluster's progress deadline restarts whenever it recovers.
