@@ -50,7 +50,7 @@ func TestNextOpen(t *testing.T) {
 func TestAnUnknownZoneIsAnError(t *testing.T) {
 	for _, zone := range []string{"Europe/Berlim", "Local", "", "+01:00", "../UTC"} {
 		_, err := window.Parse([]v1alpha1.Window{{From: "09:00", To: "16:00", TimeZone: zone}})
-		verify.Error(t, err, "is not a time zone")
+		verify.Error(t, zone, err, "is not a time zone")
 	}
 }
 
