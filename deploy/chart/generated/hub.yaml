@@ -6342,18 +6342,18 @@ rules:
 - apiGroups:
   - slipway.dev
   resources:
+  - releases
+  verbs:
+  - restore
+- apiGroups:
+  - slipway.dev
+  resources:
   - diffrequests
   verbs:
   - get
   - list
   - watch
   - delete
-- apiGroups:
-  - slipway.dev
-  resources:
-  - releases
-  verbs:
-  - restore
 - apiGroups:
   - slipway.dev
   resources:
@@ -6608,6 +6608,82 @@ subjects:
 - kind: ServiceAccount
   name: slipway-hub
   namespace: slipway-system
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: slipway-records
+spec:
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - slipway.dev
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - placements
+      - releases
+      - approvals
+      - freezes
+  validations:
+  - expression: size(variables.forged) == 0 || variables.isExempt
+    messageExpression: |-
+      string(variables.forged[0].path) + ' would name ' + string(variables.forged[0].after) + ' for a change that ' + request.userInfo.username
+        + ' makes. With kubectl, set it to your own name or to null in the same request. With slipway, upgrade the command'
+    reason: Forbidden
+  - expression: size(variables.removed) == 0 || variables.reconfigures || variables.isExempt
+    messageExpression: |-
+      string(variables.removed[0].path) + ' cannot be removed by itself. With kubectl, keep it as ' + string(variables.removed[0].before)
+        + '. With slipway, upgrade the command'
+    reason: Forbidden
+  variables:
+  - expression: request.resource.resource in ['approvals', 'freezes']
+    name: isWhole
+  - expression: 'variables.isWhole ? dyn(object) : dyn(object).spec'
+    name: after
+  - expression: 'oldObject == null ? dyn({}) : variables.isWhole ? dyn(oldObject)
+      : dyn(oldObject).spec'
+    name: before
+  - expression: |-
+      ['spec', 'content', 'abort', 'rollback', 'promote'].filter(field, field in variables.after).map(field, {
+        'path': dyn((variables.isWhole ? '' : 'spec.') + field + '.by'),
+        'after': dyn(variables.after[field].?by.orValue('')),
+        'before': dyn(field in variables.before ? variables.before[field].?by.orValue('') : ''),
+        'unchanged': dyn(field in variables.before
+          && variables.before[field].all(key, key == 'by' || key in variables.after[field])
+          && variables.after[field].all(key, key == 'by' || key in variables.before[field] && variables.before[field][key] == variables.after[field][key]))
+      }) + ['attempt', 'hold'].map(field, {
+        'path': dyn('spec.' + field + 'By'),
+        'after': dyn(variables.after[?(field + 'By')].orValue('')),
+        'before': dyn(variables.before[?(field + 'By')].orValue('')),
+        'unchanged': dyn(variables.after[?field].orValue(false) == variables.before[?field].orValue(false))
+      })
+    name: names
+  - expression: variables.names.filter(name, name.after != '' && name.after != request.userInfo.username
+      && !(name.unchanged && name.after == name.before))
+    name: forged
+  - expression: variables.names.filter(name, name.after == '' && name.before != ''
+      && name.unchanged)
+    name: removed
+  - expression: |-
+      request.resource.resource == 'placements' && (size(variables.after) != size(variables.before)
+        || variables.after.exists(field, field != 'content' && !(field in variables.before && variables.before[field] == variables.after[field])))
+    name: reconfigures
+  - expression: authorizer.requestResource.check('restore').allowed() && (oldObject
+      == null || !authorizer.requestResource.check('*').allowed())
+    name: isExempt
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: slipway-records
+spec:
+  policyName: slipway-records
+  validationActions:
+  - Deny
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
