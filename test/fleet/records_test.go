@@ -38,14 +38,15 @@ func newFreeze(tenant string, by v1alpha1.Username) *v1alpha1.Freeze {
 	}
 }
 
-// signedByAlice creates an object of each kind, with alice's name wherever one can be. No Tenant has the namespace, so the hub acts on none.
+// signedByAlice creates an object of each kind, with her name wherever one can be.
+// The hub acts on none: the namespace has no Tenant, and the Release no Placement in its name.
 func signedByAlice(t *testing.T) (placement *v1alpha1.Placement, release *v1alpha1.Release, approval *v1alpha1.Approval, freeze *v1alpha1.Freeze) {
 	t.Helper()
 	namespace := unique("records")
 	must(t, admin[hub].Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}))
 	content := fmt.Sprintf(`{digest: "sha256:%064d", revision: one, by: alice}`, 0)
 	placement = new(verify.YAML[v1alpha1.Placement](t, `{metadata: {name: shop}, spec: {content: `+content+`}}`))
-	release = new(verify.YAML[v1alpha1.Release](t, `{metadata: {name: other-2}, spec: {number: 2, placementGeneration: 1, content: `+content+`,
+	release = new(verify.YAML[v1alpha1.Release](t, `{metadata: {name: other}, spec: {number: 2, placementGeneration: 1, content: `+content+`,
 		attempt: 1, attemptBy: alice, hold: true, holdBy: alice, abort: {attempt: 1, by: alice}, rollback: {attempt: 1, to: 1, by: alice}, promote: {attempt: 1, by: alice}}}`))
 	approval = new(verify.YAML[v1alpha1.Approval](t, `{metadata: {name: approval}, spec: {placement: other, release: {number: 2, uid: u, attempt: 1}, stage: all, by: alice}}`))
 	freeze = newFreeze(namespace, "alice")
@@ -76,7 +77,7 @@ func TestNobodyWritesAnothersName(t *testing.T) {
 		return who.Patch(ctx, object.DeepCopyObject().(client.Object), mergePatch(`{"spec":`+spec+`}`))
 	}
 
-	// In each patch, the first %s is a change and the second a name.
+	// In each shape, the first %s is a change and the second a name.
 	for path, c := range map[string]struct {
 		who           person
 		object        client.Object
