@@ -95,6 +95,7 @@ func (f *fleet) skew(args []string) error {
 	skew, err := time.ParseDuration(args[1])
 	return errors.Join(err, f.onProgram(func(p *program) {
 		f.history.clockSetBack += max(0, p.Skew-skew)
+		f.history.clockSetForward += max(0, skew-p.Skew)
 		if skew > p.Skew {
 			f.history.of(p).clockAdvancedAt = time.Now()
 		}

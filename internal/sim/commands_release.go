@@ -24,14 +24,18 @@ func (f *fleet) releaseCommands() map[string]command {
 	return map[string]command{
 		"strategy": {usage: "PLACEMENT [STAGE|SETTING...]", run: f.setStrategy},
 		"release":  {usage: "PLACEMENT PART...", run: f.submit},
-		"abort": {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) {
-			release.Spec.Abort = &v1alpha1.AbortCommand{Attempt: release.Spec.Attempt}
+		"abort": {usage: "RELEASE", run: f.onRelease(func(release *v1alpha1.Release, _ []string) {
+			release.Spec.Abort = &v1alpha1.AbortCommand{Attempt: release.Spec.Attempt, By: f.did(v1alpha1.RecordAbort)}
 		})},
-		"retry":    {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) { release.Spec.Attempt = release.Status.Attempt + 1 })},
-		"rollback": {usage: "PLACEMENT [TO]", run: f.onLatest(rollBack)},
-		"resume":   {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) { release.Spec.Hold = false })},
-		"remove":   {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) { release.Spec.Remove = v1alpha1.DeletionDelete })},
-		"orphan":   {usage: "PLACEMENT", run: f.onLatest(func(release *v1alpha1.Release, _ []string) { release.Spec.Remove = v1alpha1.DeletionOrphan })},
+		"retry": {usage: "RELEASE", run: f.onRelease(func(release *v1alpha1.Release, _ []string) {
+			release.Spec.Attempt, release.Spec.AttemptBy = release.Status.Attempt+1, f.did(v1alpha1.RecordRetry)
+		})},
+		"rollback": {usage: "RELEASE [TO]", run: f.onRelease(f.rollBack)},
+		"resume": {usage: "RELEASE", run: f.onRelease(func(release *v1alpha1.Release, _ []string) {
+			release.Spec.Hold, release.Spec.HoldBy = false, f.did(v1alpha1.RecordResume)
+		})},
+		"remove": {usage: "RELEASE", run: f.onRelease(func(release *v1alpha1.Release, _ []string) { release.Spec.Remove = v1alpha1.DeletionDelete })},
+		"orphan": {usage: "RELEASE", run: f.onRelease(func(release *v1alpha1.Release, _ []string) { release.Spec.Remove = v1alpha1.DeletionOrphan })},
 	}
 }
 
@@ -57,9 +61,9 @@ func (f *fleet) writePlacement(name string, edit func(*v1alpha1.Placement)) erro
 }
 
 // submit releases the parts. A part like "prod:web=2" is for the variant of that env. The word "adopt" sets --adopt, and
-// "ask" withholds consent to prune. With "chart=2" the parts come with a chart of that version.
+// "ask" withholds consent to prune. With "chart=2" the parts come with a chart of that version. "requires=base:2" sets --requires.
 func (f *fleet) submit(args []string) error {
-	submitted := v1alpha1.Content{AllowPruneUpTo: math.MaxInt32}
+	submitted := v1alpha1.Content{AllowPruneUpTo: math.MaxInt32, By: f.did(v1alpha1.RecordRelease)}
 	var variants []v1alpha1.Variant
 	var chart *content.Chart
 	parts := map[string][]world.Part{}
@@ -71,6 +75,9 @@ func (f *fleet) submit(args []string) error {
 			submitted.AllowPruneUpTo = 0
 		case strings.HasPrefix(arg, "chart="):
 			chart = &content.Chart{ReleaseName: strings.TrimPrefix(arg, "chart=")}
+		case strings.HasPrefix(arg, "requires="):
+			name, number, _ := strings.Cut(strings.TrimPrefix(arg, "requires="), ":")
+			submitted.Requires = append(submitted.Requires, v1alpha1.Requirement{Dependency: v1alpha1.Dependency{Placement: name}, MinRelease: int64(f.number(number))})
 		case err != nil:
 			return err
 		default:
@@ -134,6 +141,10 @@ func (f *fleet) setStrategy(args []string) error {
 			strategy.OnFailure = v1alpha1.FailureHalt
 		case word == "strict":
 			strategy.OnUnstaged = v1alpha1.UnstagedFail
+		case word == "queue":
+			strategy.OnNewRelease = v1alpha1.NewReleaseQueue
+		case word == "keep-newer" && last >= 0:
+			strategy.Stages[last].KeepNewer = true
 		case word == "approval" && last >= 0:
 			strategy.Stages[last].Approval = v1alpha1.ApprovalRequired
 		case word == "all":
@@ -148,26 +159,56 @@ func (f *fleet) setStrategy(args []string) error {
 			strategy.Stages[last].MaxConcurrency = new(intstr.Parse(value))
 		case key == "away" && last >= 0:
 			strategy.Stages[last].MaxUnreachable = new(intstr.Parse(value))
-		default:
+		case last < 0 || !setWindow(&strategy.Stages[last], key, value):
 			return fmt.Errorf("cannot read %q in a strategy", word)
 		}
 	}
 	return f.writePlacement(args[0], func(placement *v1alpha1.Placement) { placement.Spec.Strategy = strategy })
 }
 
-func (f *fleet) onLatest(edit func(release *v1alpha1.Release, args []string)) func([]string) error {
-	return func(args []string) error {
-		return patchAsPerson(f, f.hub, f.latest(args[0]), func(release *v1alpha1.Release) { edit(release, args[1:]) })
+// setWindow reads "window=09:00-16:00", which adds a window in UTC, and "day=Mon" and
+// "zone=Europe/Berlin", which change the last one. It reports false for any other setting.
+func setWindow(stage *v1alpha1.Stage, key, value string) bool {
+	switch last := len(stage.Windows) - 1; {
+	case key == "window":
+		from, to, _ := strings.Cut(value, "-")
+		stage.Windows = append(stage.Windows, v1alpha1.Window{From: from, To: to, TimeZone: "UTC"})
+	case key == "day" && last >= 0:
+		stage.Windows[last].Days = append(stage.Windows[last].Days, v1alpha1.Weekday(value))
+	case key == "zone" && last >= 0:
+		stage.Windows[last].TimeZone = value
+	default:
+		return false
+	}
+	return true
+}
+
+// namedRelease reads "shop" as that placement's latest Release, "shop~1" as the one before it, and "shop-5" as its name. It is nil if there is none.
+func (f *fleet) namedRelease(word string) *v1alpha1.Release {
+	name, back, isEarlier := strings.Cut(word, "~")
+	switch latest := f.latest(name); {
+	case latest == nil:
+		return stored[v1alpha1.Release](f.hub, tenant, word)
+	case isEarlier:
+		return f.release(name, latest.Spec.Number-int64(f.number(back)))
+	default:
+		return latest
 	}
 }
 
-func rollBack(release *v1alpha1.Release, args []string) {
-	command := &v1alpha1.RollbackCommand{Attempt: release.Status.Attempt, To: release.Status.Stable}
+func (f *fleet) onRelease(edit func(release *v1alpha1.Release, args []string)) func([]string) error {
+	return func(args []string) error {
+		return patchAsPerson(f, f.hub, f.namedRelease(args[0]), func(release *v1alpha1.Release) { edit(release, args[1:]) })
+	}
+}
+
+func (f *fleet) rollBack(release *v1alpha1.Release, args []string) {
+	command := &v1alpha1.RollbackCommand{Attempt: release.Status.Attempt, To: release.Status.Stable, By: f.did(v1alpha1.RecordRollback)}
 	if len(args) > 0 {
 		command.To, _ = strconv.ParseInt(args[0], 10, 64) // The server refuses the 0 that a bad number gives.
 	}
 	if previous := release.Spec.Rollback; previous != nil {
 		command.Serial = previous.Serial + 1
 	}
-	release.Spec.Rollback, release.Spec.Hold = command, true
+	release.Spec.Rollback, release.Spec.Hold, release.Spec.HoldBy = command, true, command.By
 }

@@ -109,6 +109,8 @@ func (f *fleet) summary(version *store.Version) summary {
 		} else {
 			g = summary{subject: "schedule " + object.Name, state: "chooses all", redundant: true}
 		}
+	case *v1alpha1.Freeze:
+		g = summary{subject: "freeze " + object.Name, state: "until " + object.Spec.Until.UTC().Format("Mon 15:04:05")}
 	case *v1alpha1.Work:
 		g = workSummary(object)
 	case *v1alpha1.Inventory:

@@ -32,6 +32,7 @@ func (f *fleet) end(down []string) error {
 		}
 		f.Fail(change(s, nil))
 	}
+	f.runFor(f.calendarWait(), never)
 	for quiet := time.Duration(0); f.Err() == nil && quiet < f.longestWait(); {
 		quiet = f.longestWait()
 		f.settle(quiet)
@@ -84,22 +85,13 @@ func (f *fleet) requireNoWrite(doing string, disturb func(*program)) error {
 }
 
 // recoverWith checks, after `end`, that a good release succeeds from any state. It first removes only what a person has
-// put in the way on purpose: a pause, a hold, and the choice of clusters. The parts must have no defect.
+// put in the way on purpose. The parts must have no defect.
 func (f *fleet) recoverWith(args []string) error {
 	name := args[0]
 	f.trace.muted = true
-	errs := []error{
-		f.setTenant([]string{"all"}),
-		f.setStrategy([]string{name, "all,max=100%", "deadline=1m"}),
-		f.releaseCommands()["resume"].run([]string{name}),
-	}
-	for _, member := range f.members {
-		errs = append(errs, f.pause("false")(member, []string{name}))
-	}
-	for _, err := range append(errs, f.submit(append(args, "adopt"))) {
-		if err != nil && !errors.As(err, new(declined)) {
-			return err
-		}
+	err := errors.Join(f.setStrategy([]string{name, "all,max=100%", "deadline=1m"}), f.removeObstacles(name), f.submit(append(args, "adopt")))
+	if err != nil {
+		return err
 	}
 	f.history.changedAt = time.Now()
 	f.settle(f.longestWait())

@@ -64,7 +64,7 @@ func (f *fleet) checkPlacementAtRest(placement *v1alpha1.Placement) error {
 	case placement.Status.ObservedGeneration != placement.Generation:
 		return errors.New("has not been observed")
 	case placement.DeletionTimestamp != nil:
-		return f.requireTrueBlocker(placement, placement.Status.Observation)
+		return f.requireTrueRemovalBlocker(placement)
 	case f.needsRelease(placement, latest) && !placement.Spec.Suspend && !refused && (latest == nil || !latest.Spec.Hold):
 		return errors.New("has content that is not released")
 	case latest == nil, refused && latest.Status.Attempt == 0:
@@ -77,12 +77,18 @@ func (f *fleet) checkPlacementAtRest(placement *v1alpha1.Placement) error {
 		return fmt.Errorf("does not report %s", latest.Name)
 	}
 	for _, release := range f.releases(placement.Name) {
-		if release != latest && (release.Status.Phase == "" || release.Status.Phase.InFlight()) {
+		if release != latest && (release.Status.Phase == "" || release.Status.Phase.InFlight()) && (!runsQueue(latest) || !sharesQueue(release, latest)) {
 			return fmt.Errorf("has not superseded %s", release.Name)
 		}
+		if err := checkRecordsAtRest(release); err != nil {
+			return err
+		}
+	}
+	if runsQueue(latest) {
+		return f.checkQueueAtRest(placement, latest)
 	}
 	if latest.Status.Phase.InFlight() {
-		if err := f.requireTrueBlocker(placement, latest.Status.Observation); err != nil {
+		if err := f.requireTrueBlocker(placement, latest); err != nil {
 			return err
 		}
 	}
@@ -91,14 +97,26 @@ func (f *fleet) checkPlacementAtRest(placement *v1alpha1.Placement) error {
 			return fmt.Errorf("is %s, and %s %w", latest.Status.Phase, cluster.Name, err)
 		}
 	}
-	return f.checkNewClustersGetStable(latest)
+	return f.checkNewClustersGetStable(placement, latest)
 }
 
-// requireTrueBlocker accepts a wait for something that only a person can end, if the status names it.
-func (f *fleet) requireTrueBlocker(placement *v1alpha1.Placement, status v1alpha1.Observation) error {
-	if reasonOf(status) == v1alpha1.ReasonNoClusters && len(f.trueFleet(f.latest(placement.Name)).Staged()) == 0 || placement.DeletionTimestamp == nil && f.isTrulyGated(placement, status) {
+// requireTrueBlocker accepts a release's wait for something that only a person or the calendar can end, if its status names that.
+func (f *fleet) requireTrueBlocker(placement *v1alpha1.Placement, release *v1alpha1.Release) error {
+	if reasonOf(release.Status.Observation) == v1alpha1.ReasonNoClusters && len(f.trueFleet(release).Staged()) == 0 || f.isTrulyGated(placement, release) {
 		return nil
 	}
+	return f.requireStuckCluster(placement, release.Status.Observation)
+}
+
+func (f *fleet) requireTrueRemovalBlocker(placement *v1alpha1.Placement) error {
+	if reasonOf(placement.Status.Observation) == v1alpha1.ReasonWaitingForDependent && f.hasDependent(placement) {
+		return nil
+	}
+	return f.requireStuckCluster(placement, placement.Status.Observation)
+}
+
+// requireStuckCluster requires a status to name a cluster that is down, or whose Work cannot go on.
+func (f *fleet) requireStuckCluster(placement *v1alpha1.Placement, status v1alpha1.Observation) error {
 	for _, member := range f.members {
 		blocks := member.Down
 		if work := f.work(member.Name, placement.Name); work != nil {
@@ -130,6 +148,9 @@ func (f *fleet) checkClusterAtRest(placement *v1alpha1.Placement, latest *v1alph
 	commanded := isAborted(latest) || status.Rejection != nil && status.Rejection.Rollback != nil
 	switch rollsBack := status.Phase.Rejected() && status.Stable != 0 && (commanded || status.Strategy.OnFailure != v1alpha1.FailureHalt); {
 	case f.history.restored && work != nil && f.releaseOf(work) == nil: // A Work for a release that the restore undid stays until the next release.
+	case status.Phase == v1alpha1.PhaseSucceeded && on != latest.Spec.Number && reasonOf(placement.Status.Observation) != v1alpha1.ReasonSucceeded &&
+		(work == nil || !wasRolledBack(f.releaseOf(work))) && f.mustWaitFor(placement, latest, cluster):
+	case rollsBack && work == nil && f.mustWaitFor(placement, f.release(placement.Name, status.Stable), cluster):
 	case status.Phase == v1alpha1.PhaseSucceeded && on != latest.Spec.Number, rollsBack && on != status.Stable:
 		return fmt.Errorf("is on release %d", on)
 	case work != nil && status.Stable != 0 && wasRolledBack(f.releaseOf(work)):
@@ -258,7 +279,7 @@ func (f *fleet) checkGrants() error {
 	var errs []error
 	for _, binding := range every[rbacv1.RoleBinding](f.hub) {
 		placement, role := stored[v1alpha1.Placement](f.hub, tenant, placementOf(binding)), stored[rbacv1.Role](f.hub, tenant, binding.RoleRef.Name)
-		if placement == nil || role == nil || placement.DeletionTimestamp != nil || placement.Status.Phase.InFlight() {
+		if placement == nil || role == nil || placement.DeletionTimestamp != nil || placement.Status.Phase.InFlight() || len(placement.Status.InFlight) > 0 {
 			continue
 		}
 		for _, subject := range binding.Subjects {

@@ -73,6 +73,8 @@ type fleet struct {
 	history     history
 	injector    injector
 	trace       *Trace
+	// user is who gives the current command, if the script says.
+	user v1alpha1.Username
 }
 
 // site is one simulated cluster, which is the hub or a member, and what runs on it.

@@ -53,6 +53,8 @@ type generator struct {
 	version int
 	// hooks adds hooks to releases, and gated adds gates to strategies.
 	hooks, gated bool
+	// promotion is nil unless strategies have queues and windows. Placements then share no part.
+	promotion *promotionStyle
 	// undo has the commands that end the current disruptions.
 	undo []string
 }
@@ -120,6 +122,9 @@ func (g *generator) program() string   { return pick(g, "hub", g.cluster()) }
 func (g *generator) placement() string { return pick(g, g.placements...) }
 
 func (g *generator) strategy(placement string) string {
+	if g.promotion != nil {
+		return g.promotionStrategy(placement)
+	}
 	stages := pick(g, "", "staging prod", "staging prod,max=2", "staging,soak=20s prod,max=100%", "staging,soak=5s prod,soak=80s", "all", "all,max=2")
 	if g.gated && !g.oneIn(3) {
 		stages = pick(g, "staging prod,approval", "staging,soak=20s prod,approval,away=1", "staging,away=1 prod,away=50%,soak=5s", "all,away=1", "all,approval,max=2", "staging prod strict")
@@ -134,7 +139,9 @@ func (g *generator) release(placement string) string {
 		g.parts[placement] = map[string]int{}
 	}
 	parts, others := g.parts[placement], []string{"config", "extra", "sealed", "migrate", "data", "scaler"}
-	if placement != "shop" {
+	if placement != "shop" && g.promotion != nil {
+		others = nil
+	} else if placement != "shop" {
 		others = others[:2]
 	}
 	if parts[workloadOf(placement)] = g.version; g.hooks {

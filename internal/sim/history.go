@@ -26,9 +26,11 @@ type history struct {
 	restored       bool
 	// clockSetBack is how far clocks have been set back, which prolongs every wait.
 	clockSetBack time.Duration
+	// clockSetForward is how far they have been set forward.
+	clockSetForward time.Duration
 
-	// replacedAt is the step at which each version of an object was replaced.
-	replacedAt map[*store.Version]int
+	// storedAt and replacedAt are the steps at which each version of an object was stored and replaced.
+	storedAt, replacedAt map[*store.Version]int
 	// numbers is the highest release number of each Placement.
 	numbers map[types.UID]int64
 	// attempts has the step at which each began.
@@ -49,6 +51,13 @@ type history struct {
 	given map[onCluster]v1alpha1.Digest
 	// begun is the sequence under which each Inventory got its first entries.
 	begun map[onCluster]int64
+	// replaced is the attempt that a cluster had before each sequence.
+	replaced map[workSequence]v1alpha1.ReleaseReference
+	// updating has the sequences that started a cluster and have not been Healthy, and settled those that have been Healthy or Failed.
+	updating, settled sets.Set[workSequence]
+	// blocked has the attempts that another's rejection must block.
+	blocked sets.Set[v1alpha1.ReleaseReference]
+	deeds   sets.Set[deed]
 
 	parts    map[onCluster]*partHistory
 	runs     map[clusterRun]*runHistory
@@ -101,6 +110,8 @@ func newHistory() history {
 		healthySince: map[*store.Version]time.Time{}, unreachableAt: map[string]time.Time{}, assignedAt: map[workSequence]time.Time{},
 		pauses: map[onCluster]int{}, placementsOfPart: map[string]sets.Set[string]{}, neededSince: map[onCluster]int{},
 		approved: sets.New[v1alpha1.ApprovalSpec](), given: map[onCluster]v1alpha1.Digest{}, begun: map[onCluster]int64{},
+		storedAt: map[*store.Version]int{}, replaced: map[workSequence]v1alpha1.ReleaseReference{}, deeds: sets.New[deed](),
+		updating: sets.New[workSequence](), settled: sets.New[workSequence](), blocked: sets.New[v1alpha1.ReleaseReference](),
 		parts: map[onCluster]*partHistory{}, runs: map[clusterRun]*runHistory{}, programs: map[*program]*programHistory{},
 	}
 }
@@ -125,7 +136,7 @@ func (h *history) part(cluster, name string) *partHistory {
 
 func (f *fleet) remember(c commit) {
 	h := &f.history
-	if h.replacedAt[c.Before] = f.Steps(); !isRoutineMeasurement(c) {
+	if h.replacedAt[c.Before], h.storedAt[c.After] = f.Steps(), f.Steps(); !isRoutineMeasurement(c) {
 		h.changedAt = time.Now()
 	}
 	if c.Process == nil {
@@ -150,10 +161,12 @@ func (f *fleet) remember(c commit) {
 			c.Reads[f.hub.address("Schedule", tenant, object.Name)] = c.After // The rest of the reconcile uses what it wrote.
 		}
 	case *v1alpha1.Approval:
-		h.approved.Insert(object.Spec)
+		h.approved.Insert(withoutName(object.Spec))
 	case *v1alpha1.Release:
 		f.rememberRelease(object)
+		f.rememberBlocked(c)
 	case *v1alpha1.Work:
+		f.rememberProgress(c, object)
 		f.rememberWork(c, object)
 	case *v1alpha1.Inventory:
 		f.rememberInventory(c, object)
@@ -175,6 +188,25 @@ func (f *fleet) rememberRelease(release *v1alpha1.Release) {
 		for _, part := range f.contents[digest] {
 			h.placementsOfPart[part.Name] = h.placementsOfPart[part.Name].Union(sets.New(placementOf(release)))
 		}
+	}
+}
+
+// rememberProgress notes what a Work's sequence replaced, and how far it has got.
+func (f *fleet) rememberProgress(c commit, work *v1alpha1.Work) {
+	h, sequence := &f.history, sequenceOf(work)
+	if before := store.As[v1alpha1.Work](c.Before); before != nil && before.Spec.Release != work.Spec.Release {
+		h.replaced[sequence] = before.Spec.Release
+	}
+	if started, _ := f.clusterStart(c); started != nil && c.by != nil && !f.hadSecondWriter(c) {
+		h.updating.Insert(sequence)
+	}
+	switch verdictOn(work, work.Spec.Release) {
+	case v1alpha1.VerdictHealthy:
+		h.updating.Delete(sequence)
+		h.settled.Insert(sequence)
+	case v1alpha1.VerdictFailed:
+		h.settled.Insert(sequence)
+	default:
 	}
 }
 
@@ -271,6 +303,8 @@ func (f *fleet) noteRestore() {
 	h := &f.history
 	h.restored, h.numbers = true, map[types.UID]int64{}
 	clear(h.given)
+	clear(h.blocked)
+	clear(h.updating)
 	h.of(f.program(f.hub.Name)).secondWriterAt = f.Steps() // Its requests from before the restore may still arrive.
 	for _, release := range every[v1alpha1.Release](f.hub) {
 		f.rememberRelease(release)

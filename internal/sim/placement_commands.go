@@ -35,7 +35,7 @@ func (f *fleet) placementCommands() map[string]command {
 		"envelope":  {usage: "NAME PART...", run: f.putEnvelope},
 		"suspend":   {usage: "PLACEMENT", run: suspend(true)},
 		"unsuspend": {usage: "PLACEMENT", run: suspend(false)},
-		"approve":   {usage: "PLACEMENT STAGE|expediting|emptying|pruning", run: f.approve},
+		"approve":   {usage: "RELEASE STAGE|expediting|emptying|pruning|passing=FREEZE|skipping=STAGE", run: f.approve},
 		"drain":     {usage: "CLUSTER", run: f.onCluster(func(c *v1alpha1.MemberCluster, _ []string) { c.Spec.Drain = true })},
 		"uncordon":  {usage: "CLUSTER", run: f.onCluster(func(c *v1alpha1.MemberCluster, _ []string) { c.Spec.Drain = false })},
 		"taint":     {usage: "CLUSTER", run: f.onCluster(func(c *v1alpha1.MemberCluster, _ []string) { c.Spec.Taints = []v1alpha1.Taint{{Key: "spot"}} })},
@@ -150,25 +150,35 @@ func (f *fleet) putEnvelope(args []string) error {
 }
 
 func (f *fleet) approve(args []string) error {
-	release, latest := f.latest(args[0]), f.schedule(args[0])
-	if release == nil || latest == nil {
+	release := f.namedRelease(args[0])
+	if release == nil || f.schedule(placementOf(release)) == nil {
 		return declined("there is nothing to approve")
 	}
-	spec := v1alpha1.ApprovalSpec{Placement: args[0], Release: attemptOf(release)}
+	spec, action := v1alpha1.ApprovalSpec{Placement: placementOf(release), Release: attemptOf(release)}, v1alpha1.RecordApprove
 	owner := metav1.NewControllerRef(release, v1alpha1.GroupVersion.WithKind("Release"))
-	switch args[1] {
+	switch key, value, _ := strings.Cut(args[1], "="); key {
 	case "expediting":
-		spec.Expedite = expediteReason
+		spec.Expedite, action = expediteReason, v1alpha1.RecordExpedite
 	case "pruning":
-		spec.Prune = true
+		spec.Prune, action = true, v1alpha1.RecordApprovePrune
+	case "skipping":
+		spec.SkipUnreachable, action = value, v1alpha1.RecordSkipUnreachable
+	case "passing":
+		freeze := stored[v1alpha1.Freeze](f.hub, tenant, value)
+		if freeze == nil {
+			return declined("there is no such Freeze")
+		}
+		spec, action = passOf(release, freeze), v1alpha1.RecordPassFreeze
 	case "emptying":
+		latest := f.schedule(spec.Placement)
 		spec.Release, spec.Schedule = v1alpha1.ReleaseReference{}, v1alpha1.ScheduleReference{Number: latest.Spec.Number, UID: latest.UID}
 		owner = metav1.NewControllerRef(latest, v1alpha1.GroupVersion.WithKind("Schedule"))
 	default:
 		spec.Stage = args[1]
 	}
+	spec.By = f.did(action)
 	return f.hub.person.Create(f.ctx, &v1alpha1.Approval{Spec: spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: tenant, Name: fmt.Sprintf("%s.%d.%s", owner.Name, spec.Release.Attempt, args[1]),
-		Labels: map[string]string{v1alpha1.PlacementLabel: args[0]}, OwnerReferences: []metav1.OwnerReference{*owner},
+		Namespace: tenant, Name: fmt.Sprintf("%s.%d.%s", owner.Name, spec.Release.Attempt, strings.ReplaceAll(args[1], "=", ".")),
+		Labels: map[string]string{v1alpha1.PlacementLabel: spec.Placement}, OwnerReferences: []metav1.OwnerReference{*owner},
 	}})
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/hub/schedule"
+	"github.com/slipway/slipway/internal/hub/stage"
 	"github.com/slipway/slipway/internal/sim/world"
 )
 
@@ -53,6 +54,8 @@ func (f *fleet) checkScheduleAtRest(placement *v1alpha1.Placement) error {
 		isTrue = choice.IsShort()
 	case v1alpha1.ReasonWaitingForApproval:
 		isTrue = len(leaving) > 0 && !slices.ContainsFunc(every[v1alpha1.Approval](f.hub), func(a *v1alpha1.Approval) bool { return a.Spec.Schedule.UID == latest.UID })
+	case v1alpha1.ReasonWaitingForDependent:
+		isTrue = len(leaving) > 0 && f.hasDependent(placement)
 	case v1alpha1.ReasonMinAvailable:
 		isTrue = len(leaving) > 0 && serving <= minAvailable(placement)+len(leaving)-1
 	default:
@@ -90,11 +93,16 @@ func (f *fleet) needsRelease(placement *v1alpha1.Placement, latest *v1alpha1.Rel
 	return parts != nil && (latest == nil || !latest.Spec.Recipe.Equal(placement.Spec.Recipe) || !sets.New(f.contents[latest.Spec.Content.Digest]...).Equal(sets.New(parts...)))
 }
 
-// isTrulyRefused reports whether a Placement says that nothing can start, and names a cluster that is the cause.
-func (f *fleet) isTrulyRefused(placement *v1alpha1.Placement) bool {
+// plannedFleet returns the stages that a Placement's next release would have.
+func (f *fleet) plannedFleet(placement *v1alpha1.Placement) stage.Fleet {
 	planned := &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{v1alpha1.PlacementLabel: placement.Name}}}
 	planned.Status.Strategy = placement.Spec.Strategy
-	fleet := f.trueFleet(planned)
+	return f.trueFleet(planned)
+}
+
+// isTrulyRefused reports whether a Placement says that nothing can start, and names a cluster that is the cause.
+func (f *fleet) isTrulyRefused(placement *v1alpha1.Placement) bool {
+	fleet := f.plannedFleet(placement)
 	causes := slices.DeleteFunc(fleet.Staged(), func(cluster *v1alpha1.MemberCluster) bool {
 		return !mayNotRender(placement.Spec.Recipe, cluster) && !strings.Contains(placement.Status.Ready().Message, "no object")
 	})
@@ -107,27 +115,30 @@ func (f *fleet) isTrulyRefused(placement *v1alpha1.Placement) bool {
 		})
 }
 
-// isTrulyGated reports whether a release waits at a gate that only a person can open.
-func (f *fleet) isTrulyGated(placement *v1alpha1.Placement, status v1alpha1.Observation) bool {
-	latest := f.latest(placement.Name)
+// isTrulyGated reports whether a release waits at a gate that is really closed.
+func (f *fleet) isTrulyGated(placement *v1alpha1.Placement, release *v1alpha1.Release) bool {
 	hasApproval := func(matches func(v1alpha1.ApprovalSpec) bool) bool {
-		return slices.ContainsFunc(every[v1alpha1.Approval](f.hub), func(a *v1alpha1.Approval) bool { return a.Spec.Release == attemptOf(latest) && matches(a.Spec) })
+		return slices.ContainsFunc(every[v1alpha1.Approval](f.hub), func(a *v1alpha1.Approval) bool { return a.Spec.Release == attemptOf(release) && matches(a.Spec) })
 	}
-	switch reasonOf(status) {
+	switch reasonOf(release.Status.Observation) {
+	case v1alpha1.ReasonQueued:
+		return f.isTrulyQueued(release)
+	case v1alpha1.ReasonOutsideWindow, v1alpha1.ReasonFrozen, v1alpha1.ReasonWaitingForDependency, v1alpha1.ReasonDependencyCycle, v1alpha1.ReasonDependencyNotPlaced:
+		return f.isTrulyHeld(placement, release)
 	case v1alpha1.ReasonSuspended:
 		return placement.Spec.Suspend
 	case v1alpha1.ReasonWaitingForApproval:
-		next := slices.IndexFunc(latest.Status.Stages, func(stage v1alpha1.StageStatus) bool { return stage.StartTime == nil })
-		return next >= 0 && latest.Status.Strategy.Stages[next].Approval != "" &&
+		next := slices.IndexFunc(release.Status.Stages, func(stage v1alpha1.StageStatus) bool { return stage.StartTime == nil })
+		return next >= 0 && release.Status.Strategy.Stages[next].Approval != "" &&
 			!hasApproval(func(spec v1alpha1.ApprovalSpec) bool {
-				return spec.Expedite != "" || spec.Stage == latest.Status.Stages[next].Name
+				return spec.Expedite != "" || spec.Stage == release.Status.Stages[next].Name
 			})
 	case v1alpha1.ReasonWaitingForPruneApproval:
-		return latest.Spec.Content.AllowPruneUpTo < latest.Spec.Number && !hasApproval(func(spec v1alpha1.ApprovalSpec) bool { return spec.Prune }) &&
-			slices.ContainsFunc(every[v1alpha1.Work](f.hub), func(work *v1alpha1.Work) bool { return f.prunesMuch(work, latest) })
+		return release.Spec.Content.AllowPruneUpTo < release.Spec.Number && !hasApproval(func(spec v1alpha1.ApprovalSpec) bool { return spec.Prune }) &&
+			slices.ContainsFunc(every[v1alpha1.Work](f.hub), func(work *v1alpha1.Work) bool { return f.prunesMuch(work, release) })
 	default:
 		// No cluster can take it.
-		return !slices.ContainsFunc(f.trueFleet(latest).Staged(), func(cluster *v1alpha1.MemberCluster) bool { return !f.lacksRendering(latest, cluster) }) && latest.Renders()
+		return !slices.ContainsFunc(f.trueFleet(release).Staged(), func(cluster *v1alpha1.MemberCluster) bool { return !f.lacksRendering(release, cluster) }) && release.Renders()
 	}
 }
 
@@ -144,15 +155,16 @@ func (f *fleet) lacksRendering(release *v1alpha1.Release, cluster *v1alpha1.Memb
 	return release != nil && mayNotRender(release.Spec.Recipe, cluster) && f.pinsOf(release)[cluster.Name] == ""
 }
 
-// checkNewClustersGetStable requires a cluster whose stage has not started to have a Work, if there is a stable release.
-func (f *fleet) checkNewClustersGetStable(latest *v1alpha1.Release) error {
+// checkNewClustersGetStable requires a cluster whose stage has not started to have a Work, if there is a stable release that it may start.
+func (f *fleet) checkNewClustersGetStable(placement *v1alpha1.Placement, latest *v1alpha1.Release) error {
 	stable := f.release(placementOf(latest), latest.Status.Stable)
 	if stable == nil || latest.Status.Phase != v1alpha1.PhaseProgressing {
 		return nil
 	}
 	for i, stage := range f.trueFleet(latest).Stages {
 		for _, cluster := range stage.Clusters {
-			if latest.Status.Stages[i].StartTime == nil && cluster.Reachable() && f.work(cluster.Name, placementOf(latest)) == nil && !f.lacksRendering(stable, cluster) {
+			if latest.Status.Stages[i].StartTime == nil && cluster.Reachable() && f.work(cluster.Name, placementOf(latest)) == nil &&
+				!f.lacksRendering(stable, cluster) && !f.mustWaitFor(placement, stable, cluster) {
 				return fmt.Errorf("has given %s nothing", cluster.Name)
 			}
 		}

@@ -22,6 +22,8 @@ func (f *fleet) checkStable(c commit) error {
 	want := before.Status.Stable
 	for _, earlier := range f.releases(placementOf(after)) {
 		switch {
+		case earlier.Spec.Number < after.Spec.Number && sharesQueue(earlier, after) && isRollbackTarget(earlier) && before.Status.Attempt > 0:
+			want = max(want, earlier.Spec.Number) // It has succeeded since.
 		case before.Status.Attempt > 0 || earlier.Spec.Number >= after.Spec.Number || earlier.Status.Attempt == 0:
 		case isRollbackTarget(earlier):
 			want = earlier.Spec.Number
@@ -44,6 +46,9 @@ func (f *fleet) checkRollbackTarget(c commit) error {
 	if work == nil || f.hadSecondWriter(c) || f.releaseOf(work) == nil {
 		return nil
 	}
+	if active := f.activeRelease(work); runsQueue(active) {
+		return f.checkQueueRollback(c, work, active)
+	}
 	if target, stable := f.releaseOf(work), f.activeRelease(work).Status.Stable; !isRollbackTarget(target) || target.Spec.Number != stable {
 		return fmt.Errorf("%s was sent back to %s, which is %s; the stable release is %d", clusterOf(work), target.Name, target.Status.Phase, stable)
 	}
@@ -61,6 +66,7 @@ func (f *fleet) checkRolledBack(c commit) error {
 		case isOn(work, attemptOf(release)):
 			return fmt.Errorf("%s is RolledBack while %s is still on it", release.Name, cluster.Name)
 		case work == nil || seen == nil || !work.Spec.Mode.RollsBack() || work.Spec.Sequence <= release.Status.Sequence:
+		case runsQueue(release) && !f.rollsBackFrom(work, release):
 		case verdictOn(seen, seen.Spec.Release) != v1alpha1.VerdictHealthy:
 			return fmt.Errorf("%s is RolledBack before %s is healthy", release.Name, cluster.Name)
 		case work.Spec.Mode == v1alpha1.ModeRollback && work.Spec.Sequence == release.Status.Rejection.Sequence:

@@ -15,7 +15,7 @@ import (
 func (f *fleet) canaryCommands() map[string]command {
 	return map[string]command{
 		"ship":    {usage: "PLACEMENT VERSION [OPTION...]", run: f.ship},
-		"promote": {usage: "PLACEMENT [full]", run: f.onLatest(f.promote)},
+		"promote": {usage: "RELEASE [full]", run: f.onRelease(f.promote)},
 	}
 }
 

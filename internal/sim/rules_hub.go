@@ -106,6 +106,8 @@ func (f *fleet) checkPhase(c commit) error {
 	case from == v1alpha1.PhaseProgressing && to == v1alpha1.PhaseSucceeded, from.Rejected() && to.Rejected():
 	case from == v1alpha1.PhaseProgressing && to.Rejected() && (commanded || status.Rejection.Cluster != ""):
 	case from == v1alpha1.PhaseSucceeded && to.Rejected() && rollbackRequested:
+	case isQueued(after) && to == v1alpha1.PhaseBlocked && from != v1alpha1.PhaseSucceeded: // checkBlocked has checked why.
+	case isQueued(after) && from == v1alpha1.PhaseSuperseded && to.Rejected() && (commanded || status.Rejection.Cluster != ""):
 	case (from == "" || from.InFlight()) && to == v1alpha1.PhaseSuperseded && hasLaterRelease:
 	default:
 		return fmt.Errorf("%s went from %s to %s", after.Name, from, to)
@@ -121,7 +123,7 @@ func (f *fleet) checkRemovalRequested(c commit) error {
 	}
 	var newest v1alpha1.ReleaseSpec
 	for _, release := range everySeen[v1alpha1.Release](c) {
-		if release.Spec.Remove != "" && release.Spec.Number > newest.Number {
+		if placementOf(release) == placementOf(work) && release.Spec.Remove != "" && release.Spec.Number > newest.Number {
 			newest = release.Spec
 		}
 	}

@@ -20,23 +20,47 @@ func (f *fleet) seenVerdict(c commit, cluster *v1alpha1.MemberCluster, release *
 }
 
 // awaited returns the clusters that a stage must wait for. It may skip those that cannot be rendered for, those that
-// joined during the attempt and have not reported, and up to maxUnreachable unreachable ones.
+// joined during the attempt and have not reported, those that keep a later release of the queue, and up to
+// maxUnreachable unreachable ones, or all of them with an Approval.
 func (f *fleet) awaited(c commit, stage stage.Stage, release *v1alpha1.Release) []*v1alpha1.MemberCluster {
 	var reachable, unreachable []*v1alpha1.MemberCluster
 	for _, cluster := range stage.Clusters {
 		isNew := f.seenWork(c, cluster.Name, placementOf(release)) == nil && cluster.CreationTimestamp.After(release.Status.StartTime.Time)
 		switch {
-		case cluster.Reachable() && f.lacksRendering(release, cluster):
+		case cluster.Reachable() && f.lacksRendering(release, cluster), f.hasLaterInQueue(c, cluster, release):
 		case cluster.Reachable():
 			reachable = append(reachable, cluster)
 		case !isNew || reasonOf(cluster.Status.Observation) == v1alpha1.ReasonClusterUnreachable:
 			unreachable = append(unreachable, cluster)
 		}
 	}
-	if len(unreachable) > stage.MaxUnreachable {
+	if len(unreachable) > stage.MaxUnreachable && !f.skipsUnreachable(release, stage.Name) {
 		return append(reachable, unreachable...)
 	}
 	return reachable
+}
+
+// hasLaterInQueue reports whether the reconcile saw a cluster on a later release of a release's queue.
+func (f *fleet) hasLaterInQueue(c commit, cluster *v1alpha1.MemberCluster, release *v1alpha1.Release) bool {
+	work := f.seenWork(c, cluster.Name, placementOf(release))
+	return isQueued(release) && work != nil && work.Spec.Mode.Applies() &&
+		slices.ContainsFunc(f.laterInQueue(release), func(later *v1alpha1.Release) bool { return later.UID == work.Spec.Release.UID })
+}
+
+// isReplacedIn reports whether a release has passed a stage, and a later release of its queue has started there since.
+func (f *fleet) isReplacedIn(release *v1alpha1.Release, stage int) bool {
+	return hasPassed(release, stage) && slices.ContainsFunc(f.laterInQueue(release), func(later *v1alpha1.Release) bool { return hasStarted(later, stage) })
+}
+
+// stagesOf returns a release's stages as the reconcile saw them. One in which the release has been replaced has no clusters.
+func (f *fleet) stagesOf(c commit, release *v1alpha1.Release) []stage.Stage {
+	stages := f.seenFleet(c, release).Stages
+	for i := range stages {
+		if f.isReplacedIn(release, i) {
+			stages[i].Clusters = nil
+		}
+	}
+	return stages
 }
 
 func (f *fleet) requireHealthy(c commit, stages []stage.Stage, release *v1alpha1.Release) error {
@@ -68,9 +92,9 @@ func (f *fleet) stagesReliedOn(c commit) []stage.Stage {
 	for i, now := range slices.Backward(after.Status.Stages) {
 		switch was := earlierProgress(before, after, i); {
 		case c.entersPhase(v1alpha1.PhaseSucceeded), was.CompletionTime == nil && now.CompletionTime != nil:
-			return f.seenFleet(c, after).Stages[:i+1]
+			return f.stagesOf(c, after)[:i+1]
 		case was.StartTime == nil && now.StartTime != nil:
-			return f.seenFleet(c, after).Stages[:i]
+			return f.stagesOf(c, after)[:i]
 		}
 	}
 	return nil
@@ -82,6 +106,9 @@ func (f *fleet) checkVerdictsCounted(c commit) error {
 		return nil
 	}
 	anyHealthy := false
+	for i, progress := range after.Status.Stages {
+		anyHealthy = anyHealthy || progress.HadClusters && f.isReplacedIn(after, i)
+	}
 	for _, cluster := range f.tenantClusters(c.seen) {
 		switch verdict, rejection := f.seenVerdict(c, cluster, after), after.Status.Rejection; {
 		case verdict == v1alpha1.VerdictFailed && rejection == nil:
@@ -129,6 +156,9 @@ func (f *fleet) checkStageOrder(c commit) error {
 		return nil
 	}
 	release, active, cluster := f.releaseOf(work), f.activeRelease(work), clusterOf(work)
+	if runsQueue(active) {
+		return f.checkQueueOrder(c, work, release, active)
+	}
 	stages := f.seenFleet(c, active).Stages
 	switch i, status := stageOf(stages, cluster), active.Status; {
 	case attemptOf(release) != work.Spec.Release || release.Status.Phase != v1alpha1.PhaseProgressing && release.Status.Phase != v1alpha1.PhaseSucceeded:
@@ -185,7 +215,7 @@ func (f *fleet) checkSoak(c commit) error {
 		for _, cluster := range f.awaited(c, stage, after) {
 			work := c.seen(f.workAddress(cluster.Name, placementOf(after)))
 			since, assigned := f.history.healthySince[work], f.history.assignedAt[sequenceOf(store.As[v1alpha1.Work](work))]
-			if stage.MaxUnreachable > 0 && !f.history.unreachableAt[cluster.Name].Before(assigned) {
+			if (stage.MaxUnreachable > 0 || f.skipsUnreachable(after, stage.Name)) && !f.history.unreachableAt[cluster.Name].Before(assigned) {
 				since = assigned // The stage may have been soaking without this cluster when it became healthy.
 			}
 			if time.Since(since) < stage.Soak && f.history.of(c.by).clockAdvancedAt.Before(since) {

@@ -12,6 +12,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/sim/store"
 )
 
@@ -81,7 +82,8 @@ type command struct {
 func (f *fleet) commands() map[string]command {
 	commands := f.timeCommands()
 	for _, group := range []map[string]command{
-		f.releaseCommands(), f.clusterCommands(), f.placementCommands(), f.faultCommands(), f.optionalCommands(), f.gatewayCommands(), f.rolloutCommands(), f.canaryCommands(),
+		f.releaseCommands(), f.clusterCommands(), f.placementCommands(), f.promotionCommands(), f.faultCommands(),
+		f.optionalCommands(), f.gatewayCommands(), f.rolloutCommands(), f.canaryCommands(),
 	} {
 		maps.Copy(commands, group)
 	}
@@ -106,6 +108,9 @@ func (f *fleet) execute(line string) {
 	line, inBackground := strings.CutSuffix(line, " &")
 	f.trace.muted, f.injector.exempt = given, given
 	words := strings.Fields(line)
+	if f.user = ""; words[0] == "as" && len(words) > 2 {
+		f.user, words = v1alpha1.Username(words[1]), words[2:]
+	}
 	command, known := f.commands()[words[0]]
 	if !known || !command.accepts(words[1:]) {
 		f.Fail(fmt.Errorf("cannot read %q; it should be: %s %s", line, words[0], command.usage))

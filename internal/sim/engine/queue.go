@@ -91,7 +91,7 @@ func (r *request) make() {
 	q.waiting = slices.DeleteFunc(q.waiting, func(other *request) bool { return other == r })
 	q.running = append(q.running, r.key)
 	e := q.process.engine
-	e.spawn(q.process, Reconcile{For: r.key, Began: e.steps, Reads: map[Address]*store.Version{}}, func() {
+	e.spawn(q.process, Reconcile{For: r.key, Began: e.steps, BeganAt: time.Now(), Reads: map[Address]*store.Version{}}, func() {
 		result, err := q.reconciler.Reconcile(q.process.ctx, reconcile.Request{NamespacedName: r.key})
 		q.running = slices.DeleteFunc(q.running, func(key client.ObjectKey) bool { return key == r.key })
 		if err != nil {

@@ -32,6 +32,8 @@ type Reconcile struct {
 	For client.ObjectKey
 	// Began is the step at which it began.
 	Began int
+	// BeganAt is the virtual time of that step.
+	BeganAt time.Time
 	// Reads is what it has read: the last answer for each object, or nil for none.
 	Reads map[Address]*store.Version
 }
