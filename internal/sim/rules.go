@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -141,19 +142,21 @@ func (f *fleet) checkHubWriter(c commit) error {
 	return nil
 }
 
-// carriesRollbackOver reports whether a commit only copies a person's rollback and hold to a Release that has not begun, from the one before.
+// carriesRollbackOver reports whether a commit only copies a person's rollback and hold to a Release:
+// from the one before if this one has not begun, or from an earlier release that is in flight in a queue.
 func (f *fleet) carriesRollbackOver(c commit) bool {
 	before, after := store.As[v1alpha1.Release](c.Before), store.As[v1alpha1.Release](c.After)
-	if before == nil || before.Status.Attempt != 0 {
-		return false
-	}
-	previous := seen[v1alpha1.Release](c.Call, f.hub, tenant, v1alpha1.ReleaseName(placementOf(before), before.Spec.Number-1))
-	if previous == nil || !previous.Spec.Hold || previous.Spec.Rollback == nil {
-		return false
-	}
-	copied := before.Spec
-	copied.Hold, copied.Rollback = true, &v1alpha1.RollbackCommand{Attempt: copied.Attempt, To: previous.Spec.Rollback.To}
-	return equality.Semantic.DeepEqual(copied, after.Spec)
+	return before != nil && slices.ContainsFunc(everySeen[v1alpha1.Release](c), func(earlier *v1alpha1.Release) bool {
+		command := earlier.Spec.Rollback
+		if command == nil || placementOf(earlier) != placementOf(before) || earlier.Spec.Number >= before.Spec.Number {
+			return false
+		}
+		isRaced := before.Status.Attempt == 0 && earlier.Spec.Number == before.Spec.Number-1 && earlier.Spec.Hold
+		copied := before.Spec
+		copied.Hold, copied.HoldBy = true, command.By
+		copied.Rollback = &v1alpha1.RollbackCommand{Attempt: cmp.Or(before.Status.Attempt, copied.Attempt), To: command.To, By: command.By}
+		return (isRaced || isQueued(earlier) && earlier.Status.Phase.InFlight()) && equality.Semantic.DeepEqual(copied, after.Spec)
+	})
 }
 
 func (f *fleet) checkAgentWriter(c commit) error {

@@ -36,7 +36,7 @@ type bug struct {
 func TestPlantedBugsAreCaught(t *testing.T) {
 	root, err := filepath.Abs("../../..")
 	verify.NoError(t, err)
-	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway()} {
+	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfPromotion(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway()} {
 		if *sample {
 			bugs = bugs[:1]
 		}
@@ -56,6 +56,7 @@ type suite string
 const (
 	releases   suite = "TestSeeds"
 	placements suite = "TestSeedsOfPlacements"
+	promotions suite = "TestSeedsOfPromotions"
 	rollbacks  suite = "TestSeedsOfRollbacks"
 	charts     suite = "TestSeedsOfCharts"
 	bindings   suite = "TestSeedsOfBindings"

@@ -1,0 +1,57 @@
+package planted_test
+
+func bugsOfPromotion() []bug {
+	const plan, queue = "internal/hub/release/plan/", "internal/hub/queue/queue.go"
+	return []bug{
+		{
+			promotions, "a stage taken from its release", plan + "queue.go",
+			`queue.HasStarted(later, next)`, `queue.NextStage(later) >= next`,
+			"a queued release is superseded only as documented",
+		},
+		{
+			promotions, "two releases in one stage", queue,
+			`HasStarted(release, stage) && !HasPassed(release, stage)`, `stage == 0 && HasStarted(release, stage) && !HasPassed(release, stage)`,
+			"a stage has one release at a time",
+		},
+		{
+			promotions, "a queue that each release starts anew", plan + "queue.go",
+			`queue.CanFollow(previous, placement.Strategy)`, `queue.CanFollow(previous, placement.Strategy) && queue.HasPassed(previous, 0)`,
+			"releases with the same stages share a queue",
+		},
+		{
+			promotions, "a pass that counts for every stage", queue,
+			`HasPassed(release, stage) && (release.Status.Rejection == nil || IsKept(release, stage))`, `HasStarted(release, 0) && release.Status.Rejection == nil && stage > 0 || HasPassed(release, stage) && (release.Status.Rejection == nil || IsKept(release, stage))`,
+			"no cluster gets a release that an earlier stage has not passed",
+		},
+		{
+			promotions, "a rollback that always goes to the stable release", queue,
+			`release.Spec.Number < before`, `before == math.MaxInt64`,
+			"clusters roll back to their stage's last good release",
+		},
+		{
+			promotions, "a latest release that is not blocked", plan + "queue.go",
+			`own.Number < upTo.Number || own == upTo`, `own.Number < upTo.Number`,
+			"a Blocked release goes nowhere",
+		},
+		{
+			promotions, "a stage that stays busy", queue,
+			`release.Status.Phase == v1alpha1.PhaseProgressing`, `release.Status.Phase != v1alpha1.PhaseSuperseded`,
+			"",
+		},
+		{
+			promotions, "a window that every queued release skips", plan + "clustergates.go",
+			`status.Expedited != ""`, `(status.Expedited != "" || status.Queue != 0)`,
+			"no cluster starts outside its window",
+		},
+		{
+			promotions, "a Freeze that is read from the cache", "internal/hub/release/reconcile.go",
+			`len(freezes.Items) > 0`, `len(freezes.Items) < 0`,
+			"no cluster starts in a Freeze",
+		},
+		{
+			promotions, "a dependency that need not be healthy", plan + "dependencies.go",
+			`work.CurrentVerdict() == v1alpha1.VerdictHealthy`, `work.CurrentVerdict() != v1alpha1.VerdictFailed`,
+			"no cluster starts before its dependencies are healthy",
+		},
+	}
+}
