@@ -182,16 +182,15 @@ func runAttempts(f fleet, latest attempt, releases history, facts gateFacts, now
 			f = f.after(rollBackStages(f, a, all[:i]))
 		}
 	}
-	// Rollbacks come first, since a stage is free once its rollback has ended. The newest release is the first to take a free stage.
-	for _, isRejected := range []bool{true, false} {
-		for i := len(all) - 1; i >= 0; i-- {
-			if a := all[i]; (a.release.Status.Rejection != nil) == isRejected {
-				moved := moveAttempt(f, all, i, facts, now)
-				f, all[i] = f.after(moved.effects), a.withStatus(moved.status)
-				if stagesStarted(all[i]) > stagesStarted(a) {
-					all = supersedeReleases(f, all, facts.approvals, now)
-				}
-			}
+	// Once a release has started a stage, earlier ones no longer wait for that stage's clusters. Their
+	// statuses are written first, so they go on only in the next pass, when the start is stored.
+	newestToStart := -1
+	for _, i := range all.turns() {
+		a := all[i]
+		moved := moveAttempt(f, all, i, i < newestToStart, facts, now)
+		f, all[i] = f.after(moved.effects), a.withStatus(moved.status)
+		if stagesStarted(all[i]) > stagesStarted(a) {
+			all, newestToStart = supersedeReleases(f, all, facts.approvals, now), max(newestToStart, i)
 		}
 	}
 	f = f.after(rollBackEarlierReleases(f, all, releases))
@@ -203,12 +202,12 @@ func runAttempts(f fleet, latest attempt, releases history, facts gateFacts, now
 }
 
 // moveAttempt moves one of the attempts, and states its cause. One that has ended keeps its status, unless it is the latest or has just been rejected.
-func moveAttempt(f fleet, all attempts, index int, facts gateFacts, now time.Time) result {
+func moveAttempt(f fleet, all attempts, index int, awaitsNextPass bool, facts gateFacts, now time.Time) result {
 	a, isLatest := all[index], index == len(all)-1
 	status := a.release.Status
 	moved := result{status: status, cause: conditions.CauseOf(status.Observation)}
 	switch {
-	case status.Phase == v1alpha1.PhaseProgressing:
+	case status.Phase == v1alpha1.PhaseProgressing && !awaitsNextPass:
 		moved = moveForward(f, a, all, facts, now)
 	case status.Rejection == nil:
 	case !a.isQueued():

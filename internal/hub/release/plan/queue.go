@@ -52,6 +52,23 @@ func (all attempts) has(release *v1alpha1.Release) bool {
 	return slices.ContainsFunc(all, func(a attempt) bool { return a.release.Spec.Number == release.Spec.Number })
 }
 
+// turns returns the attempts' indexes in the order in which they move. Rollbacks come first, since a stage is free once its rollback has
+// ended. The newest release is the first to take a free stage, unless an approver has expedited another, or let it skip that stage's clusters.
+func (all attempts) turns() []int {
+	var rejected, approved, others []int
+	for i, a := range slices.Backward(all) {
+		switch status, next := a.release.Status, queue.NextStage(a.release); {
+		case status.Rejection != nil:
+			rejected = append(rejected, i)
+		case status.Expedited != "", next < len(status.Stages) && status.Stages[next].SkipsUnreachable:
+			approved = append(approved, i)
+		default:
+			others = append(others, i)
+		}
+	}
+	return slices.Concat(rejected, approved, others)
+}
+
 // lastToStart returns the newest attempt that has started a stage. It reports false if none has.
 func (all attempts) lastToStart(stage int) (attempt, bool) {
 	for _, a := range slices.Backward(all) {
@@ -206,14 +223,9 @@ func (a attempt) isWaitingFor(stage int) bool {
 	return a.release.Status.Phase == v1alpha1.PhaseProgressing && queue.NextStage(a.release) == stage && !queue.HasStarted(a.release, stage)
 }
 
-// stageHasAnotherRelease blocks while an earlier release has the stage, or is expedited and about to take it.
+// stageHasAnotherRelease blocks while an earlier release has the stage.
 func stageHasAnotherRelease(in stageInput) (v1alpha1.Cause, bool) {
 	holder := in.others.queue().Holder(in.index)
-	for _, other := range in.others {
-		if holder == nil && other.release.Status.Expedited != "" && other.isWaitingFor(in.index) && other.release.Spec.Number < in.release.Spec.Number {
-			holder = other.release
-		}
-	}
 	if holder == nil {
 		return v1alpha1.Cause{}, false
 	}
