@@ -102,7 +102,9 @@ func (f *fleet) checkPlacementAtRest(placement *v1alpha1.Placement) error {
 
 // requireTrueBlocker accepts a release's wait for something that only a person or the calendar can end, if its status names that.
 func (f *fleet) requireTrueBlocker(placement *v1alpha1.Placement, release *v1alpha1.Release) error {
-	if reasonOf(release.Status.Observation) == v1alpha1.ReasonNoClusters && len(f.trueFleet(release).Staged()) == 0 || f.isTrulyGated(placement, release) {
+	fleet, held := f.trueFleet(release), heldStage(release)
+	hasNoClusters := len(fleet.Staged()) == 0 || held >= 0 && release.Status.Stages[held].HadClusters && len(fleet.Stages[held].Clusters) == 0
+	if reasonOf(release.Status.Observation) == v1alpha1.ReasonNoClusters && hasNoClusters || f.isTrulyGated(placement, release) {
 		return nil
 	}
 	return f.requireStuckCluster(placement, release.Status.Observation)

@@ -75,11 +75,11 @@ func (f *fleet) removeObstacles(name string) error {
 }
 
 // unblock makes way for `commits` after `end`. It keeps the stages, so that the next releases join the same queue. It
-// aborts only a release that has a stage and waits there for a window, since that release keeps its own strategy.
+// aborts only a release that has a stage and waits there for a window or a required release, which are its own.
 func (f *fleet) unblock(args []string) error {
 	errs := []error{f.removeObstacles(args[0]), f.writePlacement(args[0], func(placement *v1alpha1.Placement) {
 		strategy := &placement.Spec.Strategy
-		strategy.OnNewRelease, placement.Spec.Policy = v1alpha1.NewReleaseQueue, v1alpha1.Policy{}
+		strategy.OnNewRelease, placement.Spec.Policy, placement.Spec.Recipe = v1alpha1.NewReleaseQueue, v1alpha1.Policy{}, v1alpha1.Recipe{}
 		for i := range strategy.Stages {
 			stage := &strategy.Stages[i]
 			stage.Approval, stage.Windows, stage.Soak = "", nil, nil
@@ -91,15 +91,17 @@ func (f *fleet) unblock(args []string) error {
 	for _, member := range f.members {
 		clear(member.defects)
 		member.world.Resync()
-		if env, _, _ := strings.Cut(member.Name, "-"); stored[v1alpha1.MemberCluster](f.hub, "", member.Name) == nil {
+		if stored[v1alpha1.MemberCluster](f.hub, "", member.Name) == nil {
 			errs = append(errs, f.join([]string{member.Name}))
-		} else {
-			errs = append(errs, f.clusterCommands()["label"].run([]string{member.Name, env}))
 		}
+		errs = append(errs, f.onCluster(func(cluster *v1alpha1.MemberCluster, _ []string) {
+			cluster.Labels[envLabel], _, _ = strings.Cut(cluster.Name, "-")
+			cluster.Labels[zoneLabel], cluster.Spec.Drain, cluster.Spec.Taints = "a", false, nil
+		})([]string{member.Name}))
 	}
 	f.settle(f.longestWait())
 	for _, release := range f.releases(args[0]) {
-		if heldStage(release) >= 0 && reasonOf(release.Status.Observation) == v1alpha1.ReasonOutsideWindow {
+		if heldStage(release) >= 0 && f.isTrulyHeld(stored[v1alpha1.Placement](f.hub, tenant, args[0]), release) {
 			errs = append(errs, f.releaseCommands()["abort"].run([]string{release.Name}))
 		}
 	}

@@ -33,9 +33,12 @@ func GeneratePromotions(seed uint64) Script {
 	g.write("given %s &", g.strategy("shop"))
 	g.chaos(some(g, append(Faults(), lag, lag), 3))
 
+	disruptions := slices.Concat(some(g, g.disruptions(), 6), some(g, g.promotionDisruptions(), 2))
+	if len(g.clusters) > 2 {
+		disruptions = append(disruptions, some(g, g.placementDisruptions(), 10)...)
+	}
 	g.releaseGood()
-	g.disrupt(6+g.rand.IntN(12), slices.Concat(
-		some(g, g.disruptions(), 6), some(g, g.placementDisruptions()[:11], 12), some(g, g.promotionDisruptions(), 2),
+	g.disrupt(5+g.rand.IntN(10), slices.Concat(disruptions,
 		[]func(){g.releaseGood, g.releaseSeveral, g.releaseSeveral, g.releaseBad, g.releaseBad, g.approveAny}))
 	if g.oneIn(6) {
 		g.write("end %s", g.cluster())

@@ -47,6 +47,19 @@ func (f *fleet) predates(version *store.Version, c commit) bool {
 	return version != nil && f.history.storedAt[version] < c.Began
 }
 
+// seemedHeld reports whether the reconcile had reason to think that a window, a Freeze or a dependency kept a cluster from starting.
+func (f *fleet) seemedHeld(c commit, release *v1alpha1.Release, stage int, cluster *v1alpha1.MemberCluster) bool {
+	placement, all := seen[v1alpha1.Placement](c.Call, f.hub, tenant, placementOf(release)), append(everySeen[v1alpha1.Freeze](c), every[v1alpha1.Freeze](f.hub)...)
+	isUnmet := func(requirement v1alpha1.Requirement) bool {
+		other := seen[v1alpha1.Placement](c.Call, f.hub, tenant, requirement.Placement)
+		return other == nil || other.DeletionTimestamp != nil || !f.isMet(requirement, cluster.Name, c.seen) || f.dependsOn(other.Name, placement.Name)
+	}
+	windows := stageSpec(release, stage).Windows
+	return slices.ContainsFunc(requirementsOf(placement, release), isUnmet) || len(windows)+len(all) > 0 && f.heldDuringReconcile(c, func(t time.Time) bool {
+		return !f.isInWindow(windows, t) || slices.ContainsFunc(all, func(freeze *v1alpha1.Freeze) bool { return freezes(freeze, cluster, t) })
+	})
+}
+
 func (f *fleet) checkWindow(c commit) error {
 	work, release := f.clusterStart(c)
 	if work == nil || f.hadSecondWriter(c) || f.isExpedited(placementOf(work), work.Spec.Release) {

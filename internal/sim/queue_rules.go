@@ -70,8 +70,8 @@ func (f *fleet) checkStageIsFree(c commit) error {
 		if earlierProgress(before, after, i).StartTime != nil || progress.StartTime == nil {
 			continue
 		}
-		mayOvertake := f.isExpedited(placementOf(after), attemptOf(after)) || f.skipsUnreachable(after, progress.Name)
 		for _, other := range f.queueOf(after) {
+			mayOvertake := f.isOvertaken(other, progress.Name)
 			switch isLater := other.Spec.Number > after.Spec.Number; {
 			case other.UID == after.UID:
 			case isLater && hasStarted(other, i) && other.Status.Rejection == nil:
@@ -86,6 +86,13 @@ func (f *fleet) checkStageIsFree(c commit) error {
 		}
 	}
 	return nil
+}
+
+// isOvertaken reports whether an approver has let a later release supersede this one in a stage. The hub may write that last.
+func (f *fleet) isOvertaken(release *v1alpha1.Release, stage string) bool {
+	return slices.ContainsFunc(f.laterInQueue(release), func(later *v1alpha1.Release) bool {
+		return f.isExpedited(placementOf(later), attemptOf(later)) || release.Status.Rejection == nil && f.skipsUnreachable(later, stage)
+	})
 }
 
 // stillRollingBack names a cluster that a release's stage waits for, and whose rollback from a rejected release has not ended.
@@ -144,7 +151,9 @@ func (f *fleet) checkSuperseded(c commit) error {
 			}
 		case !sharesQueue(later, before), f.isExpedited(name, attemptOf(later)), later.Status.Phase == v1alpha1.PhaseSucceeded:
 			return nil
-		case hasStarted(later, stage) && (!isHeld || f.skipsUnreachable(later, later.Status.Stages[stage].Name)):
+		case before.Status.Rejection != nil && isRolledBackOnRequest(later): // That rollback takes over from this one.
+			return nil
+		case hasStarted(later, stage) && !isHeld, nextStage(later) >= stage && stage < len(before.Status.Stages) && f.skipsUnreachable(later, before.Status.Stages[stage].Name):
 			return nil
 		case isWaitingFor(later, stage) && !isHeld:
 			waiting++

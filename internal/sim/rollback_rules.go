@@ -31,7 +31,9 @@ func (f *fleet) checkStable(c commit) error {
 			want = earlier.Status.Stable
 		}
 	}
-	if after.Status.Stable != want {
+	// The hub updates it only for the latest release and those in flight.
+	hasEnded := before.Status.Attempt > 0 && !after.Status.Phase.InFlight() && len(f.laterInQueue(after)) > 0
+	if after.Status.Stable != want && (!hasEnded || after.Status.Stable != before.Status.Stable) {
 		return fmt.Errorf("%s would roll back to release %d, and not to %d", after.Name, after.Status.Stable, want)
 	}
 	return nil

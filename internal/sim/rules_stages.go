@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -52,12 +53,17 @@ func (f *fleet) isReplacedIn(release *v1alpha1.Release, stage int) bool {
 	return hasPassed(release, stage) && slices.ContainsFunc(f.laterInQueue(release), func(later *v1alpha1.Release) bool { return hasStarted(later, stage) })
 }
 
-// stagesOf returns a release's stages as the reconcile saw them. One in which the release has been replaced has no clusters.
+// stagesOf returns a release's stages as the reconcile saw them. One in which the release has been replaced has no
+// clusters. One that it passed before this commit lacks the clusters that came later, and may not start yet.
 func (f *fleet) stagesOf(c commit, release *v1alpha1.Release) []stage.Stage {
-	stages := f.seenFleet(c, release).Stages
+	stages, before := f.seenFleet(c, release).Stages, cmp.Or(store.As[v1alpha1.Release](c.Before), release)
 	for i := range stages {
 		if f.isReplacedIn(release, i) {
 			stages[i].Clusters = nil
+		} else if hasPassed(before, i) && before.Status.Attempt == release.Status.Attempt {
+			stages[i].Clusters = slices.DeleteFunc(slices.Clone(stages[i].Clusters), func(cluster *v1alpha1.MemberCluster) bool {
+				return !isOn(f.seenWork(c, cluster.Name, placementOf(release)), attemptOf(release)) && f.seemedHeld(c, release, i, cluster)
+			})
 		}
 	}
 	return stages

@@ -65,10 +65,14 @@ const (
 
 // divisor is what the test divides its -seeds by.
 func (s suite) divisor() int {
-	if s == releases || s == bindings {
+	switch s {
+	case releases, bindings:
 		return 1
+	case promotions:
+		return 10
+	default:
+		return 5
 	}
-	return 5
 }
 
 // catch runs seeds and no scenarios, because a changed trace does not count as catching a bug. It stops at the first seed that fails.

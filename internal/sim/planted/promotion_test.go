@@ -5,7 +5,7 @@ func bugsOfPromotion() []bug {
 	return []bug{
 		{
 			promotions, "a stage taken from its release", plan + "queue.go",
-			`queue.HasStarted(later, next)`, `queue.NextStage(later) >= next`,
+			`queue.HasStarted(release, next)`, `queue.NextStage(release) >= next`,
 			"a queued release is superseded only as documented",
 		},
 		{
@@ -34,9 +34,9 @@ func bugsOfPromotion() []bug {
 			"a Blocked release goes nowhere",
 		},
 		{
-			promotions, "a stage that stays busy", queue,
-			`release.Status.Phase == v1alpha1.PhaseProgressing`, `release.Status.Phase != v1alpha1.PhaseSuperseded`,
-			"",
+			promotions, "a soak that starts again while a newer release waits", plan + "stage.go",
+			`in.now.Before(end)`, `(in.now.Before(end) || in.now.Sub(in.others.latest().release.CreationTimestamp.Time) < s.Soak && in.isQueued())`,
+			"production advances under endless commits",
 		},
 		{
 			promotions, "a window that every queued release skips", plan + "clustergates.go",
@@ -52,6 +52,31 @@ func bugsOfPromotion() []bug {
 			promotions, "a dependency that need not be healthy", plan + "dependencies.go",
 			`work.CurrentVerdict() == v1alpha1.VerdictHealthy`, `work.CurrentVerdict() != v1alpha1.VerdictFailed`,
 			"no cluster starts before its dependencies are healthy",
+		},
+		{
+			promotions, "a removal that ignores dependents", plan + "dependencies.go",
+			`dependent.works[cluster.Name] != nil`, `dependent.works[cluster.Name] != nil && dependent.Placement.DeletionTimestamp != nil`,
+			"dependents are removed first",
+		},
+		{
+			promotions, "late clusters that do not count", plan + "catchup.go",
+			`!f.hasBeenHealthy(cluster)`, `f.verdict(cluster) == v1alpha1.VerdictFailed`,
+			"clusters that come later keep to maxConcurrency",
+		},
+		{
+			promotions, "a rollback that waits for a window", plan + "stagerollback.go",
+			`!f.hasRelease(cluster)`, `!f.hasRelease(cluster) || stage >= 0 && !a.stages.Stages[stage].Windows.IsOpen(f.placement.Status.Ready().LastTransitionTime.Time)`,
+			"",
+		},
+		{
+			promotions, "a wait that counts down", plan + "clustergates.go",
+			`"no window is open"`, `"the next window opens in " + soonest.Sub(g.now).String()`,
+			"at rest, reconciling everything",
+		},
+		{
+			promotions, "a record under the releaser's name", plan + "records.go",
+			`abort.By`, `spec.Content.By`,
+			"records are true",
 		},
 	}
 }
