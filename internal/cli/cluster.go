@@ -174,6 +174,7 @@ func (p *program) drainCommand() *cobra.Command {
 		if err == nil && p.wait {
 			p.sayf("%s is drained, until `slipway uncordon %[1]s`", name)
 		}
+		last.Error = report.FailureOf(err)
 		return errors.Join(err, p.print(last, nil))
 	}))
 }

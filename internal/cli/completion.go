@@ -30,7 +30,14 @@ func (p *program) complete(cmd *cobra.Command) {
 	case cmd.HasParent() && cmd.Parent().Name() == "rollout":
 		arguments = []lister{p.rolloutNames}
 	case cmd.Name() == "approve":
-		arguments = []lister{p.namesOf("Placement"), p.ofPlacement(stagesToApprove)}
+		arguments = []lister{p.namesOf("Placement"), func(ctx context.Context, cmd *cobra.Command, args []string) ([]string, error) {
+			if cmd.Flag("skip-unreachable").Changed {
+				return p.ofPlacement(stageNames)(ctx, cmd, args)
+			}
+			return p.ofPlacement(stagesToApprove)(ctx, cmd, args)
+		}}
+	case usage[1] == "FREEZE":
+		arguments = []lister{p.namesOf("Freeze")}
 	case usage[1] == "NAME", usage[1] == "[NAME]":
 		arguments = []lister{p.namesOf("Placement")}
 	case usage[1] == "CLUSTER" && cmd.Name() != "join":
@@ -50,9 +57,17 @@ func (p *program) complete(cmd *cobra.Command) {
 	completeFlag(cmd, "member-context", p.contextNames)
 	completeFlag(cmd, "tenant", p.namesOf("Tenant"))
 	completeFlag(cmd, "wait-for", p.ofPlacement(stageNames))
-	completeFlag(cmd, "release", p.ofPlacement(latestNumber))
-	if cmd.Name() == "rollback" {
+	completeFlag(cmd, "freeze", p.namesOf("Freeze"))
+	switch cmd.Name() {
+	case "approve", "promote", "abort":
+		completeFlag(cmd, "release", p.ofPlacement(activeNumbers))
+	case "retry":
+		completeFlag(cmd, "release", p.ofPlacement(latestNumber))
+	case "rollback":
 		completeFlag(cmd, "to", p.ofPlacement(rollbackTargets))
+		fallthrough
+	default:
+		completeFlag(cmd, "release", p.ofPlacement(keptNumbers))
 	}
 }
 
@@ -131,6 +146,24 @@ func stageNames(snapshot *report.Snapshot) []string {
 
 func latestNumber(snapshot *report.Snapshot) []string {
 	return []string{strconv.FormatInt(snapshot.Latest().Spec.Number, 10)}
+}
+
+// activeNumbers has the latest release's if none is active.
+func activeNumbers(snapshot *report.Snapshot) (numbers []string) {
+	for _, release := range snapshot.Active() {
+		numbers = append(numbers, strconv.FormatInt(release.Spec.Number, 10))
+	}
+	if len(numbers) == 0 {
+		return latestNumber(snapshot)
+	}
+	return numbers
+}
+
+func keptNumbers(snapshot *report.Snapshot) (numbers []string) {
+	for _, release := range snapshot.Releases {
+		numbers = append(numbers, strconv.FormatInt(release.Spec.Number, 10))
+	}
+	return numbers
 }
 
 func rollbackTargets(snapshot *report.Snapshot) (numbers []string) {

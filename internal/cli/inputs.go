@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -24,13 +26,17 @@ import (
 	"github.com/slipway/slipway/internal/source/chart"
 )
 
-const maxRevisionLength = 256
+const (
+	maxRevisionLength = 256
+	maxRequires       = 32
+)
 
 // inputFlags are the flags that say what to release.
 type inputFlags struct {
 	chartFlags
 	submission            placement.Submission
 	paths, kustomizations []string
+	requires              []string
 	namespace, placement  string
 }
 
@@ -42,6 +48,7 @@ func (f *inputFlags) addTo(cmd *cobra.Command) *cobra.Command {
 	flags.StringVarP(&f.namespace, "namespace", "n", "", "`NAMESPACE` for objects that name none; created where missing (default: the placement's current one, or default)")
 	flags.StringVar(&f.placement, "placement", "", "`FILE` with the Placement; without it the Placement keeps its spec, or gets the defaults")
 	flags.StringVar(&f.submission.Revision, "revision", "", "`TEXT` to recognise this release by, such as a commit; at most 256 characters")
+	flags.StringArrayVar(&f.requires, "requires", nil, "start on a cluster only once release N or later of another placement is healthy there, as `PLACEMENT:N`; may be repeated")
 	flags.BoolVar(&f.submission.Adopt, "adopt", false, "take over existing objects that differ from the manifests and belong to no placement")
 	return cmd
 }
@@ -123,7 +130,7 @@ func (f *inputFlags) read(ctx context.Context, p *program, declared func() ([]v1
 }
 
 func (f *inputFlags) check(cmd *cobra.Command) error {
-	if err := cmp.Or(refuseEmpty(cmd, "chart", "repo", "version", "kube-version", "placement"), f.chartFlags.check()); err != nil {
+	if err := cmp.Or(refuseEmpty(cmd, "chart", "repo", "version", "kube-version", "placement"), f.chartFlags.check(), f.parseRequires()); err != nil {
 		return err
 	}
 	switch {
@@ -133,6 +140,32 @@ func (f *inputFlags) check(cmd *cobra.Command) error {
 		return fmt.Errorf("--revision is longer than %d characters", maxRevisionLength)
 	}
 	return checkName("namespace", f.namespace, validation.DNS1123LabelMaxLength)
+}
+
+// parseRequires sorts them, so that their order makes no new release.
+func (f *inputFlags) parseRequires() error {
+	if len(f.requires) > maxRequires {
+		return fmt.Errorf("--requires can be given at most %d times", maxRequires)
+	}
+	lowest := map[string]int64{}
+	for _, text := range f.requires {
+		name, digits, _ := strings.Cut(text, ":")
+		number, err := strconv.ParseInt(digits, 10, 64)
+		switch {
+		case err != nil || number < 1:
+			return fmt.Errorf("--requires %q must be a placement and the number of one of its releases, such as database:12", text)
+		case name == f.submission.Name:
+			return fmt.Errorf("%s cannot require itself", name)
+		}
+		if err := checkName("placement", name, v1alpha1.MaxPlacementNameLength); err != nil {
+			return fmt.Errorf("--requires: %w", err)
+		}
+		lowest[name] = max(lowest[name], number)
+	}
+	for _, name := range slices.Sorted(maps.Keys(lowest)) {
+		f.submission.Requires = append(f.submission.Requires, v1alpha1.Requirement{Dependency: v1alpha1.Dependency{Placement: name}, MinRelease: lowest[name]})
+	}
+	return nil
 }
 
 // pathsByVariant has those for every cluster under "".

@@ -3,11 +3,14 @@ package cli
 import (
 	"context"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/slipway/slipway/internal/cli/view"
+	"github.com/slipway/slipway/internal/errkind"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement"
 	"github.com/slipway/slipway/internal/placement/explain"
@@ -34,16 +37,41 @@ func (p *program) showCommand(use string, one func(*report.Snapshot) error, all 
 	}))
 }
 
+// releaseShowCommand is showCommand with --release. one gets the number of a release that is kept, or 0.
+func (p *program) releaseShowCommand(use, usage string, one func(*report.Snapshot, int64) error, all func(context.Context, *placement.Client) error) *cobra.Command {
+	var number int64
+	cmd := p.showCommand(use, func(snapshot *report.Snapshot) error {
+		if _, err := placement.Find(snapshot, number); err != nil && number != 0 {
+			return err
+		}
+		return one(snapshot, number)
+	}, all)
+	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
+		if number != 0 && len(args) == 0 {
+			return errkind.BadInput.Errorf("--release needs a NAME")
+		}
+		return nil
+	}
+	return withRelease(cmd, &number, usage)
+}
+
 func (p *program) statusCommand() *cobra.Command {
-	return p.showCommand("status [NAME]", func(snapshot *report.Snapshot) error { return show(p, snapshot.Describe(), view.Placement) }, p.listPlacements)
+	return p.releaseShowCommand("status [NAME]", "the release to show (default: the latest)", func(snapshot *report.Snapshot, number int64) error {
+		return show(p, snapshot.DescribeRelease(number), view.Placement)
+	}, p.listPlacements)
 }
 
 func (p *program) historyCommand() *cobra.Command {
-	return p.showCommand("history NAME", func(snapshot *report.Snapshot) error { return show(p, snapshot.History(), view.History) }, nil)
+	return p.releaseShowCommand("history NAME", "list only this release", func(snapshot *report.Snapshot, number int64) error {
+		return show(p, slices.DeleteFunc(snapshot.History(), func(release report.Release) bool { return number != 0 && release.Number != number }), view.History)
+	}, nil)
 }
 
 func (p *program) whyCommand() *cobra.Command {
-	return p.showCommand("why NAME", func(snapshot *report.Snapshot) error {
+	return p.releaseShowCommand("why NAME", "explain only this release (default: the latest, and all others in flight)", func(snapshot *report.Snapshot, number int64) error {
+		if number != 0 {
+			return show(p, explain.Release(snapshot, number, time.Now(), p.invocation()), view.Explanation)
+		}
 		return show(p, explain.Placement(snapshot, time.Now(), p.invocation()), view.Explanation)
 	}, nil)
 }
@@ -68,13 +96,20 @@ func (p *program) listPlacements(ctx context.Context, c *placement.Client) error
 	if err != nil {
 		return err
 	}
-	return p.print(summaries, func() {
-		if len(summaries) == 0 {
-			view.Linef(p.ErrOut, "Tenant %s has no placements; `slipway release` makes one", p.tenant)
-		} else {
-			view.Placements(p.Out, summaries)
-		}
-	})
+	if p.output != "" {
+		return p.print(summaries, nil)
+	}
+	freezes, err := c.Freezes(ctx, time.Now())
+	if err != nil && !apierrors.IsForbidden(err) {
+		return err
+	}
+	if len(summaries) == 0 {
+		view.Linef(p.ErrOut, "Tenant %s has no placements; `slipway release` makes one", p.tenant)
+	} else {
+		view.Placements(p.Out, summaries)
+	}
+	view.FreezesBelow(p.Out, freezes)
+	return nil
 }
 
 func (p *program) explainChoice(snapshot *report.Snapshot) error {

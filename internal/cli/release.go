@@ -50,7 +50,7 @@ func (p *program) releaseCommand() *cobra.Command {
 		}
 		return p.release(cmd.Context(), c, *submission, yes)
 	}}
-	cmd.Flags().StringVar(&submission.WaitFor, "wait-for", "", "exit with 0 once this `STAGE` is passed, including its soak")
+	addWaitForFlag(cmd, &submission.WaitFor)
 	cmd.Flags().BoolVar(&submission.AllowPrune, "allow-prune", false, "consent to pruning more than half of a cluster's objects")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "at a terminal, do not ask about the stages of a new placement")
 	addExpediteFlag(cmd, &submission.Expedite)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -14,6 +15,7 @@ import (
 	"github.com/slipway/slipway/internal/cli/view"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement"
+	"github.com/slipway/slipway/internal/placement/report"
 )
 
 func (p *program) removeCommand() *cobra.Command {
@@ -36,6 +38,7 @@ func (p *program) removeCommand() *cobra.Command {
 		if !p.wait {
 			p.sayf("Removing %s", name)
 		}
+		result.Error = report.FailureOf(err)
 		return errors.Join(err, p.print(result, func() { view.Remarks(p.Out, result.Clusters) }))
 	})
 	cmd.Flags().BoolVar(&orphan, "orphan", false, "delete only the placement and its history, and leave its workloads running")
@@ -62,4 +65,7 @@ func (p *program) showRemoval(name string, orphan bool, preview placement.Remova
 	list("These will be deleted from "+cmp.Or(phrase.Names(preview.Clusters), "its clusters")+":", preview.Deleted)
 	list("These will be left:", preview.Kept)
 	p.sayf("The placement %s and its history will be deleted.", name)
+	if len(preview.Dependents) > 0 {
+		p.sayf("These placements depend on it: %s. It stays on each cluster until they are removed from there, or depend on it no longer.", strings.Join(preview.Dependents, ", "))
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli/view"
 	"github.com/slipway/slipway/internal/errkind"
+	"github.com/slipway/slipway/internal/placement/report"
 	"github.com/slipway/slipway/internal/rolloutctl"
 )
 
@@ -103,6 +104,7 @@ func (p *program) rolloutStatusCommand() *cobra.Command {
 		if err != nil {
 			return cmp.Or(outcome, err)
 		}
+		result.Error = report.FailureOf(outcome)
 		return errors.Join(outcome, p.print(result, func() { view.Rollout(p.Out, result) }))
 	})
 	cmd.Flags().BoolVar(&wait, "wait", false, "wait until the current revision is healthy or degraded")

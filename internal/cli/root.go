@@ -34,6 +34,8 @@ type program struct {
 	kubeconfig, context, tenant string
 	// output is the value of -o, which is empty for text.
 	output string
+	// hasPrinted is set once the document that -o asks for is printed.
+	hasPrinted bool
 	// wait and timeout are the flags of a command that starts something and follows it.
 	wait    bool
 	timeout time.Duration
@@ -41,7 +43,10 @@ type program struct {
 
 // NewCommand returns the root command, with all others under it.
 func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
-	p := &program{IOStreams: streams}
+	return (&program{IOStreams: streams}).rootCommand()
+}
+
+func (p *program) rootCommand() *cobra.Command {
 	root := &cobra.Command{Use: "slipway", SilenceErrors: true, SilenceUsage: true, Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: programName()}}
 	root.PersistentFlags().StringVar(&p.kubeconfig, "kubeconfig", "", "kubeconfig file, as for kubectl")
 	root.PersistentFlags().StringVar(&p.context, "context", "", "kubeconfig context, as for kubectl")
@@ -52,8 +57,9 @@ func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("placements", "Placements:", p.planCommand(), p.releaseCommand(), p.statusCommand(), p.whyCommand(), p.historyCommand(), p.clustersCommand(), p.uiCommand(),
+	group("placements", "Placements:", p.planCommand(), p.releaseCommand(), p.waitCommand(), p.statusCommand(), p.whyCommand(), p.historyCommand(), p.clustersCommand(), p.uiCommand(),
 		p.approveCommand(), p.promoteCommand(), p.abortCommand(), p.retryCommand(), p.rollbackCommand(), p.resumeCommand(), p.removeCommand())
+	group("freezes", "Freezes:", p.freezeCommand(), p.unfreezeCommand(), p.freezesCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().StringVar(&p.tenant, "tenant", v1alpha1.DefaultTenant, "`NAME` of the tenant, which is also its namespace on the hub")
 	}
@@ -62,9 +68,9 @@ func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	group("servers", "Servers:", p.hubCommand(), p.agentCommand(), p.gatewayCommand())
 	completeFlag(root, "context", p.contextNames)
 	p.finish(root, "slipway")
-	root.SetIn(streams.In)
-	root.SetOut(streams.Out)
-	root.SetErr(streams.ErrOut)
+	root.SetIn(p.In)
+	root.SetOut(p.Out)
+	root.SetErr(p.ErrOut)
 	return root
 }
 
@@ -95,18 +101,24 @@ func programName() string {
 
 // Main runs the program, and returns its exit status.
 func Main(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
-	root, started := NewCommand(streams), false
+	p := &program{IOStreams: streams}
+	root, started := p.rootCommand(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	root.SetArgs(append([]string{}, args...)) // Given nil, cobra would read os.Args.
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return ExitDone
 	}
-	if !started {
+	if started {
+		view.Linef(streams.ErrOut, "Error: %v", err)
+	} else {
 		view.Printf(streams.ErrOut, "Error: %s\nSee `%s --help`.\n", strings.TrimSpace(err.Error()), cmd.CommandPath())
-		return ExitBadInput
+		err = errkind.BadInput.Wrap(err)
+		findOutputFlag(cmd, args)
 	}
-	view.Linef(streams.ErrOut, "Error: %v", err)
+	if err := p.printFailure(err); err != nil {
+		view.Linef(streams.ErrOut, "Error: %v", err)
+	}
 	return map[errkind.Kind]int{errkind.Failed: ExitFailed, errkind.BadInput: ExitBadInput, errkind.InProgress: ExitInProgress, errkind.Superseded: ExitSuperseded}[errkind.Of(err)]
 }
 

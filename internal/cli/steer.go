@@ -14,9 +14,12 @@ import (
 	"github.com/slipway/slipway/internal/placement/report"
 )
 
+// askingRelease describes --release for a command that asks before it acts.
+const askingRelease = "act on this release, unless it has been superseded, and do not ask"
+
 // withRelease adds --release.
-func withRelease(cmd *cobra.Command, number *int64) *cobra.Command {
-	cmd.Flags().Var(serialNumber(number), "release", "act only if this is still the latest release, and do not ask")
+func withRelease(cmd *cobra.Command, number *int64, usage string) *cobra.Command {
+	cmd.Flags().Var(serialNumber(number), "release", usage)
 	return cmd
 }
 
@@ -35,28 +38,29 @@ func (p *program) promoteCommand() *cobra.Command {
 			if number != 0 {
 				return nil
 			}
+			number = release.Spec.Number
 			return p.confirm(ctx, "Promote "+what+"?", "--release N", "nothing was promoted")
 		})
 		if err != nil {
 			return err
 		}
 		p.sayf("Promoted %s", what)
-		return p.printPlacement(ctx, c, name)
+		return p.printPlacement(ctx, c, name, number)
 	})
 	cmd.Flags().BoolVar(&full, "full", false, "have every Rollout skip its remaining steps and analysis, in every stage")
-	return p.withOutput(withRelease(cmd, &number))
+	return p.withOutput(withRelease(cmd, &number, askingRelease))
 }
 
 func (p *program) abortCommand() *cobra.Command {
-	return p.followedCommand("abort NAME", "Aborting", (*placement.Client).Abort)
+	return p.followedCommand("abort NAME", "Aborting", "act on this release, unless it has been superseded", (*placement.Client).Abort)
 }
 
 func (p *program) retryCommand() *cobra.Command {
-	return p.followedCommand("retry NAME", "Retrying", (*placement.Client).Retry)
+	return p.followedCommand("retry NAME", "Retrying", "act only if this is still the latest release", (*placement.Client).Retry)
 }
 
-// followedCommand makes a command that starts an operation on the latest release, and follows it.
-func (p *program) followedCommand(use, doing string, start func(*placement.Client, context.Context, placement.Target) (placement.Operation, error)) *cobra.Command {
+// followedCommand makes a command that starts an operation on a release, and follows it.
+func (p *program) followedCommand(use, doing, releaseUsage string, start func(*placement.Client, context.Context, placement.Target) (placement.Operation, error)) *cobra.Command {
 	var number int64
 	return p.withWait(withRelease(p.onHub(use, placementArgument, func(ctx context.Context, c *placement.Client, name string) error {
 		operation, err := start(c, ctx, placement.Target{Name: name, Release: number})
@@ -64,18 +68,26 @@ func (p *program) followedCommand(use, doing string, start func(*placement.Clien
 			return err
 		}
 		p.sayf("%s release %d of %s", doing, operation.Release.Spec.Number, name)
+		p.sayEffects(operation)
 		return p.follow(ctx, c, operation, p.follower())
-	}), &number))
+	}), &number, releaseUsage))
+}
+
+func (p *program) sayEffects(operation placement.Operation) {
+	for _, effect := range operation.Effects {
+		p.sayf("%s", effect)
+	}
 }
 
 func (p *program) rollbackCommand() *cobra.Command {
-	var to int64
+	var number, to int64
 	cmd := p.onHub("rollback NAME", placementArgument, func(ctx context.Context, c *placement.Client, name string) error {
-		rollback, err := c.RollBack(ctx, placement.Target{Name: name}, to)
+		rollback, err := c.RollBack(ctx, placement.Target{Name: name, Release: number}, to)
 		if err != nil {
 			return err
 		}
 		p.sayf("Rolling %s back to release %d. It is held until `slipway resume %[1]s`", name, rollback.To)
+		p.sayEffects(rollback.Operation)
 		secrets, err := c.ChangedSecrets(ctx, rollback)
 		if err != nil {
 			p.sayf("Warning: Cannot work out which Secrets this changes: %v", err)
@@ -89,8 +101,8 @@ func (p *program) rollbackCommand() *cobra.Command {
 		}
 		return p.follow(ctx, c, rollback.Operation, p.follower())
 	})
-	cmd.Flags().Var(serialNumber(&to), "to", "an earlier release that succeeded (default: the one that was stable before the latest)")
-	return p.withWait(cmd)
+	cmd.Flags().Var(serialNumber(&to), "to", "an earlier release that succeeded (default: the one that was stable before --release)")
+	return p.withWait(withRelease(cmd, &number, "the release to undo, with all later ones, even if it has succeeded (default: the latest)"))
 }
 
 func (p *program) resumeCommand() *cobra.Command {
@@ -103,6 +115,6 @@ func (p *program) resumeCommand() *cobra.Command {
 		default:
 			p.sayf("%s was not held", name)
 		}
-		return p.printPlacement(ctx, c, name)
+		return p.printPlacement(ctx, c, name, 0)
 	}))
 }

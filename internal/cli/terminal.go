@@ -42,6 +42,7 @@ func (p *program) print(result any, forPeople func()) error {
 		return nil
 	}
 	if err == nil {
+		p.hasPrinted = true
 		_, err = p.Out.Write(text)
 	}
 	if err != nil {

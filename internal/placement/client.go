@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -51,10 +52,13 @@ func (c *Client) CheckTenant(fleet *report.Fleet) error {
 // Get reads a placement that must exist.
 func (c *Client) Get(ctx context.Context, name string) (*report.Snapshot, error) {
 	snapshot, err := report.Read(ctx, c.Hub, c.key(name), true)
-	if err == nil && snapshot.Placement == nil {
+	switch {
+	case err != nil:
+		return nil, err
+	case snapshot.Placement == nil:
 		return nil, errkind.BadInput.Errorf("tenant %s has no placement %q; `slipway status` lists those it has", c.Tenant, name)
 	}
-	return snapshot, err
+	return snapshot, snapshot.AddFreezes(ctx, c.Hub, time.Now())
 }
 
 // List summarises the tenant's placements, in order of name.
@@ -64,8 +68,7 @@ func (c *Client) List(ctx context.Context) ([]report.Summary, error) {
 		return nil, fmt.Errorf("listing placements: %w", err)
 	}
 	if len(placements.Items) == 0 {
-		// A mistyped tenant should not look like an idle one. Not everyone may read Tenants.
-		if _, err := c.tenant(ctx); errkind.Of(err) == errkind.BadInput {
+		if err := c.refuseMistypedTenant(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -75,6 +78,14 @@ func (c *Client) List(ctx context.Context) ([]report.Summary, error) {
 	}
 	slices.SortFunc(summaries, func(a, b report.Summary) int { return cmp.Compare(a.Name, b.Name) })
 	return summaries, nil
+}
+
+// refuseMistypedTenant keeps a tenant that does not exist from looking like an idle one. Not everyone may read Tenants.
+func (c *Client) refuseMistypedTenant(ctx context.Context) error {
+	if _, err := c.tenant(ctx); errkind.Of(err) == errkind.BadInput {
+		return err
+	}
+	return nil
 }
 
 func (c *Client) tenant(ctx context.Context) (*v1alpha1.Tenant, error) {
@@ -87,6 +98,11 @@ func (c *Client) tenant(ctx context.Context) (*v1alpha1.Tenant, error) {
 
 // Clusters lists the tenant's clusters in release order.
 func (c *Client) Clusters(ctx context.Context) ([]report.Member, error) {
+	clusters, err := c.memberClusters(ctx)
+	return report.Members(clusters), err
+}
+
+func (c *Client) memberClusters(ctx context.Context) ([]*v1alpha1.MemberCluster, error) {
 	tenant, err := c.tenant(ctx)
 	if err != nil {
 		return nil, err
@@ -95,8 +111,7 @@ func (c *Client) Clusters(ctx context.Context) ([]report.Member, error) {
 	if err := c.Hub.List(ctx, &all); err != nil {
 		return nil, fmt.Errorf("listing clusters: %w", err)
 	}
-	clusters, err := stage.ClustersOf(tenant, all.Items)
-	return report.Members(clusters), err
+	return stage.ClustersOf(tenant, all.Items)
 }
 
 // Choice says why a placement has or has not chosen each of the tenant's clusters. It runs

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -13,50 +14,45 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/errkind"
+	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/placement/report"
 )
 
-// Target is the release that a command is for, which is always a placement's latest.
-type Target struct {
-	Name string
-	// Release, unless 0, is the number that the latest release must have.
-	Release int64
-	// offered, unless nil, is a command that must still be on offer.
-	offered *Command
+// RefusedError is a command that the placement does not take in its present state.
+type RefusedError struct {
+	error
+	// Placement is the state that the command was checked against.
+	Placement report.Placement
 }
 
-// read returns a snapshot whose latest release is the target.
-func (c *Client) read(ctx context.Context, target Target) (*report.Snapshot, error) {
-	snapshot, err := c.Get(ctx, target.Name)
+// refused adds the state to an error that is about it, and not about the input. It returns nil for nil.
+func refused(snapshot *report.Snapshot, number int64, err error) error {
+	if err == nil || errkind.Of(err) != errkind.Failed || snapshot.Placement == nil {
+		return err
+	}
+	return &RefusedError{err, snapshot.DescribeRelease(number)}
+}
+
+// modifier changes the spec of a Release for a user. It sees the very version that it changes.
+// It puts the user's name only on what it changes, so that repeating a command keeps the record of who gave it.
+type modifier func(snapshot *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error
+
+// edit changes the spec of the target Release.
+func (c *Client) edit(ctx context.Context, target Target, choose chooser, modify modifier) (release *v1alpha1.Release, err error) {
+	user, err := c.whoAmI(ctx)
 	if err != nil {
 		return nil, err
 	}
-	switch latest, number := snapshot.Latest(), target.Release; {
-	case latest == nil:
-		return nil, fmt.Errorf("%s has no release yet", target.Name)
-	case number > latest.Spec.Number:
-		return nil, errkind.BadInput.Errorf("%s has no release %d; the latest is %d", target.Name, number, latest.Spec.Number)
-	case number != 0 && number < latest.Spec.Number:
-		return nil, superseded(number, latest.Spec.Number)
-	case target.offered != nil:
-		return snapshot, target.offered.checkAgainst(snapshot)
-	}
-	return snapshot, nil
-}
-
-// edit changes the spec of the target Release. modify sees the very version that it changes.
-func (c *Client) edit(ctx context.Context, target Target, modify func(*report.Snapshot, *v1alpha1.Release) error) (release *v1alpha1.Release, err error) {
 	err = retry.RetryOnConflict(ConflictBackoff(), func() error {
-		snapshot, err := c.read(ctx, target)
+		snapshot, before, err := c.read(ctx, target, choose)
 		if err != nil {
 			return err
 		}
-		latest := snapshot.Latest()
-		target.Release, release = latest.Spec.Number, latest.DeepCopy() // A retry must not land on a later release.
-		if err := modify(snapshot, release); err != nil || equality.Semantic.DeepEqual(release.Spec, latest.Spec) {
-			return err
+		target.Release, release = before.Spec.Number, before.DeepCopy() // A retry must not land on another release.
+		if err := modify(snapshot, release, user); err != nil || equality.Semantic.DeepEqual(release.Spec, before.Spec) {
+			return refused(snapshot, target.Release, err)
 		}
-		if err := c.Hub.Patch(ctx, release, client.MergeFromWithOptions(latest, client.MergeFromWithOptimisticLock{})); err != nil {
+		if err := c.Hub.Patch(ctx, release, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
 			return fmt.Errorf("writing to Release %s: %w", release.Name, err)
 		}
 		return nil
@@ -67,10 +63,6 @@ func (c *Client) edit(ctx context.Context, target Target, modify func(*report.Sn
 // ConflictBackoff outlasts the status writes of a busy controller.
 func ConflictBackoff() wait.Backoff {
 	return wait.Backoff{Steps: 30, Duration: 10 * time.Millisecond, Factor: 1.2, Jitter: 1}
-}
-
-func superseded(number, by int64) error {
-	return errkind.Superseded.Errorf("release %d was superseded by release %d", number, by)
 }
 
 func refuseWhileRemoving(placement *v1alpha1.Placement) error {
@@ -84,37 +76,83 @@ func held(name string, release *v1alpha1.Release) error {
 	return fmt.Errorf("%s is held because release %d was rolled back on request; run `slipway resume %[1]s` first", name, release.Spec.Number)
 }
 
-// Abort rejects a release that is in flight or halted, and rolls its clusters back to the stable release.
+// Abort rejects a release that is in flight, halted or blocked, and rolls its clusters back.
 func (c *Client) Abort(ctx context.Context, target Target) (Operation, error) {
-	release, err := c.edit(ctx, target, func(snapshot *report.Snapshot, release *v1alpha1.Release) error {
-		if release.Status.Phase == v1alpha1.PhaseSucceeded {
-			return fmt.Errorf("release %d has already succeeded; `slipway rollback %s` undoes it", release.Spec.Number, target.Name)
+	var effects []string
+	release, err := c.edit(ctx, target, activeAndLatest, func(snapshot *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error {
+		effects = abortEffects(snapshot, snapshot.Release(release.Spec.Number))
+		switch spec := &release.Spec; {
+		case release.Status.Phase == v1alpha1.PhaseSucceeded && spec.Number < snapshot.Latest().Spec.Number:
+			return fmt.Errorf("release %d has already succeeded; `slipway rollback %s --release %[1]d` undoes it", spec.Number, target.Name)
+		case release.Status.Phase == v1alpha1.PhaseSucceeded:
+			return fmt.Errorf("release %d has already succeeded; `slipway rollback %s` undoes it", spec.Number, target.Name)
+		case spec.Abort == nil || spec.Abort.Attempt != spec.Attempt:
+			spec.Abort = &v1alpha1.AbortCommand{Attempt: spec.Attempt, By: user}
 		}
-		release.Spec.Abort = &v1alpha1.AbortCommand{Attempt: release.Spec.Attempt}
 		return refuseWhileRemoving(snapshot.Placement)
 	})
-	return Operation{target.Name, release, releaseGoal(release, rolledBack)}, err
+	return Operation{target.Name, release, effects, releaseGoal(release, rolledBack)}, err
 }
 
-// Retry starts the next attempt at a rejected release.
+// activeAndLatest counts the latest release even if it has ended. Abort asks no question, and someone who
+// has just seen the latest release fail does not mean the earlier one that is still on its way.
+func activeAndLatest(snapshot *report.Snapshot) []*v1alpha1.Release {
+	releases := snapshot.Active()
+	if latest := snapshot.Latest(); !slices.Contains(releases, latest) {
+		releases = append(releases, latest)
+	}
+	return releases
+}
+
+// abortEffects says what aborting a release does to the stages and the other releases, if it is in a queue.
+func abortEffects(snapshot *report.Snapshot, release *v1alpha1.Release) (effects []string) {
+	if !report.IsQueued(release) {
+		return nil
+	}
+	q := snapshot.Queue()
+	for i, stage := range release.Status.Stages {
+		switch to := q.RollbackTarget(i, release.Spec.Number); {
+		case report.StageRelease(q, i) != release:
+		case to == nil:
+			effects = append(effects, fmt.Sprintf("Stage %s has no release to roll back to.", stage.Name))
+		default:
+			effects = append(effects, fmt.Sprintf("Stage %s rolls back to %s.", stage.Name, titleOf(to)))
+		}
+	}
+	if release.Status.Rejection == nil && queue.HasPassed(release, 0) {
+		for _, later := range q.Releases {
+			if later.Spec.Number > release.Spec.Number && later.Status.Phase == v1alpha1.PhaseProgressing {
+				effects = append(effects, fmt.Sprintf("This also blocks %s, which probably has the same fault.", titleOf(later)))
+			}
+		}
+	}
+	return effects
+}
+
+// Retry starts the next attempt at the latest release, which must be rejected.
 func (c *Client) Retry(ctx context.Context, target Target) (Operation, error) {
-	release, err := c.edit(ctx, target, func(snapshot *report.Snapshot, release *v1alpha1.Release) error {
+	release, err := c.edit(ctx, target, nil, func(snapshot *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error {
 		switch {
+		case !release.Status.Phase.Rejected() && report.IsQueued(release):
+			return fmt.Errorf("release %d is not rejected, and only the latest release can be retried", release.Spec.Number)
 		case !release.Status.Phase.Rejected():
 			return fmt.Errorf("release %d is not rejected, so there is nothing to retry", release.Spec.Number)
 		case release.Spec.Hold:
 			return held(target.Name, release)
+		case release.Spec.Attempt <= release.Status.Attempt:
+			release.Spec.Attempt, release.Spec.AttemptBy = release.Status.Attempt+1, user
 		}
-		release.Spec.Attempt = max(release.Spec.Attempt, release.Status.Attempt+1)
 		return refuseWhileRemoving(snapshot.Placement)
 	})
-	return Operation{target.Name, release, releaseGoal(release, released(""))}, err
+	return Operation{target.Name, release, nil, releaseGoal(release, released(""))}, err
 }
 
 // Resume ends the hold that a rollback put on a placement.
 func (c *Client) Resume(ctx context.Context, name string) (wasHeld bool, err error) {
-	_, err = c.edit(ctx, Target{Name: name}, func(_ *report.Snapshot, release *v1alpha1.Release) error {
-		wasHeld, release.Spec.Hold = wasHeld || release.Spec.Hold, false
+	_, err = c.edit(ctx, Target{Name: name}, nil, func(_ *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error {
+		if release.Spec.Hold {
+			wasHeld, release.Spec.Hold, release.Spec.HoldBy = true, false, user
+		}
 		return nil
 	})
 	return wasHeld, err
@@ -123,30 +161,39 @@ func (c *Client) Resume(ctx context.Context, name string) (wasHeld bool, err err
 // Promote ends the pauses that a release's Rollouts are in, or with full skips all their steps. It shows the pauses to confirm,
 // which may return an error to stop it, and it ends no pause that begins after that.
 func (c *Client) Promote(ctx context.Context, target Target, full bool, confirm func(*v1alpha1.Release, []report.Promotion) error) error {
-	snapshot, err := c.read(ctx, target)
+	choose := func(snapshot *report.Snapshot) []*v1alpha1.Release {
+		return preferring(func(release *v1alpha1.Release) bool {
+			return !full && len(snapshot.DescribeRelease(release.Spec.Number).Promotions()) > 0
+		})(snapshot)
+	}
+	snapshot, shown, err := c.read(ctx, target, choose)
 	if err != nil {
 		return err
 	}
-	latest, described := snapshot.Latest(), snapshot.Describe()
+	target.Release = shown.Spec.Number
+	described := snapshot.DescribeRelease(target.Release)
 	promotions := described.Promotions()
-	switch target.Release = latest.Spec.Number; {
-	case latest.Status.Phase == "" || latest.Status.Phase.Rejected():
-		return fmt.Errorf("release %d cannot be promoted. %s", target.Release, described.Message)
+	switch {
+	case shown.Status.Phase == "" || shown.Status.Phase.Rejected():
+		return refused(snapshot, target.Release, fmt.Errorf("release %d cannot be promoted. %s", target.Release, described.Message))
 	case full:
 		promotions = nil
 	case snapshot.Fleet == nil:
 		return errors.New("this needs the right to read Works, which say where the release's Rollouts are paused")
 	case len(promotions) == 0:
-		return fmt.Errorf("no Rollout of release %d waits for a promotion. %s", target.Release, described.Message)
+		return refused(snapshot, target.Release, fmt.Errorf("no Rollout of release %d waits for a promotion. %s", target.Release, described.Message))
 	}
-	if err := confirm(latest, promotions); err != nil {
+	if err := confirm(shown, promotions); err != nil {
 		return err
 	}
-	_, err = c.edit(ctx, target, func(snapshot *report.Snapshot, release *v1alpha1.Release) error {
-		if release.Spec.Attempt != latest.Status.Attempt {
+	_, err = c.edit(ctx, target, choose, func(snapshot *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error {
+		if release.Spec.Attempt != shown.Status.Attempt {
 			return errkind.Superseded.Errorf("release %d has meanwhile been retried", release.Spec.Number)
 		}
-		report.Promote(release, promotions, full)
+		before := release.Spec.Promote.DeepCopy()
+		if report.Promote(release, promotions, full); !equality.Semantic.DeepEqual(before, release.Spec.Promote) {
+			release.Spec.Promote.By = user
+		}
 		return refuseWhileRemoving(snapshot.Placement)
 	})
 	return err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,7 +11,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/errkind"
 	"github.com/slipway/slipway/internal/hub/stage"
 	"github.com/slipway/slipway/internal/placement/change"
 	"github.com/slipway/slipway/internal/placement/report"
@@ -80,16 +77,6 @@ func StageNames(strategy v1alpha1.Strategy) (names []string, err error) {
 	return names, err
 }
 
-func (d *draft) checkWaitFor() error {
-	switch names, err := StageNames(d.strategy()); {
-	case err != nil:
-		return errkind.BadInput.Errorf("the Placement is invalid: %w", err)
-	case d.WaitFor != "" && !slices.Contains(names, d.WaitFor):
-		return errkind.BadInput.Errorf("there is no stage %q to wait for; the stages are %s", d.WaitFor, strings.Join(names, ", "))
-	}
-	return nil
-}
-
 // refusal is why the Placement takes no such submission now, if it does not.
 func (d *draft) refusal() error {
 	switch latest, err := d.snapshot.Latest(), refuseWhileRemoving(d.snapshot.Placement); {
@@ -143,7 +130,9 @@ func (d *draft) allowPrune() {
 	if before := d.snapshot.Placement; d.isNew && before != nil && before.Status.ObservedGeneration < before.Generation {
 		number++
 	}
-	d.placement.Spec.Content.AllowPruneUpTo, d.changed = number, true
+	if content := d.placement.Spec.Content; content.AllowPruneUpTo != number {
+		content.AllowPruneUpTo, content.By, d.changed = number, d.user, true
+	}
 }
 
 func writePlacement(ctx context.Context, hub client.Client, before, placement *v1alpha1.Placement) error {

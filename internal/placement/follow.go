@@ -16,6 +16,8 @@ type Operation struct {
 	Name string
 	// Release is nil for a submission, of which the hub has yet to make one.
 	Release *v1alpha1.Release
+	// Effects say what it does to each stage and to the other releases, if the placement has a queue.
+	Effects []string
 	goal    goal
 }
 
@@ -40,8 +42,8 @@ func (f *Follower) bound(ctx context.Context) (context.Context, context.CancelFu
 	return context.WithDeadline(ctx, f.deadline)
 }
 
-// Follow waits until an operation ends. It returns the last snapshot, also with an error, unless it could read none.
-func (c *Client) Follow(ctx context.Context, operation Operation, follower *Follower) (*report.Snapshot, error) {
+// Follow waits until an operation ends. It describes the operation's release as it then is, also with an error, unless it could read no Placement.
+func (c *Client) Follow(ctx context.Context, operation Operation, follower *Follower) (*report.Placement, error) {
 	return c.follow(ctx, operation.Name, follower, watchHooks{}, func(snapshot *report.Snapshot) outcome {
 		if snapshot.Placement == nil || snapshot.Placement.DeletionTimestamp != nil {
 			return failure(operation.Name + " was removed meanwhile")
@@ -56,7 +58,7 @@ type watchHooks struct {
 	ready func() error
 }
 
-func (c *Client) follow(ctx context.Context, name string, follower *Follower, hooks watchHooks, goal goal) (*report.Snapshot, error) {
+func (c *Client) follow(ctx context.Context, name string, follower *Follower, hooks watchHooks, goal goal) (*report.Placement, error) {
 	first, err := report.Read(ctx, c.Hub, c.key(name), true)
 	if err != nil {
 		return nil, err
@@ -94,14 +96,17 @@ func (c *Client) follow(ctx context.Context, name string, follower *Follower, ho
 				last, result = live, goal(live)
 			}
 		}
-		if result.current && last.Placement != nil {
-			follower.Progress(last.Describe())
+		var described *report.Placement
+		if last.Placement != nil {
+			if described = new(last.DescribeRelease(result.release)); result.current {
+				follower.Progress(*described)
+			}
 		}
 		if result.ended {
 			if result.err == nil {
 				follower.Done(result.message)
 			}
-			return last, result.err
+			return described, result.err
 		}
 		if watch.Sync(ctx) == nil {
 			select {
@@ -110,23 +115,23 @@ func (c *Client) follow(ctx context.Context, name string, follower *Follower, ho
 			}
 		}
 		if ctx.Err() != nil {
-			return last, stillInProgress(ctx.Err(), follower.Timeout, last)
+			return described, stillInProgress(ctx.Err(), follower.Timeout, described)
 		}
 		next, err := report.Read(ctx, watch, last.Key, withFleet)
 		if err != nil {
-			return last, err
+			return described, err
 		}
 		last = next
 	}
 }
 
-func stillInProgress(cause error, timeout time.Duration, last *report.Snapshot) error {
+func stillInProgress(cause error, timeout time.Duration, last *report.Placement) error {
 	why := "stopped following"
 	if errors.Is(cause, context.DeadlineExceeded) && timeout > 0 {
 		why = "timed out after " + timeout.String()
 	}
-	if last.Placement == nil {
+	if last == nil {
 		return errkind.InProgress.Errorf("%s", why)
 	}
-	return errkind.InProgress.Errorf("%s, and %s is still in progress: %s", why, last.Key.Name, last.Describe().Message)
+	return errkind.InProgress.Errorf("%s, and %s is still in progress: %s", why, last.Name, last.Message)
 }

@@ -21,6 +21,8 @@ type outcome struct {
 	// message is the closing sentence of a success.
 	message string
 	err     error
+	// release is the number of the release that the outcome is about, or 0 for the latest.
+	release int64
 }
 
 func inProgress() outcome         { return outcome{current: true} }
@@ -37,13 +39,31 @@ func releaseGoal(written *v1alpha1.Release, check func(*v1alpha1.Release) outcom
 			result = check(release)
 		}
 		switch {
-		case result.ended:
-			return result
-		case latest != nil && latest.Spec.Number > written.Spec.Number:
+		case result.ended, latest == nil, latest.Spec.Number <= written.Spec.Number:
+		case release != nil && report.IsQueued(release) && release.Status.Phase == v1alpha1.PhaseSuperseded:
+			if release.Status.ObservedGeneration >= written.Generation {
+				result = endedWith(supersededInQueue(release, latest))
+			}
+		case !outlastsLaterReleases(snapshot, release):
 			return endedWith(superseded(written.Spec.Number, latest.Spec.Number))
 		}
-		return unlessBlocked(snapshot, result)
+		if !result.ended {
+			result = unlessBlocked(snapshot, result)
+		}
+		result.release = written.Spec.Number
+		return result
 	}
+}
+
+// outlastsLaterReleases reports whether a release is in a queue, or is about to be. release may be nil.
+func outlastsLaterReleases(snapshot *report.Snapshot, release *v1alpha1.Release) bool {
+	switch {
+	case release == nil:
+		return false
+	case release.Status.Attempt == 0:
+		return snapshot.Placement.Spec.Queues() && release.Status.Phase == ""
+	}
+	return report.IsQueued(release) && release.Status.Attempt == release.Spec.Attempt
 }
 
 // unlessBlocked ends a wait that only an administrator or a new spec can end.
@@ -61,7 +81,7 @@ func released(waitFor string) func(*v1alpha1.Release) outcome {
 		switch release.Status.Phase {
 		case v1alpha1.PhaseSucceeded:
 			return done(conditions.Message(cause))
-		case v1alpha1.PhaseRolledBack, v1alpha1.PhaseHalted:
+		case v1alpha1.PhaseRolledBack, v1alpha1.PhaseHalted, v1alpha1.PhaseBlocked:
 			return failure(conditions.Message(cause))
 		case v1alpha1.PhaseRollingBack:
 			// The release has failed for certain, and an offline cluster follows by itself.
@@ -69,11 +89,11 @@ func released(waitFor string) func(*v1alpha1.Release) outcome {
 				return failure(conditions.Message(cause))
 			}
 		case v1alpha1.PhaseProgressing:
-			if cause.Reason == v1alpha1.ReasonStableContentMissing {
-				return failure(conditions.Message(cause))
-			}
 			if slices.ContainsFunc(release.Status.Stages, func(s v1alpha1.StageStatus) bool { return s.Name == waitFor && s.CompletionTime != nil }) {
 				return done(fmt.Sprintf("Release %d has passed stage %s, and continues", release.Spec.Number, waitFor))
+			}
+			if slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonStableContentMissing, v1alpha1.ReasonDependencyCycle, v1alpha1.ReasonDependencyNotPlaced}, cause.Reason) {
+				return failure(conditions.Message(cause))
 			}
 		case v1alpha1.PhaseSuperseded:
 		}
@@ -84,7 +104,7 @@ func released(waitFor string) func(*v1alpha1.Release) outcome {
 // rolledBack ends when the release's clusters have rolled back, or there is no stable release.
 func rolledBack(release *v1alpha1.Release) outcome {
 	switch cause := conditions.CauseOf(release.Status.Observation); {
-	case release.Status.Phase == v1alpha1.PhaseRolledBack, cause.Reason == v1alpha1.ReasonNoStableRelease:
+	case release.Status.Phase == v1alpha1.PhaseRolledBack, release.Status.Phase == v1alpha1.PhaseBlocked, cause.Reason == v1alpha1.ReasonNoStableRelease:
 		return done(conditions.Message(cause))
 	case release.Status.Phase == v1alpha1.PhaseHalted:
 		return failure(conditions.Message(cause))

@@ -12,6 +12,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/errkind"
+	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement/report"
 )
@@ -72,11 +73,11 @@ func (c Command) Validate() error {
 	return nil
 }
 
-func (c Command) checkAgainst(snapshot *report.Snapshot) error {
-	switch latest := snapshot.Latest(); {
-	case latest.UID != c.Release.UID || latest.Spec.Attempt != c.Release.Attempt:
+func (c Command) checkAgainst(snapshot *report.Snapshot, release *v1alpha1.Release) error {
+	switch {
+	case release.UID != c.Release.UID || release.Spec.Attempt != c.Release.Attempt:
 		return fmt.Errorf("release %d has meanwhile been retried or created again", c.Release.Number)
-	case !slices.ContainsFunc(Offers(snapshot, snapshot.Describe()), func(offer Offer) bool { return reflect.DeepEqual(offer.Command, c) }):
+	case !slices.ContainsFunc(Offers(snapshot), func(offer Offer) bool { return reflect.DeepEqual(offer.Command, c) }):
 		return ErrStale
 	}
 	return nil
@@ -90,64 +91,104 @@ type Offer struct {
 	Effects  []string `json:"effects"`
 }
 
-// Offers lists the commands that apply to a snapshot, which p describes.
-func Offers(snapshot *report.Snapshot, p report.Placement) []Offer {
+// Offers lists the commands that apply to a snapshot's latest release, and to the others that are active.
+func Offers(snapshot *report.Snapshot) []Offer {
 	offers, latest := []Offer{}, snapshot.Latest()
-	if latest == nil || latest.Status.Attempt != latest.Spec.Attempt || p.Removing {
+	if latest == nil || snapshot.Placement.DeletionTimestamp != nil {
 		return offers
 	}
-	status, release := latest.Status, latest.Reference()
-	title := titleOf(latest)
+	for _, release := range activeAndLatest(snapshot) {
+		if release.Status.Attempt != release.Spec.Attempt {
+			continue
+		}
+		p := snapshot.DescribeRelease(release.Spec.Number)
+		own := slices.Concat(offerToApprove(snapshot, release, p), offerToPromote(release, p), offerToAbort(snapshot, release, p))
+		if release == latest {
+			own = append(own, offersToRollBack(snapshot)...)
+		}
+		for _, offer := range own {
+			text, _ := json.Marshal([]any{offer.Question, offer.Effects, release.Spec.Abort, latest.Spec.Rollback, latest.Spec.Hold}) // They are API types and strings.
+			offer.Command.Release, offer.Command.Seen = release.Reference(), fmt.Sprintf("%.12x", sha256.Sum256(text))
+			offers = append(offers, offer)
+		}
+	}
+	return offers
+}
 
+func offerToApprove(snapshot *report.Snapshot, release *v1alpha1.Release, p report.Placement) []Offer {
 	next := slices.IndexFunc(p.Stages, func(stage report.Stage) bool { return !stage.Started })
-	if next >= 0 && conditions.CauseOf(status.Observation).Reason == v1alpha1.ReasonWaitingForApproval {
-		stage := p.Stages[next]
-		effect := "The stage starts at once."
-		if len(stage.Clusters) > 0 {
-			effect = fmt.Sprintf("The stage starts at once. It has %s.", phrase.Count(len(stage.Clusters), "cluster"))
-		}
-		offers = append(offers, Offer{
-			Command{Verb: VerbApprove, Release: release, Stage: stage.Name}, "Approve " + stage.Name,
-			fmt.Sprintf("Approve stage %s of %s of %s?", stage.Name, title, p.Name), []string{effect},
-		})
+	if next < 0 || release.Status.Phase != v1alpha1.PhaseProgressing {
+		return nil
 	}
-
-	if promotions := p.Promotions(); len(promotions) > 0 && !status.Phase.Rejected() {
-		promote := Offer{Command: Command{Verb: VerbPromote, Release: release}, Label: "Promote", Question: fmt.Sprintf("Promote %s of %s?", title, p.Name)}
-		for _, promotion := range promotions {
-			effect := fmt.Sprintf("Rollout %s/%s goes past %s on %s", promotion.Namespace, promotion.Name, promotion.Step, phrase.Names(promotion.Clusters))
-			if promotion.Stage == "" {
-				effect += ", although its analysis is inconclusive."
-			} else {
-				effect += fmt.Sprintf(", and on any cluster of stage %s that comes to it later.", promotion.Stage)
-			}
-			promote.Command.Steps, promote.Effects = append(promote.Command.Steps, promotion.PromotedStep), append(promote.Effects, effect)
-		}
-		offers = append(offers, promote)
+	stage, strategy := p.Stages[next], release.Status.Strategy
+	// The release's cause names only one of the things that it waits for.
+	needsOne := next == queue.NextStage(release) && slices.Contains(GatedStages(strategy), stage.Name) && release.Status.Expedited == "" &&
+		!report.HasRecord(release, func(r v1alpha1.Record) bool { return r.Action == v1alpha1.RecordApprove && r.Stage == stage.Name })
+	isAwaited := conditions.CauseOf(release.Status.Observation).Reason == v1alpha1.ReasonWaitingForApproval
+	if !needsOne && !isAwaited {
+		return nil
 	}
-
-	stable := snapshot.Release(status.Stable)
-	if status.Phase == v1alpha1.PhaseProgressing || conditions.CauseOf(status.Observation).Reason == v1alpha1.ReasonHalted {
-		effect := "It is rejected. There is no stable release to roll back to. Objects that it adopted are restored, and all others stay as they are."
-		if stable != nil {
-			effect = fmt.Sprintf("It is rejected, and its clusters roll back at once to %s.", titleOf(stable))
-		}
-		offers = append(offers, Offer{Command{Verb: VerbAbort, Release: release}, "Abort", fmt.Sprintf("Abort %s of %s?", title, p.Name), []string{effect}})
+	effect := "The stage starts at once."
+	hasOtherGates := len(p.Freezes) > 0 || len(snapshot.Placement.Spec.DependsOn)+len(release.Spec.Content.Requires) > 0 ||
+		next < len(strategy.Stages) && len(strategy.Stages[next].Windows) > 0
+	if !isAwaited || hasOtherGates || report.IsQueued(release) {
+		effect = "The stage starts as soon as nothing else holds it up."
 	}
+	if len(stage.Clusters) > 0 {
+		effect += fmt.Sprintf(" It has %s.", phrase.Count(len(stage.Clusters), "cluster"))
+	}
+	return []Offer{{
+		Command{Verb: VerbApprove, Stage: stage.Name}, "Approve " + stage.Name,
+		fmt.Sprintf("Approve stage %s of %s of %s?", stage.Name, titleOf(release), p.Name), []string{effect},
+	}}
+}
 
+func offerToPromote(release *v1alpha1.Release, p report.Placement) []Offer {
+	promotions := p.Promotions()
+	if len(promotions) == 0 || release.Status.Phase.Rejected() {
+		return nil
+	}
+	promote := Offer{Command: Command{Verb: VerbPromote}, Label: "Promote", Question: fmt.Sprintf("Promote %s of %s?", titleOf(release), p.Name)}
+	for _, promotion := range promotions {
+		effect := fmt.Sprintf("Rollout %s/%s goes past %s on %s", promotion.Namespace, promotion.Name, promotion.Step, phrase.Names(promotion.Clusters))
+		if promotion.Stage == "" {
+			effect += ", although its analysis is inconclusive."
+		} else {
+			effect += fmt.Sprintf(", and on any cluster of stage %s that comes to it later.", promotion.Stage)
+		}
+		promote.Command.Steps, promote.Effects = append(promote.Command.Steps, promotion.PromotedStep), append(promote.Effects, effect)
+	}
+	return []Offer{promote}
+}
+
+func offerToAbort(snapshot *report.Snapshot, release *v1alpha1.Release, p report.Placement) []Offer {
+	status := release.Status
+	isKept := status.Phase == v1alpha1.PhaseBlocked && isInAStage(snapshot, release)
+	if status.Phase != v1alpha1.PhaseProgressing && !isKept && conditions.CauseOf(status.Observation).Reason != v1alpha1.ReasonHalted {
+		return nil
+	}
+	effects := []string{"It is rejected. There is no stable release to roll back to. Objects that it adopted are restored, and all others stay as they are."}
+	if stable := snapshot.Release(status.Stable); report.IsQueued(release) {
+		effects = append([]string{"It is rejected."}, abortEffects(snapshot, release)...)
+	} else if stable != nil {
+		effects = []string{fmt.Sprintf("It is rejected, and its clusters roll back at once to %s.", titleOf(stable))}
+	}
+	return []Offer{{Command{Verb: VerbAbort}, "Abort", fmt.Sprintf("Abort %s of %s?", titleOf(release), p.Name), effects}}
+}
+
+func offersToRollBack(snapshot *report.Snapshot) (offers []Offer) {
+	latest, name := snapshot.Latest(), snapshot.Key.Name
+	isRolledBack := (latest.Status.Phase == v1alpha1.PhaseRolledBack || latest.Status.Phase == v1alpha1.PhaseRollingBack) && len(activeAndLatest(snapshot)) == 1
 	for _, to := range snapshot.RollbackTargets() {
-		if to == status.Stable && (status.Phase == v1alpha1.PhaseRolledBack || status.Phase == v1alpha1.PhaseRollingBack) {
+		if to == latest.Status.Stable && isRolledBack {
 			continue
 		}
 		offers = append(offers, Offer{
-			Command{Verb: VerbRollback, Release: release, To: to}, fmt.Sprintf("Roll back to %d", to),
-			fmt.Sprintf("Roll %s back from %s to %s?", p.Name, title, titleOf(snapshot.Release(to))),
-			[]string{"Every cluster rolls back at once, skipping stages and canary steps.", fmt.Sprintf("No new release is made until `slipway resume %s`.", p.Name)},
+			Command{Verb: VerbRollback, To: to}, fmt.Sprintf("Roll back to %d", to),
+			fmt.Sprintf("Roll %s back from %s to %s?", name, titleOf(latest), titleOf(snapshot.Release(to))),
+			slices.Concat([]string{"Every cluster rolls back at once, skipping stages and canary steps."}, rollbackEffects(snapshot, to),
+				[]string{fmt.Sprintf("No new release is made until `slipway resume %s`.", name)}),
 		})
-	}
-	for i, offered := range offers {
-		text, _ := json.Marshal([]any{offered.Question, offered.Effects, latest.Spec.Abort, latest.Spec.Rollback, latest.Spec.Hold}) // They are API types and strings.
-		offers[i].Command.Seen = fmt.Sprintf("%.12x", sha256.Sum256(text))
 	}
 	return offers
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
@@ -16,6 +17,7 @@ import (
 	"github.com/slipway/slipway/internal/content/render"
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/errkind"
+	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/hub/stage"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement/change"
@@ -24,6 +26,9 @@ import (
 
 // Plan says what submitting would do, and changes nothing.
 func (c *Client) Plan(ctx context.Context, submission Submission) (plan report.Plan, err error) {
+	if submission.user, err = c.whoAmI(ctx); err != nil {
+		return plan, err
+	}
 	submission.previewer = &charts.Previewer{Assumed: submission.Assumed, FindsUnknown: true}
 	err = retry.OnError(ConflictBackoff(), wiring.IsStale, func() error {
 		d, err := c.newDraft(ctx, submission)
@@ -46,11 +51,12 @@ func (d *draft) completePlan(ctx context.Context, hub client.Client) (err error)
 	if err := d.refusal(); err != nil {
 		d.warn("`slipway release` would refuse: %v", err)
 	}
-	if latest := d.snapshot.Latest(); d.isNew {
+	if d.isNew {
 		d.plan.Release = d.number()
-		if latest != nil && latest.Status.Phase == v1alpha1.PhaseProgressing {
-			d.warn("Release %d is in flight, and would be superseded", latest.Spec.Number)
-		}
+		d.planQueue()
+	}
+	if err := d.snapshot.AddFreezes(ctx, hub, time.Now()); err != nil {
+		return err
 	}
 	if d.placement.Spec.Apply.ReportsOnly() {
 		d.warn("spec.apply.type is ReportDiff, so the clusters would only report these changes")
@@ -61,6 +67,9 @@ func (d *draft) completePlan(ctx context.Context, hub client.Client) (err error)
 	if err := d.compare(ctx); err != nil {
 		return err
 	}
+	if err := d.planDependencies(ctx, hub); err != nil {
+		return err
+	}
 	for _, name := range d.plan.Leaving {
 		d.changes.AddStored(ctx, name, d.snapshot.Fleet.ContentOf(name), "")
 	}
@@ -68,6 +77,21 @@ func (d *draft) completePlan(ctx context.Context, hub client.Client) (err error)
 	d.plan.Chart = d.changes.Charts.Approximation
 	d.plan.Warnings = slices.Concat(d.plan.Warnings, d.changes.Charts.Warnings, d.idleInCharts)
 	return err
+}
+
+// planQueue says what a new release would do about those in flight.
+func (d *draft) planQueue() {
+	q := d.snapshot.Queue()
+	joins := d.placement.Spec.Queues() && len(q.Releases) > 0 && queue.CanFollow(q.Releases[len(q.Releases)-1], d.strategy())
+	for _, release := range d.snapshot.Active() {
+		switch {
+		case release.Status.Phase != v1alpha1.PhaseProgressing:
+		case joins:
+			d.plan.Behind = append(d.plan.Behind, release.Spec.Number)
+		default:
+			d.warn("Release %d is in flight, and would be superseded", release.Spec.Number)
+		}
+	}
 }
 
 // compare finds the stages, the changes of the clusters that are in them, and which of those need consent. Its error is what
@@ -108,9 +132,18 @@ func (d *draft) warn(format string, args ...any) {
 
 func (d *draft) assign(chosen []*v1alpha1.MemberCluster) (stage.Fleet, error) {
 	stages, err := stage.Assign(d.strategy(), chosen)
-	for _, stage := range stages.Stages {
+	freezes := d.snapshot.Freezes
+	d.plan.Freezes = freezes.Describe(stages.Staged()...)
+	delays := make([]*report.Delay, len(stages.Stages))
+	if d.isNew && !freezes.Now.IsZero() {
+		delays = report.Forecast(stages.Stages, freezes.Freezes, d.snapshot.Fleet != nil, freezes.Now)
+	}
+	for i, stage := range stages.Stages {
 		planned := report.PlannedStage{Name: stage.Name, Clusters: clusterNames(stage.Clusters), NeedsApproval: stage.NeedsApproval}
 		planned.Concurrency = min(stage.Concurrency, len(stage.Clusters))
+		if planned.Delay = delays[i]; len(stage.Windows) > 0 {
+			planned.Windows = d.strategy().Stages[i].Windows
+		}
 		if stage.Soak > 0 {
 			planned.Soak = stage.Soak.String()
 		}

@@ -33,6 +33,8 @@ type RemovalPreview struct {
 	Deleted, Kept sets.Set[v1alpha1.ObjectReference]
 	// Unreadable has an error for each content whose objects are missing from the lists.
 	Unreadable []error
+	// Dependents are the placements that depend on this one. It is removed from a cluster only after them.
+	Dependents []string
 }
 
 // Remove deletes a placement, and waits for that unless follower is nil. The result is nil if the removal was not begun.
@@ -48,6 +50,9 @@ func (c *Client) Remove(ctx context.Context, removal Removal, follower *Follower
 	policy, preview := v1alpha1.DeletionOrphan, RemovalPreview{}
 	if !removal.Orphan {
 		policy, preview = v1alpha1.DeletionDelete, c.previewRemoval(ctx, snapshot)
+		if preview.Dependents, err = c.dependentsOf(ctx, removal.Name); err != nil {
+			return nil, err
+		}
 	}
 	if err := removal.Confirm(preview); err != nil {
 		return nil, err
@@ -77,7 +82,7 @@ func (c *Client) beginRemoval(ctx context.Context, listed *report.Snapshot, poli
 	if placement, latest := listed.Placement, listed.Latest(); latest == nil {
 		err = c.Hub.Delete(ctx, placement, client.Preconditions{UID: &placement.UID, ResourceVersion: &placement.ResourceVersion})
 	} else {
-		_, err = c.edit(ctx, Target{Name: placement.Name, Release: latest.Spec.Number}, func(_ *report.Snapshot, release *v1alpha1.Release) error {
+		_, err = c.edit(ctx, Target{Name: placement.Name, Release: latest.Spec.Number}, nil, func(_ *report.Snapshot, release *v1alpha1.Release, _ v1alpha1.Username) error {
 			release.Spec.Remove = policy
 			return nil
 		})
@@ -99,6 +104,9 @@ func (c *Client) previewRemoval(ctx context.Context, snapshot *report.Snapshot) 
 	} else if latest := snapshot.Latest(); latest != nil {
 		stable := cmp.Or(snapshot.Release(latest.StableAfter()), latest)
 		digests.Insert(latest.Spec.Content.Digests()...).Insert(stable.Spec.Content.Digests()...)
+		for _, active := range snapshot.Active() {
+			digests.Insert(active.Spec.Content.Digests()...)
+		}
 	}
 	for _, digest := range sets.List(digests) {
 		fetched, err := content.Fetch(ctx, c.Hub, c.Tenant, digest)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/errkind"
@@ -21,19 +22,30 @@ type Rollback struct {
 	before *report.Snapshot
 }
 
-// RollBack rejects the target, holds the placement, and rolls every cluster back to a release, or given 0 to the one
-// that was stable before. If the hub makes another release at the same moment, that one is rolled back too.
+// RollBack rolls every cluster back to a release, or given 0 to the one that was stable before the target. It rejects the latest
+// release, and holds the placement. If the hub makes another release at the same moment, that one is rolled back too.
 func (c *Client) RollBack(ctx context.Context, target Target, to int64) (Rollback, error) {
 	var before *report.Snapshot
+	from := target.Release
+	if target.offered == nil {
+		target.Release = 0 // The command belongs on the latest release.
+	}
 	for isFirst := true; ; {
-		release, err := c.edit(ctx, target, func(snapshot *report.Snapshot, release *v1alpha1.Release) (err error) {
+		release, err := c.edit(ctx, target, nil, func(snapshot *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error {
 			if isFirst {
 				before = snapshot
 			}
-			if release.Spec.Rollback, err = rollbackOf(snapshot, to); err == nil {
-				release.Spec.Hold, to = true, release.Spec.Rollback.To
+			command, err := rollbackOf(snapshot, from, to)
+			if err := cmp.Or(refuseWhileRemoving(snapshot.Placement), err); err != nil {
+				return err
 			}
-			return cmp.Or(refuseWhileRemoving(snapshot.Placement), err)
+			if to, command.By = command.To, user; !command.Repeats(release.Spec.Rollback) {
+				release.Spec.Rollback = command
+			}
+			if !release.Spec.Hold {
+				release.Spec.Hold, release.Spec.HoldBy = true, user
+			}
+			return nil
 		})
 		if errkind.Of(err) == errkind.Superseded && target.Release == 0 {
 			continue
@@ -42,28 +54,29 @@ func (c *Client) RollBack(ctx context.Context, target Target, to int64) (Rollbac
 		}
 		after, err := report.Read(ctx, c.Hub, c.key(target.Name), false)
 		if err != nil || after.Latest() == nil || after.Latest().Spec.Number == release.Spec.Number {
-			return Rollback{Operation{target.Name, release, rollbackGoal(release)}, to, before}, err
+			return Rollback{Operation{target.Name, release, rollbackEffects(before, to), rollbackGoal(release)}, to, before}, err
 		}
 		target, isFirst = Target{Name: target.Name}, false
 	}
 }
 
-func rollbackOf(snapshot *report.Snapshot, to int64) (*v1alpha1.RollbackCommand, error) {
-	latest, name := snapshot.Latest(), snapshot.Key.Name
-	stable := latest.Status.Stable
-	for _, earlier := range snapshot.Releases {
-		if latest.Status.Attempt == 0 && earlier.Status.Attempt > 0 { // The hub has not set it yet.
-			stable = earlier.StableAfter()
-		}
+// rollbackOf makes the command that undoes the release numbered from, or given 0 the latest.
+func rollbackOf(snapshot *report.Snapshot, from, to int64) (*v1alpha1.RollbackCommand, error) {
+	latest := snapshot.Latest()
+	undone, err := Find(snapshot, cmp.Or(from, latest.Spec.Number))
+	if err != nil {
+		return nil, err
 	}
-	command := &v1alpha1.RollbackCommand{Attempt: cmp.Or(latest.Status.Attempt, latest.Spec.Attempt), To: cmp.Or(to, stable)}
+	command := &v1alpha1.RollbackCommand{Attempt: cmp.Or(latest.Status.Attempt, latest.Spec.Attempt), To: cmp.Or(to, snapshot.StableBefore(undone))}
 	switch target := snapshot.Release(command.To); {
 	case command.To == 0:
-		return nil, fmt.Errorf("no release of %s succeeded before release %d, so there is none to roll back to", name, latest.Spec.Number)
+		return nil, fmt.Errorf("no release of %s succeeded before release %d, so there is none to roll back to", snapshot.Key.Name, undone.Spec.Number)
 	case target == nil:
-		return nil, errkind.BadInput.Errorf("%s has no release %d; `slipway history %[1]s` lists those that are kept", name, command.To)
+		return nil, noRelease(snapshot, command.To)
 	case target == latest:
 		return nil, errkind.BadInput.Errorf("release %d is the latest; choose an earlier one", command.To)
+	case command.To >= undone.Spec.Number:
+		return nil, errkind.BadInput.Errorf("rolling back to release %d would not undo release %d; choose an earlier one", command.To, undone.Spec.Number)
 	case target.Status.Phase != v1alpha1.PhaseSucceeded:
 		return nil, errkind.BadInput.Errorf("release %d is %s; choose one that succeeded", command.To, target.Status.Phase)
 	case !target.CanBeStable():
@@ -76,6 +89,38 @@ func rollbackOf(snapshot *report.Snapshot, to int64) (*v1alpha1.RollbackCommand,
 		}
 	}
 	return command, nil
+}
+
+// rollbackEffects says what each stage of a queue will run. The last stage often runs the stable release
+// already, and then someone who means to undo what production runs must learn that this does not.
+func rollbackEffects(snapshot *report.Snapshot, to int64) (effects []string) {
+	if !snapshot.Queues() {
+		return nil
+	}
+	q, target, lastStays := snapshot.Queue(), snapshot.Release(to), false
+	stages, _ := StageNames(q.Releases[len(q.Releases)-1].Status.Strategy) // The hub starts no attempt with an invalid strategy.
+	for i, name := range stages {
+		switch release := report.StageRelease(q, i); {
+		case release == target:
+			effects, lastStays = append(effects, fmt.Sprintf("Stage %s stays on %s.", name, titleOf(target))), true
+		case release != nil:
+			effects, lastStays = append(effects, fmt.Sprintf("Stage %s goes from %s to %s.", name, titleOf(release), titleOf(target))), false
+		}
+	}
+	var ended []string
+	for _, release := range snapshot.Active() {
+		if !release.Status.Phase.Rejected() {
+			ended = append(ended, fmt.Sprint(release.Spec.Number))
+		}
+	}
+	if len(ended) > 0 {
+		effects = append(effects, fmt.Sprintf("No release in flight goes on: %s.", strings.Join(ended, ", ")))
+	}
+	if earlier := snapshot.StableBefore(target); lastStays && snapshot.Release(earlier) != nil {
+		effects = append(effects, fmt.Sprintf("This does not change what stage %s runs. To roll that back to release %d, run `slipway rollback %s --release %d`.",
+			stages[len(stages)-1], earlier, snapshot.Key.Name, to))
+	}
+	return effects
 }
 
 // rollbackGoal follows a rollback to the next release, where the hub has carried it over.
@@ -100,6 +145,11 @@ func (c *Client) ChangedSecrets(ctx context.Context, rollback Rollback) (secrets
 	}
 	if stable := rollback.before.Release(latest.StableAfter()); stable != nil && stable != latest {
 		changes.AddReleases(ctx, stable, target)
+	}
+	for _, active := range rollback.before.Active() {
+		if active != latest {
+			changes.AddReleases(ctx, active, target)
+		}
 	}
 	groups, err := changes.Groups()
 	for _, group := range groups {

@@ -32,6 +32,8 @@ type Submission struct {
 	// Revision and Adopt are those of the Placement's spec.content.
 	Revision string
 	Adopt    bool
+	// Requires are the releases of other placements that the content needs, in order of name.
+	Requires []v1alpha1.Requirement
 	// AllowPrune consents to pruning more than half of the placement.
 	AllowPrune bool
 	// WaitFor is a stage after which following ends, and Expedite a reason to skip the release's gates. Both are optional.
@@ -43,6 +45,8 @@ type Submission struct {
 	variants []v1alpha1.VariantContent
 	stored   map[v1alpha1.Digest]content.Content
 	packages []content.Package
+	// user is who submits.
+	user v1alpha1.Username
 	// previewer outlasts a draft, so that a conflict renders no chart again.
 	previewer *charts.Previewer
 }
@@ -62,7 +66,7 @@ func (s *Submission) SetContent(variants []source.Variant) error {
 }
 
 func (s *Submission) content() v1alpha1.Content {
-	result := v1alpha1.Content{Revision: s.Revision, Adopt: s.Adopt}
+	result := v1alpha1.Content{Revision: s.Revision, Adopt: s.Adopt, Requires: s.Requires, By: s.user}
 	for _, variant := range s.variants {
 		result.UsesVariables = result.UsesVariables || render.UsesVariables(s.stored[variant.Digest].Chart)
 		if variant.Name == "" {
@@ -105,9 +109,12 @@ type Submitted struct {
 func (c *Client) Submit(ctx context.Context, submission Submission, review func(Review) error) (submitted Submitted, err error) {
 	if submission.Expedite != "" { // The rights are checked first, so that nobody is left with half of what they asked for.
 		none := &v1alpha1.Release{ObjectMeta: metav1.ObjectMeta{Namespace: c.Tenant, Name: v1alpha1.ReleaseName(submission.Name, 0), UID: "none"}}
-		if err := c.createApproval(ctx, Approval{Expedite: submission.Expedite}.of(submission.Name, none), client.DryRunAll); err != nil {
+		if err := c.createApproval(ctx, approvalOf(submission.Name, none, v1alpha1.ApprovalSpec{Expedite: submission.Expedite}), client.DryRunAll); err != nil {
 			return submitted, err
 		}
+	}
+	if submission.user, err = c.whoAmI(ctx); err != nil {
+		return submitted, err
 	}
 	submission.previewer = &charts.Previewer{Assumed: submission.Assumed}
 	err = retry.OnError(ConflictBackoff(), wiring.IsStale, func() (err error) {
@@ -123,7 +130,7 @@ func (c *Client) submit(ctx context.Context, submission Submission, review func(
 		return submitted, err
 	}
 	submitted = Submitted{IsNew: d.isNew, IsEdited: d.changed, written: d.placement}
-	if err := cmp.Or(d.checkWaitFor(), d.refusal()); err != nil {
+	if err := cmp.Or(checkStage(d.strategy(), d.WaitFor, "to wait for"), refused(d.snapshot, 0, d.refusal())); err != nil {
 		return submitted, err
 	}
 	if err := d.validate(ctx, c.Hub); err != nil {
@@ -190,5 +197,5 @@ func (c *Client) Expedite(ctx context.Context, submitted Submitted, reason strin
 	if _, err := c.Follow(ctx, Operation{Name: submitted.Name, goal: made}, follower); err != nil {
 		return fmt.Errorf("nothing was expedited: %w", err)
 	}
-	return c.createApproval(ctx, Approval{Expedite: reason}.of(submitted.Name, release))
+	return c.createApproval(ctx, approvalOf(submitted.Name, release, v1alpha1.ApprovalSpec{Expedite: reason}))
 }

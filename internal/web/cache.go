@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -16,8 +18,8 @@ import (
 // each kind would catch up after a back-off of its own, and the page would mix old and new meanwhile.
 type cachedHub struct {
 	*placement.Client
-	seesFleet bool
-	shown     atomic.Pointer[placement.Watch]
+	seesFleet, seesFreezes bool
+	shown                  atomic.Pointer[placement.Watch]
 	// start makes another cache, and changed wakes the pages.
 	start   func() (*placement.Watch, error)
 	changed func()
@@ -36,10 +38,20 @@ func Connect(ctx context.Context, placements *placement.Client, options Options)
 	if err := placements.CheckTenant(all.Fleet); err != nil {
 		return nil, err
 	}
-	h := &cachedHub{Client: placements, seesFleet: all.Fleet != nil}
+	_, err = report.ReadFreezes(ctx, placements.Hub, placements.Tenant, time.Now())
+	if err != nil && !apierrors.IsForbidden(err) {
+		return nil, err
+	}
+	h := &cachedHub{Client: placements, seesFleet: all.Fleet != nil, seesFreezes: err == nil}
+	var more []client.Object
+	if h.seesFreezes {
+		more = append(more, &v1alpha1.Freeze{})
+	}
 	server := NewServer(h, options)
 	h.changed = server.changes.notify
-	h.start = func() (*placement.Watch, error) { return placements.Watch(ctx, "", h.seesFleet, server.Changed) }
+	h.start = func() (*placement.Watch, error) {
+		return placements.Watch(ctx, "", h.seesFleet, server.Changed, more...)
+	}
 	first, err := h.start()
 	if err != nil {
 		return nil, err
@@ -49,11 +61,19 @@ func Connect(ctx context.Context, placements *placement.Client, options Options)
 }
 
 func (h *cachedHub) All(ctx context.Context) (*report.All, error) {
-	return report.ReadAll(ctx, h.shown.Load(), h.Tenant, h.seesFleet)
+	all, err := report.ReadAll(ctx, h.shown.Load(), h.Tenant, h.seesFleet)
+	if err == nil && h.seesFreezes {
+		all.Freezes, err = report.ReadFreezes(ctx, h.shown.Load(), h.Tenant, time.Now())
+	}
+	return all, err
 }
 
 func (h *cachedHub) Snapshot(ctx context.Context, name string) (*report.Snapshot, error) {
-	return report.Read(ctx, h.shown.Load(), client.ObjectKey{Namespace: h.Tenant, Name: name}, h.seesFleet)
+	snapshot, err := report.Read(ctx, h.shown.Load(), client.ObjectKey{Namespace: h.Tenant, Name: name}, h.seesFleet)
+	if err == nil && h.seesFreezes {
+		err = snapshot.AddFreezes(ctx, h.shown.Load(), time.Now())
+	}
+	return snapshot, err
 }
 
 func (h *cachedHub) Ping(ctx context.Context) (err error) {

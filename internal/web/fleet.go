@@ -10,9 +10,10 @@ import (
 // fleetPage is the grid of placements by clusters.
 type fleetPage struct {
 	// SeesFleet is false if the user may see only the tenant's own namespace.
-	SeesFleet  bool     `json:"seesFleet"`
-	Clusters   []member `json:"clusters"`
-	Placements []column `json:"placements"`
+	SeesFleet  bool            `json:"seesFleet"`
+	Clusters   []member        `json:"clusters"`
+	Placements []column        `json:"placements"`
+	Freezes    []report.Freeze `json:"freezes,omitempty"`
 }
 
 type member struct {
@@ -35,7 +36,7 @@ func (s *Server) fleetPage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := fleetPage{SeesFleet: all.Fleet != nil, Clusters: []member{}, Placements: []column{}}
+	page := fleetPage{SeesFleet: all.Fleet != nil, Clusters: []member{}, Placements: []column{}, Freezes: all.Freezes.Describe()}
 	rows := map[string]int{}
 	if fleet := all.Fleet; fleet != nil && fleet.Tenant != nil {
 		clusters, _ := stage.ClustersOf(fleet.Tenant, fleet.Clusters) // Each Placement's message reports any error.

@@ -16,8 +16,7 @@ staging)
   ;;
 production)
   slipway approve "$app" production --release "$2"
-  # The same manifests make no new release, so this follows the one that was just approved.
-  slipway release "$app" "${inputs[@]}" --timeout 2h
+  slipway wait "$app" --release "$2" --timeout 2h
   ;;
 *)
   echo "unknown job: $1" >&2

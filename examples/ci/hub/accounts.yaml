@@ -20,7 +20,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: ci-planner, namespace: slipway}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, freezes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [secrets], verbs: [get, list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -36,7 +36,6 @@ metadata: {name: ci-releaser, namespace: slipway}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "slipway:releaser"}
 subjects:
   - {kind: ServiceAccount, name: staging, namespace: ci}
-  - {kind: ServiceAccount, name: production, namespace: ci}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

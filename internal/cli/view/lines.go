@@ -45,6 +45,9 @@ func (l *lines) show(placement report.Placement) {
 		if r.State == report.Waiting || r.State == report.Empty && r.stage != unstaged {
 			continue
 		}
+		if isOfOtherRelease(placement, r) {
+			continue
+		}
 		line := fmt.Sprintf("  %s/%s: %s", r.stage, r.Name, r.State)
 		if r.Release != 0 && r.State != report.Removing && r.State != report.Removed && r.State != report.Restored {
 			line += fmt.Sprintf(" (release %d)", r.Release)
@@ -59,6 +62,11 @@ func (l *lines) show(placement report.Placement) {
 		}
 		l.say(r.Name, gist, line)
 	}
+}
+
+// isOfOtherRelease keeps a queue's other releases out of the log of one that is in progress.
+func isOfOtherRelease(placement report.Placement, r row) bool {
+	return len(placement.Queue) > 0 && !placement.Phase.Rejected() && r.Release != placement.Release && r.State != report.Unreachable
 }
 
 func (l *lines) showWhole(placement report.Placement, withClusters bool) {

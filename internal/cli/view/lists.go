@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -17,10 +18,17 @@ func Placements(out io.Writer, summaries []report.Summary) {
 	for _, summary := range summaries {
 		rows = append(rows, []string{summary.Name, Number(summary.Release), string(summary.Phase), Number(summary.Stable), summary.Message})
 	}
+	if slices.ContainsFunc(summaries, func(summary report.Summary) bool { return len(summary.InFlight) > 0 }) {
+		const beforeMessage = 4
+		rows[0] = slices.Insert(rows[0], beforeMessage, "IN FLIGHT")
+		for i, summary := range summaries {
+			rows[i+1] = slices.Insert(rows[i+1], beforeMessage, numbers(summary.InFlight))
+		}
+	}
 	Table(out, rows)
 }
 
-// History prints a line for each release.
+// History prints a line for each release, and then who did what to them.
 func History(out io.Writer, history []report.Release) {
 	rows := [][]string{{"RELEASE", "PHASE", "STARTED", "REVISION", "MESSAGE"}}
 	for _, release := range history {
@@ -37,6 +45,7 @@ func History(out io.Writer, history []report.Release) {
 		rows = append(rows, []string{number, string(release.Phase), started, release.Revision, release.Message})
 	}
 	Table(out, rows)
+	printRecords(out, history...)
 }
 
 // Members prints a line for each cluster.

@@ -100,10 +100,13 @@ func Placement(out io.Writer, placement report.Placement) {
 	for _, warning := range placement.Warnings {
 		Warn(out, warning)
 	}
+	printQueue(out, placement)
 	if rows := rowsOf(placement); len(rows) > 0 {
 		Printf(out, "\n")
 		Table(out, cellsOf(rows))
 	}
+	FreezesBelow(out, placement.Freezes)
+	printRecords(out, report.Release{Number: placement.Release, Records: placement.Records})
 	Remarks(out, placement.Clusters())
 }
 
@@ -112,7 +115,10 @@ func Warn(out io.Writer, warning string) { Linef(out, "Warning: %s", warning) }
 
 // Explanation prints each cause under what it explains, and ends with the commands.
 func Explanation(out io.Writer, explanation explain.Explanation) {
-	out = coloured(out)
+	printExplanation(coloured(out), explanation)
+}
+
+func printExplanation(out io.Writer, explanation explain.Explanation) {
 	Printf(out, "%s\n", lipgloss.NewStyle().Bold(true).Render(Plain(explanation.Answer)))
 	for depth, cause := range explanation.Causes {
 		Printf(out, "%s└ %s\n", strings.Repeat("  ", depth), Plain(cause))
@@ -122,5 +128,9 @@ func Explanation(out io.Writer, explanation explain.Explanation) {
 	}
 	for _, advice := range explanation.Next {
 		Printf(out, "\nTo %s:\n  %s\n", Plain(advice.Effect), lipgloss.NewStyle().Foreground(lipgloss.Cyan).Render(Plain(advice.Command)))
+	}
+	for _, earlier := range explanation.Earlier {
+		Printf(out, "\n")
+		printExplanation(out, earlier)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -27,6 +28,7 @@ func Plan(out io.Writer, plan report.Plan) {
 	}
 
 	Printf(out, "\n%s", Stages(plan))
+	printWaits(out, plan)
 
 	shownFor := map[change.Object]string{}
 	for _, group := range plan.Groups {
@@ -79,6 +81,16 @@ func Stages(plan report.Plan) string {
 	}
 	if len(plan.Leaving) > 0 {
 		rows = append(rows, []string{leaving, "-", "-", "-", phrase.Names(plan.Leaving)})
+	}
+	if slices.ContainsFunc(plan.Stages, func(stage report.PlannedStage) bool { return len(stage.Windows) > 0 }) {
+		const beforeClusters = 4
+		cells := []string{"WINDOWS"}
+		for _, stage := range plan.Stages {
+			cells = append(cells, windowsOf(stage))
+		}
+		for i, cell := range append(cells, "-", "-")[:len(rows)] {
+			rows[i] = slices.Insert(rows[i], beforeClusters, cell)
+		}
 	}
 	var table strings.Builder
 	Table(&table, rows)

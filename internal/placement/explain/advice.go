@@ -99,5 +99,7 @@ func (e *explainer) advise(effect string, words []string) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
-	e.Next = append(e.Next, Advice{Command: strings.Join(words, " "), Effect: effect})
+	if command := strings.Join(words, " "); !slices.ContainsFunc(e.Next, func(given Advice) bool { return given.Command == command }) {
+		e.Next = append(e.Next, Advice{Command: command, Effect: effect})
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/phrase"
@@ -30,6 +32,10 @@ type Explanation struct {
 	// Notes are also worth knowing, and are no part of the chain.
 	Notes []string `json:"notes,omitempty"`
 	Next  []Advice `json:"next"`
+	// Until is when windows and Freezes let the release go on, if it waits for them now.
+	Until metav1.Time `json:"until,omitzero"`
+	// Earlier explains the other active releases of a queue, newest first.
+	Earlier []Explanation `json:"earlier,omitempty"`
 }
 
 // Advice is a command line that would help.
@@ -44,16 +50,27 @@ type explainer struct {
 	Explanation
 	snapshot  *report.Snapshot
 	placement report.Placement
-	// latest is nil if there is no release.
-	latest     *v1alpha1.Release
+	// release is the one that is explained. It is nil if there is none.
+	release    *v1alpha1.Release
 	now        time.Time
 	invocation Invocation
 }
 
-// Placement explains a snapshot whose Placement exists.
+// Placement explains a snapshot whose Placement exists: its latest release, and the earlier ones that are still active.
 func Placement(snapshot *report.Snapshot, now time.Time, invocation Invocation) Explanation {
-	p := snapshot.Describe()
-	e := &explainer{snapshot: snapshot, placement: p, latest: snapshot.Latest(), now: now, invocation: invocation, Explanation: Explanation{
+	explanation := Release(snapshot, 0, now, invocation)
+	for _, release := range slices.Backward(snapshot.Active()) {
+		if release.Spec.Number < explanation.Release && snapshot.Placement.DeletionTimestamp == nil {
+			explanation.Earlier = append(explanation.Earlier, Release(snapshot, release.Spec.Number, now, invocation))
+		}
+	}
+	return explanation
+}
+
+// Release explains only the release of some number, or given 0 the latest.
+func Release(snapshot *report.Snapshot, number int64, now time.Time, invocation Invocation) Explanation {
+	p := snapshot.DescribeRelease(number)
+	e := &explainer{snapshot: snapshot, placement: p, release: snapshot.Release(p.Release), now: now, invocation: invocation, Explanation: Explanation{
 		Name: p.Name, Tenant: p.Tenant, Release: p.Release, Done: p.Ready && !p.Removing, Reason: p.Reason,
 		Causes: []string{}, Notes: slices.Clone(p.Warnings), Next: []Advice{},
 	}}
@@ -64,13 +81,16 @@ func Placement(snapshot *report.Snapshot, now time.Time, invocation Invocation) 
 		e.onHub("see whether they run, if this lasts", "get", "pods", "-n", v1alpha1.SystemNamespace)
 	case p.Removing:
 		e.removal()
+	case p.Ready && p.Latest != 0, p.Phase == v1alpha1.PhaseSuperseded:
+		e.Answer = p.Message
 	case p.Ready:
 		e.Answer = fmt.Sprintf("%s is done: %s", p.Name, p.Message)
 	case e.blocked():
-	case p.Phase.Rejected() && e.latest != nil && e.latest.Status.Rejection != nil:
+	case p.Phase.Rejected() && e.release != nil && e.release.Status.Rejection != nil:
 		e.rejection()
 	default:
 		e.wait()
+		e.forecast()
 	}
 	if !e.Done && len(e.Next) == 0 {
 		e.slipway("see every cluster", "status", p.Name)
@@ -132,6 +152,7 @@ func (e *explainer) wait() {
 	}
 	stage, isOpen := e.openStage()
 	switch {
+	case e.gate():
 	case p.Reason == v1alpha1.ReasonNoClusters || p.Reason == v1alpha1.ReasonNotEnoughClusters:
 		e.shortage()
 	case p.Reason == v1alpha1.ReasonSoaking && isOpen && stage.soakEnd != nil:
@@ -142,6 +163,7 @@ func (e *explainer) wait() {
 		e.quote()
 	case isOpen:
 		if e.awaits(fmt.Sprintf("Stage %s, with %d of %s healthy,", stage.Name, stage.healthy, phrase.Count(len(stage.Clusters), "cluster")), stage.Clusters) {
+			e.offerToSkip(stage)
 			e.remedy(v1alpha1.RemedyAbort)
 		}
 	default:
@@ -152,21 +174,21 @@ func (e *explainer) wait() {
 // openStage is the one that holds a release in flight.
 type openStage struct {
 	report.Stage
-	healthy int32
-	soakEnd *time.Time
+	healthy, excused int32
+	soakEnd          *time.Time
 }
 
-// openStage finds the first stage that is not passed, or is no longer healthy.
+// openStage finds the first stage that is not passed, or is no longer healthy and has not gone on to a later release.
 func (e *explainer) openStage() (openStage, bool) {
-	if e.latest == nil || e.latest.Status.Phase != v1alpha1.PhaseProgressing {
+	if e.release == nil || e.release.Status.Phase != v1alpha1.PhaseProgressing {
 		return openStage{}, false
 	}
-	status := e.latest.Status
+	status := e.release.Status
 	for i, progress := range status.Stages[:min(len(status.Stages), len(e.placement.Stages))] {
-		if progress.CompletionTime != nil && progress.Healthy+progress.Excused >= progress.Clusters {
+		if progress.CompletionTime != nil && (progress.Healthy+progress.Excused >= progress.Clusters || e.placement.Stages[i].Release > e.Release) {
 			continue
 		}
-		stage := openStage{Stage: e.placement.Stages[i], healthy: progress.Healthy}
+		stage := openStage{Stage: e.placement.Stages[i], healthy: progress.Healthy, excused: progress.Excused}
 		if specs := status.Strategy.Stages; progress.SoakingSince != nil && i < len(specs) && specs[i].Soak != nil {
 			stage.soakEnd = new(progress.SoakingSince.Add(specs[i].Soak.Duration))
 		}
@@ -201,7 +223,9 @@ func (e *explainer) shortage() {
 
 func (e *explainer) removal() {
 	e.Answer = e.Name + " is being removed"
-	if e.awaits("The removal", e.clusters()) {
+	if e.placement.Reason == v1alpha1.ReasonWaitingForDependent {
+		e.gate()
+	} else if e.awaits("The removal", e.clusters()) {
 		e.follow(v1alpha1.Cause{Remedy: v1alpha1.Remedy{Action: v1alpha1.RemedyOrphan, Name: e.Name}})
 	}
 }

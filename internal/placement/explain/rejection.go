@@ -2,23 +2,32 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/placement/report"
 )
 
-// rejection explains why the latest release was rejected, or what holds up its rollback.
+// rejection explains why the release was rejected, or what holds up its rollback.
 func (e *explainer) rejection() {
-	p, status := e.placement, e.latest.Status
-	rejection := status.Rejection
+	p, status := e.placement, e.release.Status
+	rejection, isQueued := status.Rejection, queue.IsOpen(e.release)
+	if status.Phase == v1alpha1.PhaseBlocked {
+		e.blockedByAnother()
+		return
+	}
 	isRolledBack := status.Phase == v1alpha1.PhaseRolledBack
 	isRollingBack := !isRolledBack && (rejection.Sequence != 0 || status.Phase == v1alpha1.PhaseRollingBack || p.Reason == v1alpha1.ReasonRollbackFailed)
 	e.Answer = e.title() + " was rejected, and " + aftermath(status.Stable, p.Reason, isRolledBack, isRollingBack)
+	if isQueued && status.Stable != 0 && (isRolledBack || isRollingBack) { // Each stage has its own release to roll back to.
+		e.Answer = e.title() + " was rejected, and " + map[bool]string{true: "has been rolled back", false: "is not yet rolled back"}[isRolledBack]
+	}
 
 	switch {
 	case isRollingBack:
 		e.Notes = append(e.Notes, "It was rejected because "+rejection.Message)
-		if e.awaits("The rollback", e.clusters()) && status.Phase == v1alpha1.PhaseHalted && status.Stable != 0 {
+		if e.awaits("The rollback", slices.DeleteFunc(e.clusters(), func(cluster report.Cluster) bool { return isQueued && cluster.State == report.Updating })) && status.Phase == v1alpha1.PhaseHalted && status.Stable != 0 {
 			e.follow(v1alpha1.Cause{Remedy: v1alpha1.Remedy{Action: v1alpha1.RemedyRollback, Name: e.Name}})
 		}
 		return
@@ -39,9 +48,29 @@ func (e *explainer) rejection() {
 	if !isRolledBack && (status.Stable != 0 || p.Reason == v1alpha1.ReasonHalted) {
 		e.remedy(v1alpha1.RemedyAbort)
 	}
-	if p.Held {
+	e.offerToGoOn()
+}
+
+// blockedByAnother explains a release that is rejected only because another one is.
+func (e *explainer) blockedByAnother() {
+	rejection := e.release.Status.Rejection
+	e.Answer = e.title() + " is blocked"
+	e.because("It is rejected because %s", rejection.Message)
+	e.slipway(fmt.Sprintf("see what became of release %d", rejection.BlockedBy), "why", e.Name, "--release", fmt.Sprint(rejection.BlockedBy))
+	for _, stage := range e.placement.Stages {
+		if stage.Release == e.Release {
+			e.Notes = append(e.Notes, fmt.Sprintf("Stage %s still runs it", stage.Name))
+			e.remedy(v1alpha1.RemedyAbort)
+		}
+	}
+	e.offerToGoOn()
+}
+
+// offerToGoOn advises what follows a rejection. Only the latest release can be retried.
+func (e *explainer) offerToGoOn() {
+	if e.placement.Held {
 		e.follow(v1alpha1.Cause{Remedy: v1alpha1.Remedy{Action: v1alpha1.RemedyResume, Name: e.Name}})
-	} else {
+	} else if e.placement.Latest == 0 {
 		e.remedy(v1alpha1.RemedyRetry)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
+	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/hub/stage"
 )
 
@@ -16,7 +17,7 @@ import (
 type Summary struct {
 	Name   string `json:"name"`
 	Tenant string `json:"tenant"`
-	// Release is the number of the latest, and Phase its phase.
+	// Release is the number of the release that is described, which by default is the latest. Phase is its phase.
 	Release int64          `json:"release,omitempty"`
 	Phase   v1alpha1.Phase `json:"phase,omitempty"`
 	// Stable is the release that a failure rolls back to.
@@ -26,6 +27,8 @@ type Summary struct {
 	Message string          `json:"message,omitempty"`
 	// Cause has the parts of Message.
 	Cause v1alpha1.Cause `json:"cause,omitzero"`
+	// InFlight has the numbers of the releases in flight, oldest first. It is set only with onNewRelease: Queue.
+	InFlight []int64 `json:"inFlight,omitempty"`
 }
 
 // Placement is a Placement's state, by stage and cluster.
@@ -44,16 +47,30 @@ type Placement struct {
 	Unstaged []Cluster `json:"unstaged,omitempty"`
 	// Leaving are the clusters that are chosen no longer, and have yet to be emptied.
 	Leaving []Cluster `json:"leaving,omitempty"`
+	// Latest is the number of the latest release, if that is not the one described.
+	Latest int64 `json:"latest,omitempty"`
+	// By is who released it, and Records who has done what to it.
+	By      v1alpha1.Username `json:"by,omitempty"`
+	Records []Record          `json:"records,omitempty"`
+	// Queue is set only with onNewRelease: Queue.
+	Queue []Queued `json:"queue,omitempty"`
+	// Freezes select some of its clusters, and have not ended.
+	Freezes []Freeze `json:"freezes,omitempty"`
+	// Error is set if the command that prints this has failed.
+	Error *Failure `json:"error,omitempty"`
 	// Subject is as a Cluster's, and also changes whenever another cluster becomes healthy.
 	Subject string `json:"-"`
 }
 
-// Stage is one stage of the latest release.
+// Stage is one stage of the release that is described.
 type Stage struct {
 	Name string `json:"name"`
 	// Started and Passed stay as they are during a rollback.
 	Started bool `json:"started"`
 	Passed  bool `json:"passed"`
+	// Release is the one that the stage has, and Waiting are those that wait to start it. They are set only with onNewRelease: Queue.
+	Release int64   `json:"release,omitempty"`
+	Waiting []int64 `json:"waiting,omitempty"`
 	// Clusters is empty if the user may not see the fleet.
 	Clusters []Cluster `json:"clusters"`
 }
@@ -106,43 +123,108 @@ func Summarise(placement *v1alpha1.Placement) Summary {
 		Name: placement.Name, Tenant: placement.Namespace,
 		Release: status.LatestRelease, Phase: status.Phase, Stable: status.StableRelease,
 		Ready:  cause.Reason != "" && status.Ready().Status == metav1.ConditionTrue,
-		Reason: cause.Reason, Message: conditions.Message(cause), Cause: cause,
+		Reason: cause.Reason, Message: conditions.Message(cause), Cause: cause, InFlight: status.InFlight,
 	}
 }
 
-// Describe reports a snapshot whose Placement exists.
-func (s *Snapshot) Describe() Placement {
+// summarise takes all that it says of a release from that Release. The hub writes the Placement's status after it, so the two can disagree.
+func (s *Snapshot) summarise(release *v1alpha1.Release) Summary {
+	summary := Summarise(s.Placement)
+	if !s.takesPlacementsCause(summary, release) {
+		cause := conditions.CauseOf(release.Status.Observation)
+		summary.Ready, summary.Reason, summary.Message, summary.Cause = cause.Reason.IsSettled(), cause.Reason, conditions.Message(cause), cause
+	}
+	summary.Release, summary.Phase, summary.Stable, summary.InFlight = release.Spec.Number, release.Status.Phase, s.stable(), nil
+	for _, active := range s.Active() {
+		if IsQueued(active) && active.Status.Phase.InFlight() {
+			summary.InFlight = append(summary.InFlight, active.Spec.Number)
+		}
+	}
+	return summary
+}
+
+// takesPlacementsCause reports whether the Placement's status says something that the Release's cannot, and that is not out of date.
+func (s *Snapshot) takesPlacementsCause(placement Summary, release *v1alpha1.Release) bool {
+	isAboutPlacement := slices.Contains([]v1alpha1.Reason{
+		"", v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonNoTenant, v1alpha1.ReasonNoContent, v1alpha1.ReasonCollectingEdits,
+		v1alpha1.ReasonRetrying, v1alpha1.ReasonSuspended, v1alpha1.ReasonClusterFailed, v1alpha1.ReasonDependencyCycle,
+	}, placement.Reason)
+	switch phase := release.Status.Phase; {
+	case s.Placement.DeletionTimestamp != nil:
+		return true
+	case release != s.Latest(), placement.Release != release.Spec.Number, placement.Phase != phase:
+		return false
+	case isAboutPlacement:
+		return true
+	case placement.Reason == v1alpha1.ReasonHeld && !release.Spec.Hold, phase.InFlight(), len(placement.InFlight) > 0:
+		return false
+	}
+	return placement.Stable == release.StableAfter() // It adds what has happened since the release ended.
+}
+
+// stable is the number of the stable release, or 0.
+func (s *Snapshot) stable() int64 {
+	if begun := s.begun(); len(begun) > 0 {
+		return begun[len(begun)-1].StableAfter()
+	}
+	return s.Placement.Status.StableRelease
+}
+
+// Describe reports a snapshot whose Placement exists, and its latest release.
+func (s *Snapshot) Describe() Placement { return s.DescribeRelease(0) }
+
+// DescribeRelease is Describe for the release of some number. If there is none, it takes the latest.
+func (s *Snapshot) DescribeRelease(number int64) Placement {
 	described := Placement{Summary: Summarise(s.Placement), Removing: s.Placement.DeletionTimestamp != nil, Stages: []Stage{}}
 	described.Suspended, described.Warnings = s.Placement.Spec.Suspend, s.Placement.Status.Warnings
+	chosen, leaving := s.Fleet.partition()
+	described.Freezes = s.Freezes.Describe(chosen...)
 	latest := s.Latest()
-	if latest == nil || latest.Status.Attempt == 0 {
+	release := cmp.Or(s.Release(number), latest)
+	if release == latest && s.Queues() && latest.Status.Attempt == 0 {
+		release = cmp.Or(s.Release(described.Release), latest) // The stages have their releases meanwhile.
+	}
+	if release == nil || release.Status.Attempt == 0 {
 		return described
 	}
-	if described.Release != latest.Spec.Number {
-		described.Warnings = nil // They are about an earlier one.
+	if described.Release != release.Spec.Number {
+		described.Warnings = nil // They are about another one.
 	}
-	// The Release is written first, so its status is the newer one.
-	if described.Release != latest.Spec.Number || described.Phase != latest.Status.Phase || described.Reason == v1alpha1.ReasonHeld && !latest.Spec.Hold {
-		cause := conditions.CauseOf(latest.Status.Observation)
-		described.Release, described.Phase = latest.Spec.Number, latest.Status.Phase
-		described.Ready, described.Reason, described.Message, described.Cause = cause.Reason.IsSettled(), cause.Reason, conditions.Message(cause), cause
+	if release != latest {
+		described.Latest = latest.Spec.Number
 	}
-	described.Stable, described.Expedited = latest.StableAfter(), latest.Status.Expedited
-	described.Attempt, described.Revision, described.Held = latest.Status.Attempt, latest.Spec.Content.Revision, latest.Spec.Hold
-	described.Subject = subjectOf(latest.Status.Observation, latest.Status.Stages...)
+	described.Summary, described.Expedited = s.summarise(release), release.Status.Expedited
+	described.Attempt, described.Revision, described.Held = release.Status.Attempt, release.Spec.Content.Revision, latest.Spec.Hold
+	described.By, described.Records = releasedBy(release), recordsOf(release)
+	described.Subject = subjectOf(release.Status.Observation, release.Status.Stages...)
+	if s.Queues() && !described.Removing {
+		described.Queue = s.queued()
+	}
 
-	// The Placement's message reports any error.
-	chosen, leaving := s.Fleet.partition()
-	fleet, _ := stage.OfAttempt(latest.Status, chosen)
-	for i, assigned := range fleet.Stages {
-		reported := Stage{Name: assigned.Name, Clusters: s.clusters(assigned.Clusters, latest.Status.Phase == v1alpha1.PhaseProgressing)}
-		if i < len(latest.Status.Stages) {
-			reported.Started, reported.Passed = latest.Status.Stages[i].StartTime != nil, latest.Status.Stages[i].CompletionTime != nil
-		}
-		described.Stages = append(described.Stages, reported)
-	}
-	described.Unstaged, described.Leaving = s.clusters(fleet.Unstaged, false), s.clusters(leaving, false)
+	fleet, _ := stage.OfAttempt(release.Status, chosen) // The Placement's message reports any error.
+	described.Stages = s.stages(release, fleet.Stages)
+	never := func(*v1alpha1.Work) bool { return false }
+	described.Unstaged, described.Leaving = s.clusters(fleet.Unstaged, never), s.clusters(leaving, never)
 	return described
+}
+
+func (s *Snapshot) stages(release *v1alpha1.Release, assigned []stage.Stage) []Stage {
+	stages, q, latest := []Stage{}, s.Queue(), s.Latest().Status
+	isQueued := IsQueued(release) && release.Status.Queue == q.Releases[len(q.Releases)-1].Status.Queue
+	// After a success, the clusters that came later can be waiting for their turn.
+	isMoving := latest.Phase == v1alpha1.PhaseProgressing || latest.Phase == v1alpha1.PhaseSucceeded && !Summarise(s.Placement).Ready
+	for i, stage := range assigned {
+		reported := Stage{Name: stage.Name, Started: queue.HasStarted(release, i), Passed: queue.HasPassed(release, i)}
+		if isQueued {
+			reported = s.queuedStage(reported, q, i, stage.Clusters)
+		} else {
+			reported.Clusters = s.clusters(stage.Clusters, func(work *v1alpha1.Work) bool {
+				return isMoving && (work == nil || work.Spec.Sequence < latest.Sequence)
+			})
+		}
+		stages = append(stages, reported)
+	}
+	return stages
 }
 
 func subjectOf(observation v1alpha1.Observation, stages ...v1alpha1.StageStatus) string {
@@ -164,11 +246,12 @@ func (p Placement) Clusters() (clusters []Cluster) {
 	return slices.Concat(clusters, p.Unstaged, p.Leaving)
 }
 
-func (s *Snapshot) clusters(members []*v1alpha1.MemberCluster, due bool) []Cluster {
+// clusters asks isDue whether a release has yet to reach the cluster that has a Work, which may be nil.
+func (s *Snapshot) clusters(members []*v1alpha1.MemberCluster, isDue func(*v1alpha1.Work) bool) []Cluster {
 	clusters := make([]Cluster, len(members))
 	for i, member := range members {
 		work := s.Fleet.Works[member.Name]
-		cluster := Cluster{Name: member.Name, State: s.state(member, work, due)}
+		cluster := Cluster{Name: member.Name, State: s.state(member, work, isDue(work))}
 		var cause v1alpha1.Cause
 		if work != nil {
 			cluster.Release = work.Spec.Release.Number
@@ -188,15 +271,14 @@ func (s *Snapshot) clusters(members []*v1alpha1.MemberCluster, due bool) []Clust
 	return clusters
 }
 
-// state is given due if the latest release has yet to reach clusters that lack it.
-func (s *Snapshot) state(member *v1alpha1.MemberCluster, work *v1alpha1.Work, due bool) State {
+func (s *Snapshot) state(member *v1alpha1.MemberCluster, work *v1alpha1.Work, isDue bool) State {
 	removing := s.Placement.DeletionTimestamp != nil
 	switch {
 	case removing && work == nil:
 		return Removed
 	case !member.Reachable():
 		return Unreachable
-	case removing && !work.Spec.Mode.Removes(), !removing && due && (work == nil || work.Spec.Sequence < s.Latest().Status.Sequence):
+	case removing && !work.Spec.Mode.Removes(), !removing && isDue:
 		return Waiting
 	case work == nil:
 		return Empty

@@ -14,7 +14,7 @@ type Promotion struct {
 	Clusters []string
 }
 
-// Promotions lists what promoting the latest release would end now.
+// Promotions lists what promoting the described release would end now.
 func (p Placement) Promotions() []Promotion {
 	var promotions []Promotion
 	for _, stage := range p.Stages {

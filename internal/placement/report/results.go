@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -25,12 +27,16 @@ type Release struct {
 	CompletionTime *metav1.Time    `json:"completionTime,omitempty"`
 	Reason         v1alpha1.Reason `json:"reason,omitempty"`
 	Message        string          `json:"message,omitempty"`
+	// By is who released it. Records say who did what to it, and Approvals are those of them that took an approver.
+	By        v1alpha1.Username `json:"by,omitempty"`
+	Approvals []Record          `json:"approvals"`
+	Records   []Record          `json:"records"`
 }
 
 // History lists the releases that are kept, oldest first.
 func (s *Snapshot) History() []Release {
 	history := make([]Release, len(s.Releases))
-	stable := s.Describe().Stable
+	stable := s.stable()
 	for i, release := range s.Releases {
 		cause := conditions.CauseOf(release.Status.Observation)
 		history[i] = Release{
@@ -38,7 +44,8 @@ func (s *Snapshot) History() []Release {
 			Revision: release.Spec.Content.Revision, Digest: release.Spec.Content.Digest, Stable: release.Spec.Number == stable,
 			Variants: release.Spec.Content.Variants, Expedited: release.Status.Expedited,
 			StartTime: release.Status.StartTime, CompletionTime: release.Status.CompletionTime,
-			Reason: cause.Reason, Message: conditions.Message(cause),
+			Reason: cause.Reason, Message: conditions.Message(cause), By: releasedBy(&release), Records: recordsOf(&release),
+			Approvals: slices.DeleteFunc(recordsOf(&release), func(record Record) bool { return !record.IsApproval() }),
 		}
 	}
 	return history
@@ -79,6 +86,7 @@ type Removal struct {
 	Removed bool `json:"removed"`
 	// Clusters are those that reported leftovers.
 	Clusters []Cluster `json:"clusters"`
+	Error    *Failure  `json:"error,omitempty"`
 }
 
 // Decision is why a Placement has or has not chosen one cluster.
@@ -105,6 +113,7 @@ type Drain struct {
 	Drained bool `json:"drained"`
 	// Remaining are the placements that are still on it, of any tenant.
 	Remaining []Remaining `json:"remaining"`
+	Error     *Failure    `json:"error,omitempty"`
 }
 
 // Remaining is a placement that has yet to leave a cluster, and what it waits for.
@@ -129,6 +138,11 @@ type Plan struct {
 	Warnings []string       `json:"warnings,omitempty"`
 	// Chart is set if the changes come from rendering a chart without a cluster.
 	Chart *change.Approximation `json:"chart,omitempty"`
+	// Behind are the releases in flight that it would queue behind, oldest first.
+	Behind       []int64      `json:"behind,omitempty"`
+	Dependencies []Dependency `json:"dependencies,omitempty"`
+	// Freezes select some of its clusters, and have not ended.
+	Freezes []Freeze `json:"freezes,omitempty"`
 	// NeedConsent are the groups that would lose more than half of their objects.
 	NeedConsent []change.Group `json:"-"`
 }
@@ -137,8 +151,20 @@ type Plan struct {
 type PlannedStage struct {
 	Name string `json:"name"`
 	// Clusters is empty, and Concurrency 0, if the user may not see the fleet.
-	Clusters      []string `json:"clusters"`
-	Concurrency   int      `json:"concurrency,omitempty"`
-	NeedsApproval bool     `json:"needsApproval"`
-	Soak          string   `json:"soak,omitempty"`
+	Clusters      []string          `json:"clusters"`
+	Concurrency   int               `json:"concurrency,omitempty"`
+	NeedsApproval bool              `json:"needsApproval"`
+	Soak          string            `json:"soak,omitempty"`
+	Windows       []v1alpha1.Window `json:"windows,omitempty"`
+	// Delay is set if a release that is made now would wait here for a window or a Freeze.
+	Delay *Delay `json:"delay,omitempty"`
+}
+
+// Dependency is another placement that a release would wait for.
+type Dependency struct {
+	Placement  string `json:"placement"`
+	MinRelease int64  `json:"minRelease,omitempty"`
+	// Reason is empty if the release would not have to wait for it now.
+	Reason  v1alpha1.Reason `json:"reason,omitempty"`
+	Message string          `json:"message"`
 }

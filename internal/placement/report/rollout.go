@@ -17,6 +17,7 @@ type Rollout struct {
 
 	Attempt   int64      `json:"attempt"`
 	Revisions []Revision `json:"revisions"`
+	Error     *Failure   `json:"error,omitempty"`
 }
 
 // Role is what a revision is to its Rollout.

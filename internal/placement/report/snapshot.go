@@ -29,6 +29,8 @@ type Snapshot struct {
 	Releases []v1alpha1.Release
 	// Fleet is nil if the user may see only the tenant's own namespace.
 	Fleet *Fleet
+	// Freezes has none before AddFreezes.
+	Freezes Freezes
 }
 
 // Fleet is what lies outside the tenant's namespace.
@@ -89,6 +91,9 @@ func (s *Snapshot) Current() *v1alpha1.Release {
 	if latest == nil {
 		return nil
 	}
+	if s.Queues() && latest.Status.Rejection != nil {
+		return cmp.Or(StageRelease(s.Queue(), 0), latest)
+	}
 	reason := v1alpha1.Reason(latest.Status.Ready().Reason)
 	isBlocked := reason == v1alpha1.ReasonWaitingForPruneApproval || reason == v1alpha1.ReasonStableContentMissing
 	if rejection := latest.Status.Rejection; isBlocked || rejection != nil && rejection.Sequence != 0 {
@@ -122,6 +127,8 @@ type All struct {
 	Snapshots []*Snapshot
 	// Fleet has only the Tenant and the clusters. It is nil when a Snapshot's is.
 	Fleet *Fleet
+	// Freezes is for the caller to fill.
+	Freezes Freezes
 }
 
 // Read takes a snapshot, with the fleet if that is asked for and allowed.

@@ -1,11 +1,11 @@
 // The grid of placements by clusters.
 import { h } from "./dom.js";
-import { bar, count, empty, filterBox, linkTo, matches, number, phasePill, pill, prose, stateOf, statePill, tally, toneOfPlacement } from "./parts.js";
+import { bar, count, empty, filterBox, freezeList, linkTo, matches, number, phasePill, pill, prose, stateOf, statePill, tally, toneOfPlacement } from "./parts.js";
 
 const ROWS = 25;
 const CARDS = 6;
 
-export function fleetPage({ clusters, placements, seesFleet }, view, set) {
+export function fleetPage({ clusters, placements, freezes, seesFleet }, view, set) {
   const unreachable = clusters.filter((cluster) => !cluster.reachable).length;
   const busy = placements.filter((placement) => !placement.ready);
   return [
@@ -13,6 +13,7 @@ export function fleetPage({ clusters, placements, seesFleet }, view, set) {
       h("h1", "Fleet"),
       h("span.muted", [count(placements.length, "placement"), seesFleet && count(clusters.length, "cluster")].filter(Boolean).join(" on ")),
       unreachable > 0 && pill("warn", `${number(unreachable)} unreachable`)),
+    freezeList(freezes),
     busy.length > 0 && h("section.cards", { "aria-label": "Placements that are not done" }, (view.allCards ? busy : busy.slice(0, CARDS)).map(card)),
     busy.length > CARDS && !view.allCards && h("button.more", { onclick: () => set({ allCards: true }) }, `Show ${busy.length - CARDS} more that are not done`),
     placements.length === 0 ? empty("Nothing is placed yet", prose("`slipway release NAME -f PATH` makes the first placement.")) : grid(clusters, placements, view, set),
@@ -24,6 +25,7 @@ function card(placement) {
   return h("a.card.summary", { key: placement.name, class: toneOfPlacement(placement), href: linkTo(placement.name) },
     h("div.row", h("strong", placement.name), h("span.muted.grow.clip", releaseOf(placement)), phasePill(placement.phase)),
     bar(placement.states),
+    placement.inFlight?.some((number) => number !== placement.release) && h("p.message", `In flight: ${placement.inFlight.map((number) => `#${number}`).join(", ")}`),
     h("p.message", prose(placement.message)));
 }
 

@@ -21,6 +21,7 @@ const PHASES = {
   RollingBack: { tone: "warn", words: "Rolling back" },
   RolledBack: { tone: "bad", words: "Rolled back" },
   Halted: { tone: "bad" },
+  Blocked: { tone: "bad" },
 };
 
 export const stateOf = (state) => ({ words: state, ...(STATES[state] ?? STATES.Empty) });
@@ -69,5 +70,15 @@ export function filterBox(label, value, change) {
 
 // matches is true if text has every word of the filter.
 export const matches = (text, filter = "") => filter.toLowerCase().split(/\s+/).every((word) => text.toLowerCase().includes(word));
+
+export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+// freezeList has the Freezes that are in force or to come.
+export function freezeList(freezes = []) {
+  return freezes.length > 0 && h("ul.card.freezes", { key: "freezes", "aria-label": "Freezes" }, freezes.map(({ name, active, from, until, selector, reason, by }) =>
+    h("li", { key: name },
+      pill(active ? "warn" : "idle", active ? "Frozen" : "Planned freeze"), " ", h("strong", name),
+      ` on ${selector ?? "every cluster"}${active ? "" : ` from ${when(from)}`} until ${when(until)}: ${reason}`, by && h("span.muted", ` · by ${by}`))));
+}
 
 export const empty = (title, ...words) => h("div.empty", h("h2", title), h("p.muted", words));

@@ -1,7 +1,7 @@
-// One placement: why it is not done, its latest release from left to right, and its history.
+// One placement: why it is not done, its stages from left to right, and its history.
 import { confirm } from "./confirm.js";
 import { h } from "./dom.js";
-import { bar, filterBox, linkTo, matches, number, phasePill, pill, prose, stateOf, statePill, tally, toneOfPlacement } from "./parts.js";
+import { bar, filterBox, freezeList, linkTo, matches, number, phasePill, pill, prose, stateOf, statePill, tally, toneOfPlacement, when } from "./parts.js";
 import { plots } from "./plot.js";
 
 // How many of a stage's clusters have a card at first, and how many more each time.
@@ -16,20 +16,23 @@ export function placementPage(p, view, set) {
   ];
   const isLarge = columns.some((column) => column.clusters.length > CARDS);
   const latestRollback = p.offers.findLast((offer) => offer.command.verb === "rollback");
-  const offers = p.offers.filter((offer) => offer.command.verb !== "rollback" || (offer === latestRollback && p.phase === "Succeeded"));
+  // In a queue, each release has its buttons beside its own explanation.
+  const offers = p.offers.filter((offer) => (offer.command.verb === "rollback" ? offer === latestRollback && p.phase === "Succeeded" : !p.queue));
   return [
     h("nav.crumbs", h("a", { href: "#/" }, "Fleet"), " / ", p.name),
     h("div.heading",
       h("h1", p.name),
       phasePill(p.phase),
-      p.release && h("span.muted", `release ${p.release}`, p.revision && ` · ${p.revision}`, p.attempt > 1 && ` · attempt ${p.attempt}`),
+      p.release && h("span.muted", `release ${p.release}`, p.revision && ` · ${p.revision}`, p.attempt > 1 && ` · attempt ${p.attempt}`, p.by && ` · by ${p.by}`),
       p.held && pill("warn", "Held"), p.suspended && pill("warn", "Suspended"), p.removing && pill("warn", "Being removed"),
       p.expedited && pill("warn", `Expedited: ${p.expedited}`),
       h("div.actions.grow", offers.map((offer) => action(p, offer)))),
-    why(p),
+    freezeList(p.freezes),
+    !p.queue && why(p.why, toneOfPlacement(p)),
     columns.length > 0 && h("div.heading", { key: "stages" },
       h("h2.grow", "Stages"), (isLarge || view.filter !== undefined) && filterBox("Clusters, by name or state", view.filter ?? "", (filter) => set({ filter }))),
     h("ol.stages", columns.map((column) => stage(p, column, view, set))),
+    p.queue && [h("div.heading", { key: "releases" }, h("h2", "Releases")), h("div.queue", [p.why, ...(p.why.earlier ?? [])].map((explanation) => queued(p, explanation)))],
     p.history.length > 0 && [h("div.heading", { key: "history" }, h("h2", "History")), history(p)],
   ];
 }
@@ -40,16 +43,40 @@ function action(p, offer, label = offer.label) {
   return h("button", { key: JSON.stringify(offer.command), class: isForward ? "primary" : "danger", "data-verb": offer.command.verb, onclick: () => confirm(p.name, offer, isForward) }, label);
 }
 
-function why(p) {
-  const { answer, causes, notes = [], next } = p.why;
+// queued is one release of a queue: where it is, why, and what can be done to it.
+function queued(p, explanation) {
+  const release = p.history.find(({ number }) => number === explanation.release) ?? {};
+  const { stage, started } = p.queue.find(({ number }) => number === release.number) ?? {};
+  const offers = p.offers.filter(({ command }) => command.release.number === release.number && command.verb !== "rollback");
+  const where = release.phase === "Progressing" && stage && `${started ? "in" : "waits for"} ${stage}`;
+  return why(explanation, toneOfPlacement({ phase: release.phase }), h("header.row",
+    h("h3", `#${release.number}`), phasePill(release.phase),
+    h("span.muted.grow.clip", [where, release.revision, release.by && `by ${release.by}`].filter(Boolean).join(" · ")),
+    h("div.actions", offers.map((offer) => action(p, offer)))));
+}
+
+function why({ release, answer, causes, notes = [], next }, tone, header) {
   const chain = causes.reduceRight((deeper, cause) => h("ul.chain", h("li", prose(cause), deeper)), null);
-  return h("section.card.why", { key: "why", class: toneOfPlacement(p), "aria-label": "Why" },
+  return h("section.card.why", { key: header ? release : "why", class: tone, "data-release": release, "aria-label": header ? `Release ${release}` : "Why" },
+    header,
     h("div", h("strong", prose(answer)), chain, notes.map((note) => h("p.muted", prose(note)))),
     next.length > 0 && h("dl", next.map(({ effect, command }) => [h("dt", `To ${effect}`), h("dd", h("code", command))])));
 }
 
-function stagePill(p, { started, passed, gate }) {
+// queuePill is about the release that a stage of a queue has, whichever is the latest.
+function queuePill(p, { name, release, gate }) {
+  if (!release) return pill("idle", "No release");
+  const active = p.queue.find(({ number }) => number === release);
+  if (active && active.phase !== "Progressing") return pill("bad", `#${release} ${active.phase.toLowerCase()}`);
+  if (active?.stage !== name) return pill("ok", `#${release} passed`);
+  return pill("busy", gate.soakEnd ? `#${release} soaking until ${new Date(gate.soakEnd).toLocaleTimeString()}` : `#${release} updating`);
+}
+
+function stagePill(p, column) {
+  const { name, started, passed, gate } = column;
   if (!gate) return null;
+  if (p.queue) return queuePill(p, column);
+  if (p.offers.some((offer) => offer.command.stage === name)) return pill("warn", "Awaits approval");
   if (passed) return pill("ok", "Passed");
   if (p.phase !== "Progressing") return pill("idle", started ? "Stopped" : "Not reached");
   if (gate.soakEnd) return pill("busy", `Soaking until ${new Date(gate.soakEnd).toLocaleTimeString()}`);
@@ -60,19 +87,30 @@ function stagePill(p, { started, passed, gate }) {
 function stage(p, column, view, set) {
   const { name, clusters, gate } = column;
   const states = clusters.map((cluster) => cluster.state);
-  const isAwaited = p.offers.some((offer) => offer.command.stage === name);
   const urgency = (cluster) => (cluster.name === view.cluster ? 8 : cluster.name === p.why.cluster ? 7 : stateOf(cluster.state).urgency);
   const found = clusters.filter((cluster) => matches(`${cluster.name} ${stateOf(cluster.state).words}`, view.filter));
   const room = view.room?.[name] ?? CARDS;
   const shown = clusters.length > CARDS ? found.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, room) : found;
-  const gates = [gate?.needsApproval && (column.started ? "approved" : "needs approval"), gate?.soak && `soaks ${gate.soak.replace(/(?<=[hm])0s$/, "").replace(/(?<=h)0m$/, "")}`];
+  const gates = [gate?.needsApproval && (column.started && !p.queue ? "approved" : "needs approval"), gate?.soak && `soaks ${gate.soak.replace(/(?<=[hm])0s$/, "").replace(/(?<=h)0m$/, "")}`,
+    ...(gate?.windows ?? []).map(({ days = ["daily"], from, to, timeZone }) => `${days.join(", ")} ${from}–${to} ${timeZone}`)];
   return h("li.stage", { key: name, class: clusters.length > 1 ? "wide" : "" },
     h("header",
-      h("div.row", h("h3.grow.clip", name), isAwaited ? pill("warn", "Awaits approval") : stagePill(p, column)),
+      h("div.row", h("h3.grow.clip", name), stagePill(p, column)),
       h("p.muted", [tally(states), ...gates].filter(Boolean).join(" · ")),
+      column.waiting && h("p.waiting", "Waiting: ", column.waiting.map((number) => waiting(p, number))),
       clusters.length > CARDS ? map(clusters, view, set) : bar(states)),
     h("div.clusters", shown.map((cluster) => card(p, cluster, cluster.name === view.cluster))),
     found.length > shown.length && h("button.more", { onclick: () => set({ room: { ...view.room, [name]: room + MORE } }) }, `Show more of the other ${number(found.length - shown.length)}`));
+}
+
+const WAITS = {
+  WaitingForApproval: "for approval", WaitingForPruneApproval: "for approval to prune", Queued: "for its turn", OutsideWindow: "for a window",
+  Frozen: "for a Freeze to end", WaitingForDependency: "for a dependency",
+};
+
+function waiting(p, number) {
+  const reason = p.queue?.find((release) => release.number === number)?.reason;
+  return pill("warn", [`#${number}`, WAITS[reason]].filter(Boolean).join(" "));
 }
 
 // map has a square for each cluster, in release order. By keyboard, the filter does what a click does.
@@ -100,6 +138,11 @@ function canary({ namespace, name, step, weight = 0, readings = [] }) {
     plots(readings));
 }
 
+function records(release) {
+  return release.records.length > 0 && h("ul.records", release.records.map(({ by, time, message }) =>
+    h("li", message, h("span.muted", by && ` · ${by}`, ` · ${when(time)}`))));
+}
+
 function history(p) {
   const rows = p.history.map((release, i) => {
     const offer = p.offers.find(({ command }) => command.to === release.number);
@@ -108,8 +151,8 @@ function history(p) {
       h("th", { scope: "row" }, h("div.row", `#${release.number}`, release.stable && pill("idle", "Stable"))),
       h("td", phasePill(release.phase)),
       h("td.revision", release.revision),
-      h("td.muted.nowrap", release.startTime && new Date(release.startTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
-      h("td.wide", h("p.message", release.expedited && `Expedited: ${release.expedited}. `, prose(release.message))),
+      h("td.muted.nowrap", release.startTime && when(release.startTime)),
+      h("td.wide", h("p.message", release.expedited && `Expedited: ${release.expedited}. `, prose(release.message)), records(release)),
       h("td", h("div.actions",
         offer && action(p, offer, "Roll back to this"),
         h("a.button", { href: linkTo(p.name, { from, to: release.number }), "aria-label": `Diff of release ${release.number}` }, "Diff"))));
