@@ -23,8 +23,15 @@ rules:
   - apiGroups: [slipway.dev]
     resources: [releases, schedules, works]
     verbs: [get, list, watch, create, update, patch, delete]
+  # It lets the hub copy people's names, which the policy slipway-records would refuse.
   - apiGroups: [slipway.dev]
-    resources: [memberclusters/status, tenants/status, placements/status, releases/status]
+    resources: [releases]
+    verbs: [restore]
+  - apiGroups: [slipway.dev]
+    resources: [diffrequests]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [slipway.dev]
+    resources: [memberclusters/status, tenants/status, placements/status, releases/status, diffrequests/status]
     verbs: [update]
   # Content. RBAC cannot choose Secrets by label, nor grant what the hub lacks.
   - apiGroups: [""]

@@ -5076,6 +5076,61 @@ spec:
                 - number
                 - uid
                 type: object
+              repairs:
+                description: The objects whose drift the agent repaired most recently,
+                  newest first. A new release drops those older than a day.
+                items:
+                  description: Repair is a change to an object of the release that
+                    the agent has undone. It holds none of the object's values.
+                  properties:
+                    deleted:
+                      description: True if the object had been deleted, and was created
+                        again.
+                      type: boolean
+                    group:
+                      description: The API group of the object. It is empty for the
+                        core group.
+                      maxLength: 253
+                      type: string
+                    kind:
+                      description: The kind of the object.
+                      maxLength: 63
+                      type: string
+                    manager:
+                      description: The field manager that probably made the change,
+                        such as kubectl-edit. It names a program, not a user.
+                      maxLength: 128
+                      type: string
+                    name:
+                      description: The name of the object.
+                      maxLength: 317
+                      type: string
+                    namespace:
+                      description: The namespace of the object. It is empty for a
+                        cluster-scoped object.
+                      maxLength: 63
+                      type: string
+                    path:
+                      description: A JSON pointer to one of the fields that had been
+                        changed, if that is known.
+                      maxLength: 256
+                      type: string
+                    time:
+                      description: When the agent repaired the object. Repeats of
+                        the same repair in the following minute are not recorded.
+                      format: date-time
+                      type: string
+                      x-kubernetes-validations:
+                      - message: a time cannot be read
+                        rule: self > timestamp('0001-01-01T00:00:00Z')
+                  required:
+                  - kind
+                  - name
+                  - time
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
               rollouts:
                 description: The release's Rollouts that are not healthy. The list
                   may be truncated.
@@ -6071,6 +6126,116 @@ metadata:
   annotations:
     controller-gen.kubebuilder.io/version: v0.23.0
     helm.sh/resource-policy: keep
+  name: diffrequests.slipway.dev
+spec:
+  group: slipway.dev
+  names:
+    kind: DiffRequest
+    listKind: DiffRequestList
+    plural: diffrequests
+    singular: diffrequest
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.placement
+      name: Placement
+      type: string
+    - jsonPath: .spec.release
+      name: Release
+      type: integer
+    - jsonPath: .spec.stage
+      name: Stage
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          DiffRequest asks the hub to compare two releases, for a user who may not read their manifests. `slipway diff` creates it in the
+          Placement's namespace. The hub answers once, with Secrets hidden, and deletes the request five minutes after it was created.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: What to compare.
+            properties:
+              from:
+                description: The number of the release to compare it with, or 0 for
+                  none. Defaults to the release that each cluster runs.
+                format: int64
+                minimum: 0
+                type: integer
+              placement:
+                description: The name of the Placement, in the same namespace.
+                maxLength: 52
+                minLength: 1
+                type: string
+              release:
+                description: The number of the release.
+                format: int64
+                minimum: 1
+                type: integer
+              stage:
+                description: The name of the stage whose clusters are compared. Defaults
+                  to all stages.
+                maxLength: 63
+                type: string
+            required:
+            - placement
+            - release
+            type: object
+            x-kubernetes-validations:
+            - message: a DiffRequest is immutable
+              rule: self == oldSelf
+          status:
+            description: The answer. The hub writes it.
+            properties:
+              failure:
+                description: Why there is no result.
+                maxLength: 1024
+                type: string
+              format:
+                description: The version of the answer's format. It is absent until
+                  the hub has answered.
+                format: int32
+                type: integer
+              result:
+                description: The document that `slipway diff -o json` prints, compressed
+                  with gzip.
+                format: byte
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
   name: envelopes.slipway.dev
 spec:
   group: slipway.dev
@@ -6177,10 +6342,26 @@ rules:
 - apiGroups:
   - slipway.dev
   resources:
+  - diffrequests
+  verbs:
+  - get
+  - list
+  - watch
+  - delete
+- apiGroups:
+  - slipway.dev
+  resources:
+  - releases
+  verbs:
+  - restore
+- apiGroups:
+  - slipway.dev
+  resources:
   - memberclusters/status
   - tenants/status
   - placements/status
   - releases/status
+  - diffrequests/status
   verbs:
   - update
 - apiGroups:
@@ -6464,7 +6645,7 @@ spec:
     reason: Forbidden
   variables:
   - expression: 'request.resource.resource == ''placements'' ? [''content''] : [''attempt'',
-      ''abort'', ''rollback'', ''hold'', ''promote'']'
+      ''attemptBy'', ''abort'', ''rollback'', ''hold'', ''holdBy'', ''promote'']'
     name: allowed
   - expression: dyn(object).spec
     name: after
@@ -6599,6 +6780,13 @@ rules:
   - update
   - patch
   - delete
+- apiGroups:
+  - slipway.dev
+  resources:
+  - diffrequests
+  verbs:
+  - create
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
