@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -119,12 +120,14 @@ func abortEffects(snapshot *report.Snapshot, release *v1alpha1.Release) (effects
 			effects = append(effects, fmt.Sprintf("Stage %s rolls back to %s.", stage.Name, titleOf(to)))
 		}
 	}
-	if release.Status.Rejection == nil && queue.HasPassed(release, 0) {
-		for _, later := range q.Releases {
-			if later.Spec.Number > release.Spec.Number && later.Status.Phase == v1alpha1.PhaseProgressing {
-				effects = append(effects, fmt.Sprintf("This also blocks %s, which probably has the same fault.", titleOf(later)))
-			}
+	var blocked []string
+	for _, later := range q.Releases {
+		if later.Spec.Number > release.Spec.Number && later.Status.Phase == v1alpha1.PhaseProgressing {
+			blocked = append(blocked, fmt.Sprint(later.Spec.Number))
 		}
+	}
+	if len(blocked) > 0 && release.Status.Rejection == nil && queue.HasPassed(release, 0) {
+		effects = append(effects, fmt.Sprintf("This blocks the later releases, which probably have the same fault: %s.", strings.Join(blocked, ", ")))
 	}
 	return effects
 }

@@ -114,7 +114,7 @@ func rollbackEffects(snapshot *report.Snapshot, to int64) (effects []string) {
 		}
 	}
 	if len(ended) > 0 {
-		effects = append(effects, fmt.Sprintf("No release in flight goes on: %s.", strings.Join(ended, ", ")))
+		effects = append(effects, fmt.Sprintf("This ends the releases in flight: %s.", strings.Join(ended, ", ")))
 	}
 	if earlier := snapshot.StableBefore(target); lastStays && snapshot.Release(earlier) != nil {
 		effects = append(effects, fmt.Sprintf("This does not change what stage %s runs. To roll that back to release %d, run `slipway rollback %s --release %d`.",

@@ -169,7 +169,11 @@ func (h *hub) given() (commands []placement.Command) {
 func (h *hub) All(context.Context) (*report.All, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return &report.All{Snapshots: h.snapshots, Fleet: &report.Fleet{Tenant: &v1alpha1.Tenant{}, Clusters: h.clusters}}, nil
+	all := &report.All{Snapshots: h.snapshots, Fleet: &report.Fleet{Tenant: &v1alpha1.Tenant{}, Clusters: h.clusters}}
+	if len(h.snapshots) > 0 {
+		all.Freezes = h.snapshots[0].Freezes
+	}
+	return all, nil
 }
 
 func (h *hub) Snapshot(_ context.Context, name string) (*report.Snapshot, error) {

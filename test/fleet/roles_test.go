@@ -23,6 +23,7 @@ type person struct {
 	client.Client
 	// flag makes a command theirs.
 	flag string
+	name string
 }
 
 func newPerson(t *testing.T, tenant, role string) person {
@@ -40,7 +41,7 @@ func newPerson(t *testing.T, tenant, role string) person {
 	as, err := client.New(config, client.Options{Scheme: wiring.NewScheme(), Mapper: admin[hub].RESTMapper(), DryRun: new(true)})
 	must(t, err)
 	eventually(t, func() error { return as.List(t.Context(), &v1alpha1.PlacementList{}, client.InNamespace(tenant)) })
-	return person{as, "--kubeconfig=" + kubeconfig}
+	return person{as, "--kubeconfig=" + kubeconfig, name}
 }
 
 // kubeconfigOf writes a kubeconfig that acts on the hub as a user, and returns its path.

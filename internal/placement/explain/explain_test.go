@@ -28,6 +28,7 @@ func about(reason v1alpha1.Reason, group, kind, name, message string) v1alpha1.C
 
 func (s shop) advising(remedy v1alpha1.Remedy) shop {
 	s.Placement.Status.Observation = stating(conditions.CauseOf(s.Placement.Status.Observation).WithRemedy(remedy))
+	s.Latest().Status.Observation = s.Placement.Status.Observation
 	return s
 }
 
@@ -41,7 +42,8 @@ func newShop(reason v1alpha1.Reason, message string) shop {
 			Status:     v1alpha1.PlacementStatus{Observation: saying(reason, message), LatestRelease: 2, Phase: v1alpha1.PhaseProgressing},
 		},
 		Releases: []v1alpha1.Release{{Spec: v1alpha1.ReleaseSpec{Number: 2, Attempt: 1}, Status: v1alpha1.ReleaseStatus{
-			Phase: v1alpha1.PhaseProgressing, Attempt: 1, Stable: 1, Strategy: v1alpha1.Strategy{Stages: []v1alpha1.Stage{{Name: "all"}}},
+			Observation: saying(reason, message),
+			Phase:       v1alpha1.PhaseProgressing, Attempt: 1, Stable: 1, Strategy: v1alpha1.Strategy{Stages: []v1alpha1.Stage{{Name: "all"}}},
 			Stages: []v1alpha1.StageStatus{{Clusters: 2, StartTime: &metav1.Time{}}},
 		}}},
 		Fleet: &report.Fleet{Tenant: &v1alpha1.Tenant{}, Schedule: &v1alpha1.Schedule{Status: v1alpha1.ScheduleStatus{Clusters: []string{"a", "b"}}}, Works: map[string]*v1alpha1.Work{}},
@@ -87,9 +89,18 @@ func (s shop) unseen() shop {
 	return s
 }
 
+func linesOf(e explain.Explanation) []string {
+	lines := append(append([]string{e.Answer}, e.Causes...), e.Notes...)
+	for _, advice := range e.Next {
+		lines = append(lines, "$ "+advice.Command)
+	}
+	return lines
+}
+
 func TestTheCauseAndTheCommand(t *testing.T) {
 	const (
 		abort   = "$ kubectl slipway abort shop --release 2 --context 'my hub'"
+		skip    = "$ kubectl slipway approve shop all --skip-unreachable --release 2 --context 'my hub'"
 		waiting = "Release 2 of shop is not done"
 	)
 	measuring := v1alpha1.RolloutProgress{
@@ -108,10 +119,10 @@ func TestTheCauseAndTheCommand(t *testing.T) {
 	}{
 		"an unreachable cluster": {newShop(v1alpha1.ReasonClusterUnreachable, "").withoutB(), []string{
 			waiting, "Stage all, with 0 of 2 clusters healthy, waits for b", "b is unreachable, which does not count as unhealthy", "The agent last renewed its Lease at noon",
-			"$ kubectl get pods -n slipway-system --context b", abort,
+			"$ kubectl get pods -n slipway-system --context b", skip, abort,
 		}},
 		"an unready Deployment, beside an unreachable cluster": {newShop(v1alpha1.ReasonWaitingForCluster, "").withoutB().on("a", unready), []string{
-			waiting, "Stage all, with 0 of 2 clusters healthy, waits for a", "On a, Deployment shop/web: Available: 0/2", "Unreachable: b", "$ kubectl get pods -n shop --context a", abort,
+			waiting, "Stage all, with 0 of 2 clusters healthy, waits for a", "On a, Deployment shop/web: Available: 0/2", "Unreachable: b", "$ kubectl get pods -n shop --context a", skip, abort,
 		}},
 		"a bad measurement comes before a slow cluster": {
 			newShop(v1alpha1.ReasonWaitingForCluster, "").on("a", unready).on("b", analysed, measuring), []string{
@@ -143,11 +154,7 @@ func TestTheCauseAndTheCommand(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := explain.Placement(test.shop.Snapshot, time.Time{}, explain.Invocation{Program: "kubectl slipway", HubFlags: []string{"--context", "my hub"}})
-			got := append(append([]string{e.Answer}, e.Causes...), e.Notes...)
-			for _, advice := range e.Next {
-				got = append(got, "$ "+advice.Command)
-			}
-			if diff := cmp.Diff(test.want, got); diff != "" || e.Done {
+			if diff := cmp.Diff(test.want, linesOf(e)); diff != "" || e.Done {
 				t.Errorf("done is %t, and (-want +got):\n%s", e.Done, diff)
 			}
 		})

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/placement/report"
 )
 
@@ -16,7 +17,7 @@ func (e *explainer) gate() bool {
 	case v1alpha1.ReasonQueued:
 		e.quote()
 		if ahead := e.snapshot.Release(cause.Release); ahead != nil {
-			e.because("Release %d: %s", cause.Release, ahead.Status.Ready().Message)
+			e.because("Release %d: %s", cause.Release, conditions.Message(conditions.CauseOf(ahead.Status.Observation).WithoutRemedies()))
 		}
 		e.slipway(fmt.Sprintf("see what release %d waits for", cause.Release), "why", e.Name, "--release", fmt.Sprint(cause.Release))
 	case v1alpha1.ReasonOutsideWindow, v1alpha1.ReasonFrozen:
@@ -42,7 +43,7 @@ func (e *explainer) gate() bool {
 	return true
 }
 
-// forecast notes the windows and Freezes that a release in progress has yet to come to.
+// forecast notes the windows, Freezes and unreachable clusters that a release in progress has yet to come to.
 func (e *explainer) forecast() {
 	if e.release == nil || e.release.Status.Phase != v1alpha1.PhaseProgressing {
 		return
@@ -51,6 +52,10 @@ func (e *explainer) forecast() {
 		if delay != nil && !delay.Until.Equal(&e.Until) {
 			e.Notes = append(e.Notes, delay.Message)
 		}
+	}
+	// It may wait for an approval or another release first. One command passes those too.
+	if stage, isOpen := e.openStage(); isOpen && !stage.Started && slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonQueued}, e.placement.Reason) {
+		e.offerToSkip(stage)
 	}
 }
 
