@@ -40,7 +40,7 @@ func (p *program) freezeCommand() *cobra.Command {
 		if frozen.Replaced != nil {
 			p.sayf("Replaced Freeze %s, which was %s", name, view.Freeze(*frozen.Replaced))
 		}
-		p.sayf("Tenant %s is frozen %s", c.Tenant, view.Freeze(frozen.Freeze))
+		p.sayf("Tenant %s %s frozen %s", c.Tenant, map[bool]string{true: "is", false: "will be"}[frozen.Active], view.Freeze(frozen.Freeze))
 		if flags.selector != "" && len(frozen.Clusters) > 0 {
 			p.sayf("It selects %s", phrase.Names(frozen.Clusters))
 		} else if flags.selector != "" && frozen.Clusters != nil {

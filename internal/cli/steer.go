@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/cli/view"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement"
 	"github.com/slipway/slipway/internal/placement/change"
@@ -99,7 +100,11 @@ func (p *program) rollbackCommand() *cobra.Command {
 		for _, line := range sets.List(lines) {
 			p.sayf("  %s", line)
 		}
-		return p.follow(ctx, c, rollback.Operation, p.follower())
+		err = p.follow(ctx, c, rollback.Operation, p.follower())
+		if rollback.Warning != "" { // It comes last, so that the progress does not hide it.
+			view.Warn(p.commentary(), rollback.Warning)
+		}
+		return err
 	})
 	cmd.Flags().Var(serialNumber(&to), "to", "an earlier release that succeeded (default: the one that was stable before --release)")
 	return p.withWait(withRelease(cmd, &number, "the release to undo, with all later ones, even if it has succeeded (default: the latest)"))

@@ -38,6 +38,9 @@ func (c *Client) Approve(ctx context.Context, target Target, approval Approval, 
 	if release.Status.Attempt < release.Spec.Attempt {
 		strategy = snapshot.Placement.Spec.Strategy
 	} else if !approval.appliesTo(snapshot, release) {
+		if release.Status.Phase == v1alpha1.PhaseSuperseded {
+			return supersededInQueue(release, snapshot.Latest())
+		}
 		return refused(snapshot, release.Spec.Number, fmt.Errorf("release %d is %s, so there is nothing to approve", release.Spec.Number, release.Status.Phase))
 	}
 	specs, err := c.specsOf(ctx, approval, release, strategy)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/errkind"
-	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/placement/report"
 )
 
@@ -103,33 +101,6 @@ func activeAndLatest(snapshot *report.Snapshot) []*v1alpha1.Release {
 		releases = append(releases, latest)
 	}
 	return releases
-}
-
-// abortEffects says what aborting a release does to the stages and the other releases, if it is in a queue.
-func abortEffects(snapshot *report.Snapshot, release *v1alpha1.Release) (effects []string) {
-	if !report.IsQueued(release) {
-		return nil
-	}
-	q := snapshot.Queue()
-	for i, stage := range release.Status.Stages {
-		switch to := q.RollbackTarget(i, release.Spec.Number); {
-		case report.StageRelease(q, i) != release:
-		case to == nil:
-			effects = append(effects, fmt.Sprintf("Stage %s has no release to roll back to.", stage.Name))
-		default:
-			effects = append(effects, fmt.Sprintf("Stage %s rolls back to %s.", stage.Name, titleOf(to)))
-		}
-	}
-	var blocked []string
-	for _, later := range q.Releases {
-		if later.Spec.Number > release.Spec.Number && later.Status.Phase == v1alpha1.PhaseProgressing {
-			blocked = append(blocked, fmt.Sprint(later.Spec.Number))
-		}
-	}
-	if len(blocked) > 0 && release.Status.Rejection == nil && queue.HasPassed(release, 0) {
-		effects = append(effects, fmt.Sprintf("This blocks the later releases, which probably have the same fault: %s.", strings.Join(blocked, ", ")))
-	}
-	return effects
 }
 
 // Retry starts the next attempt at the latest release, which must be rejected.

@@ -92,8 +92,12 @@ func released(waitFor string) func(*v1alpha1.Release) outcome {
 			if slices.ContainsFunc(release.Status.Stages, func(s v1alpha1.StageStatus) bool { return s.Name == waitFor && s.CompletionTime != nil }) {
 				return done(fmt.Sprintf("Release %d has passed stage %s, and continues", release.Spec.Number, waitFor))
 			}
-			if slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonStableContentMissing, v1alpha1.ReasonDependencyCycle, v1alpha1.ReasonDependencyNotPlaced}, cause.Reason) {
+			switch cause.Reason {
+			case v1alpha1.ReasonStableContentMissing:
 				return failure(conditions.Message(cause))
+			case v1alpha1.ReasonDependencyCycle, v1alpha1.ReasonDependencyNotPlaced:
+				return failure(fmt.Sprintf("%s. Release %d goes on once that is fixed, unless you abort it", conditions.Message(cause), release.Spec.Number))
+			default:
 			}
 		case v1alpha1.PhaseSuperseded:
 		}

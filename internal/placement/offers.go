@@ -183,10 +183,11 @@ func offersToRollBack(snapshot *report.Snapshot) (offers []Offer) {
 		if to == latest.Status.Stable && isRolledBack {
 			continue
 		}
+		effects, _ := rollbackEffects(snapshot, to) // Each release has its own offer.
 		offers = append(offers, Offer{
 			Command{Verb: VerbRollback, To: to}, fmt.Sprintf("Roll back to %d", to),
 			fmt.Sprintf("Roll %s back from %s to %s?", name, titleOf(latest), titleOf(snapshot.Release(to))),
-			slices.Concat([]string{"Every cluster rolls back at once, skipping stages and canary steps."}, rollbackEffects(snapshot, to),
+			slices.Concat([]string{"Every cluster rolls back at once, skipping stages and canary steps."}, effects,
 				[]string{fmt.Sprintf("No new release is made until `slipway resume %s`.", name)}),
 		})
 	}

@@ -79,15 +79,15 @@ func TestARollbackGoesToTheReleaseThatWasStableBefore(t *testing.T) {
 
 func TestAbortAndRollbackSayWhatEachStageWillRun(t *testing.T) {
 	q := newQueue()
-	verify.Equal(t, "a plain rollback", rollbackEffects(q.Snapshot, 2), []string{
+	effects, warning := rollbackEffects(q.Snapshot, 2)
+	verify.Equal(t, "a plain rollback", append(effects, warning), []string{
 		"Stage staging goes from release 5 (1.5) to release 2 (1.2).", "Stage production stays on release 2 (1.2).", "This ends the releases in flight: 3, 4, 5, 6.",
 		"This does not change what stage production runs. To roll that back to release 1, run `slipway rollback shop --release 2`.",
 	})
-	verify.Equal(t, "undoing the stable release", rollbackEffects(q.Snapshot, 1)[1:], []string{
-		"Stage production goes from release 2 (1.2) to release 1 (1.1).", "This ends the releases in flight: 3, 4, 5, 6.",
-	})
+	effects, warning = rollbackEffects(q.Snapshot, 1)
+	verify.Equal(t, "undoing the stable release", []string{effects[1], warning}, []string{"Stage production goes from release 2 (1.2) to release 1 (1.1).", ""})
 	verify.Equal(t, "aborting 5", abortEffects(q.Snapshot, q.Release(5)), []string{"Stage staging rolls back to release 4 (1.4)."})
-	verify.Equal(t, "aborting 4", abortEffects(q.Snapshot, q.Release(4)), []string{"This blocks the later releases, which probably have the same fault: 5, 6."})
+	verify.Equal(t, "aborting 4", abortEffects(q.Snapshot, q.Release(4)), []string{"Stage staging keeps release 5 (1.5).", "This blocks the later releases, which probably have the same fault: 5, 6."})
 }
 
 func TestAReleaseIsFollowedToItsOwnEnd(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/errkind"
@@ -18,8 +17,10 @@ import (
 type Rollback struct {
 	Operation
 	// To is the number of the release that clusters roll back to.
-	To     int64
-	before *report.Snapshot
+	To int64
+	// Warning is set if the last stage of a queue stays as it is, and could roll back further.
+	Warning string
+	before  *report.Snapshot
 }
 
 // RollBack rolls every cluster back to a release, or given 0 to the one that was stable before the target. It rejects the latest
@@ -54,7 +55,8 @@ func (c *Client) RollBack(ctx context.Context, target Target, to int64) (Rollbac
 		}
 		after, err := report.Read(ctx, c.Hub, c.key(target.Name), false)
 		if err != nil || after.Latest() == nil || after.Latest().Spec.Number == release.Spec.Number {
-			return Rollback{Operation{target.Name, release, rollbackEffects(before, to), rollbackGoal(release)}, to, before}, err
+			effects, warning := rollbackEffects(before, to)
+			return Rollback{Operation{target.Name, release, effects, rollbackGoal(release)}, to, warning, before}, err
 		}
 		target, isFirst = Target{Name: target.Name}, false
 	}
@@ -89,38 +91,6 @@ func rollbackOf(snapshot *report.Snapshot, from, to int64) (*v1alpha1.RollbackCo
 		}
 	}
 	return command, nil
-}
-
-// rollbackEffects says what each stage of a queue will run. The last stage often runs the stable release
-// already, and then someone who means to undo what production runs must learn that this does not.
-func rollbackEffects(snapshot *report.Snapshot, to int64) (effects []string) {
-	if !snapshot.Queues() {
-		return nil
-	}
-	q, target, lastStays := snapshot.Queue(), snapshot.Release(to), false
-	stages, _ := StageNames(q.Releases[len(q.Releases)-1].Status.Strategy) // The hub starts no attempt with an invalid strategy.
-	for i, name := range stages {
-		switch release := report.StageRelease(q, i); {
-		case release == target:
-			effects, lastStays = append(effects, fmt.Sprintf("Stage %s stays on %s.", name, titleOf(target))), true
-		case release != nil:
-			effects, lastStays = append(effects, fmt.Sprintf("Stage %s goes from %s to %s.", name, titleOf(release), titleOf(target))), false
-		}
-	}
-	var ended []string
-	for _, release := range snapshot.Active() {
-		if !release.Status.Phase.Rejected() {
-			ended = append(ended, fmt.Sprint(release.Spec.Number))
-		}
-	}
-	if len(ended) > 0 {
-		effects = append(effects, fmt.Sprintf("This ends the releases in flight: %s.", strings.Join(ended, ", ")))
-	}
-	if earlier := snapshot.StableBefore(target); lastStays && snapshot.Release(earlier) != nil {
-		effects = append(effects, fmt.Sprintf("This does not change what stage %s runs. To roll that back to release %d, run `slipway rollback %s --release %d`.",
-			stages[len(stages)-1], earlier, snapshot.Key.Name, to))
-	}
-	return effects
 }
 
 // rollbackGoal follows a rollback to the next release, where the hub has carried it over.

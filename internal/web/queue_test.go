@@ -25,7 +25,7 @@ func serveQueue(t *testing.T, q placementtest.Queue) *hub {
 func testQueue(browser context.Context, t *testing.T) {
 	q := placementtest.NewQueue().Frozen("year-end", "nobody is on call", 72*time.Hour, map[string]string{"name": "prod-us"})
 	q.At(3, 2, 1).Is(3, v1alpha1.PhaseProgressing, v1alpha1.Cause{Reason: v1alpha1.ReasonWaitingForCluster}).Runs("prod-eu", 3, v1alpha1.VerdictProgressing)
-	q.Release(6).Status.Strategy.Stages[1].Windows = []v1alpha1.Window{{Days: []v1alpha1.Weekday{"Mon", "Fri"}, From: "09:00", To: "16:00", TimeZone: "UTC"}}
+	q.Release(3).Status.Strategy.Stages[1].Windows = []v1alpha1.Window{{Days: []v1alpha1.Weekday{"Mon", "Fri"}, From: "09:00", To: "16:00", TimeZone: "UTC"}}
 	third := &q.Release(3).Status
 	third.Records = append(third.Records, v1alpha1.Record{Action: v1alpha1.RecordApprove, By: "approver", Stage: "production", Attempt: 1, Time: *third.StartTime})
 	h := serveQueue(t, q)
@@ -39,6 +39,7 @@ func testQueue(browser context.Context, t *testing.T) {
 	b.shows(".stage:first-child .waiting", "#6 for its turn")
 	b.shows(".stage:last-child", "#3 updating")
 	b.shows(".stage:last-child .waiting", "#4 for approval")
+	b.shows(".stage:last-child", "Mon, Fri 09:00–16:00 UTC")
 	b.shows("[data-cluster=prod-eu]", "Updating")
 	b.has("[...document.querySelectorAll('.queue .why')].map((card) => card.dataset.release)", "6,5,4,3")
 	b.shows(".history", "Approved stage production · approver")

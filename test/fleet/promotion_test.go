@@ -82,9 +82,9 @@ func TestEachCommandFindsItsReleaseInAQueue(t *testing.T) {
 		states = append(states, fmt.Sprint(cluster.State, " ", cluster.Release))
 	}
 	same(t, "the clusters", states, []string{"Healthy 5", "Updating 4", "Updating 4"})
-	a.run("abort", "--release=4", ci).exits(cli.ExitDone, "Stage production rolls back to release 2", "the same fault: 5")
+	a.run("abort", "--release=4", ci).exits(cli.ExitDone, "Stage staging rolls back to release 3", "Stage production rolls back to release 2", "the same fault: 5")
 	fifth.exits(cli.ExitFailed, "Release 5 is blocked")
-	a.runs("v2", "v2", "v2")
+	a.runs("v3", "v2", "v2")
 	a.hasRecords(4, "Release "+a.ci.name, "Approve "+a.approver.name, "Abort "+a.ci.name)
 
 	a.run("retry", ci, "--wait=false").exits(cli.ExitDone, "Retrying release 5")

@@ -45,7 +45,7 @@ func (l *lines) show(placement report.Placement) {
 		if r.State == report.Waiting || r.State == report.Empty && r.stage != unstaged {
 			continue
 		}
-		if isOfOtherRelease(placement, r) {
+		if l.isOfOtherRelease(placement, r) {
 			continue
 		}
 		line := fmt.Sprintf("  %s/%s: %s", r.stage, r.Name, r.State)
@@ -64,9 +64,10 @@ func (l *lines) show(placement report.Placement) {
 	}
 }
 
-// isOfOtherRelease keeps a queue's other releases out of the log of one that is in progress.
-func isOfOtherRelease(placement report.Placement, r row) bool {
-	return len(placement.Queue) > 0 && !placement.Phase.Rejected() && r.Release != placement.Release && r.State != report.Unreachable
+// isOfOtherRelease keeps a queue's other releases out of the log of one. The clusters that roll back from it stay in.
+func (l *lines) isOfOtherRelease(placement report.Placement, r row) bool {
+	rollsBack := placement.Phase.Rejected() && (r.State == report.RollingBack || r.State == report.Failed || l.said[r.Name] != "")
+	return len(placement.Queue) > 0 && r.Release != placement.Release && r.State != report.Unreachable && !rollsBack
 }
 
 func (l *lines) showWhole(placement report.Placement, withClusters bool) {

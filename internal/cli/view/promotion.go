@@ -73,7 +73,9 @@ func printQueue(out io.Writer, placement report.Placement) {
 	releases := [][]string{{"RELEASE", "PHASE", "STAGE", "BY", "REVISION", "MESSAGE"}}
 	for _, release := range slices.Backward(placement.Queue) {
 		stage := cmp.Or(release.Stage, "-")
-		if release.Stage != "" && !release.Started {
+		if release.Phase.Rejected() {
+			stage = "-"
+		} else if release.Stage != "" && !release.Started {
 			stage = "before " + stage
 		}
 		releases = append(releases, []string{Number(release.Number), string(release.Phase), stage, who(release.By), cmp.Or(release.Revision, "-"), release.Message})

@@ -34,6 +34,9 @@ func (e *explainer) gate() bool {
 	case v1alpha1.ReasonDependencyCycle, v1alpha1.ReasonDependencyNotPlaced:
 		e.quote()
 		e.onHub("change what it depends on", "edit", "placements.slipway.dev", e.Name, "-n", e.Tenant)
+		if e.placement.Phase == v1alpha1.PhaseProgressing {
+			e.remedy(v1alpha1.RemedyAbort)
+		}
 	case v1alpha1.ReasonWaitingForDependent:
 		e.slipway("remove "+cause.Placement+" too", "remove", cause.Placement)
 		e.quote()

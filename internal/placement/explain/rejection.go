@@ -60,7 +60,7 @@ func (e *explainer) blockedByAnother() {
 	for _, stage := range e.placement.Stages {
 		if stage.Release == e.Release {
 			e.Notes = append(e.Notes, fmt.Sprintf("Stage %s still runs it", stage.Name))
-			e.remedy(v1alpha1.RemedyAbort)
+			e.slipway("roll it back there too", "abort", e.Name, "--release", fmt.Sprint(e.Release))
 		}
 	}
 	e.offerToGoOn()

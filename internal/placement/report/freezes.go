@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/hub/stage"
 	"github.com/slipway/slipway/internal/hub/window"
 	"github.com/slipway/slipway/internal/phrase"
@@ -94,7 +95,7 @@ func Forecast(stages []stage.Stage, freezes window.Freezes, knowsClusters bool, 
 		if !knowsClusters {
 			s.Clusters = []*v1alpha1.MemberCluster{{}}
 		}
-		if delays[i] = delayOf(s, freezes, arrival); delays[i] != nil {
+		if delays[i] = delayOf(s, s.Clusters, freezes, arrival); delays[i] != nil {
 			arrival = delays[i].Until.Time
 		}
 		arrival = arrival.Add(s.Soak)
@@ -102,58 +103,48 @@ func Forecast(stages []stage.Stage, freezes window.Freezes, knowsClusters bool, 
 	return delays
 }
 
-func delayOf(s stage.Stage, freezes window.Freezes, arrival time.Time) *Delay {
-	if len(s.Clusters) == 0 {
-		return nil
-	}
+// delayOf is about those of a stage's clusters that have yet to start.
+func delayOf(s stage.Stage, unstarted []*v1alpha1.MemberCluster, freezes window.Freezes, arrival time.Time) *Delay {
 	opening := s.Windows.NextOpen(arrival)
-	until, starts := opening, map[string]time.Time{} // Most clusters have the same Freezes, and finding a window is slow.
+	until, starts := arrival, map[string]time.Time{} // Most clusters have the same Freezes, and finding a window is slow.
 	var cause *v1alpha1.Freeze
-	var frozen []string
-	for _, cluster := range s.Clusters {
+	var last []string
+	for _, cluster := range unstarted {
 		own := freezes.Of(cluster)
 		key := own.String()
 		if starts[key].IsZero() {
 			starts[key] = window.NextStart(s.Windows, own, opening)
 		}
 		if starts[key].After(until) {
-			until, cause, frozen = starts[key], own.At(opening), nil
+			until, cause, last = starts[key], own.At(opening), nil
 		}
-		if cause != nil && starts[key].Equal(until) {
-			frozen = append(frozen, cluster.Name)
+		if starts[key].Equal(until) {
+			last = append(last, cluster.Name)
 		}
 	}
-	when := s.Windows.Describe(until)
-	switch {
-	case cause == nil && !until.After(arrival):
+	if !until.After(arrival) {
 		return nil
-	case cause == nil:
-		return &Delay{Until: metav1.NewTime(until), Message: fmt.Sprintf("Stage %s cannot start before %s, when its next window opens", s.Name, when)}
 	}
-	where := ""
-	if len(frozen) < len(s.Clusters) {
-		where = " on " + phrase.Names(frozen)
+	delay, where, why := &Delay{Until: metav1.NewTime(until)}, "", "when its next window opens"
+	if len(last) < len(s.Clusters) {
+		where = " on " + phrase.Names(last)
 	}
-	return &Delay{metav1.NewTime(until), cause.Name, fmt.Sprintf("Stage %s cannot start%s before %s, because of Freeze %s (%s)", s.Name, where, when, cause.Name, cause.Spec.Reason)}
+	if cause != nil {
+		delay.Freeze, why = cause.Name, fmt.Sprintf("because of Freeze %s (%s)", cause.Name, cause.Spec.Reason)
+	}
+	delay.Message = fmt.Sprintf("Stage %s cannot start%s before %s, %s", s.Name, where, s.Windows.Describe(until), why)
+	return delay
 }
 
-// Delays is the Forecast for the stages that a release in progress has yet to start.
+// Delays is the Forecast for the stages that a release in progress has yet to pass.
 func (s *Snapshot) Delays(release *v1alpha1.Release, now time.Time) []*Delay {
 	chosen, _ := s.Fleet.partition()
 	fleet, _ := stage.OfAttempt(release.Status, chosen) // The Placement's message reports any error.
-	first, arrival := 0, now
-	for i, progress := range release.Status.Stages[:min(len(release.Status.Stages), len(fleet.Stages))] {
-		if release.Status.Expedited != "" {
-			fleet.Stages[i].Windows, fleet.Stages[i].Soak = nil, 0
-		}
-		if progress.StartTime != nil {
-			first = i + 1
-		}
-		if progress.StartTime != nil && progress.CompletionTime == nil {
-			arrival = now.Add(fleet.Stages[i].Soak)
-			if progress.SoakingSince != nil {
-				arrival = now.Add(max(0, fleet.Stages[i].Soak-now.Sub(progress.SoakingSince.Time)))
-			}
+	next := queue.NextStage(release)
+	stages := fleet.Stages[min(next, len(fleet.Stages)):]
+	if release.Status.Expedited != "" {
+		for i := range stages {
+			stages[i].Windows, stages[i].Soak = nil, 0
 		}
 	}
 	freezes := slices.DeleteFunc(slices.Clone(s.Freezes.Freezes), func(freeze window.Freeze) bool {
@@ -161,5 +152,18 @@ func (s *Snapshot) Delays(release *v1alpha1.Release, now time.Time) []*Delay {
 			return r.Action == v1alpha1.RecordPassFreeze && r.Freeze == freeze.Name && !r.Time.Before(&freeze.CreationTimestamp)
 		})
 	})
-	return append(make([]*Delay, first), Forecast(fleet.Stages[first:], freezes, s.Fleet != nil, arrival)...)
+	if len(stages) == 0 || !queue.HasStarted(release, next) {
+		return Forecast(stages, freezes, s.Fleet != nil, now)
+	}
+	unstarted := slices.DeleteFunc(slices.Clone(stages[0].Clusters), func(cluster *v1alpha1.MemberCluster) bool {
+		work := s.Fleet.Works[cluster.Name]
+		return work != nil && work.Spec.Release == release.Reference()
+	})
+	delay, end := delayOf(stages[0], unstarted, freezes, now), now.Add(stages[0].Soak)
+	if since := release.Status.Stages[next].SoakingSince; since != nil {
+		end = now.Add(max(0, stages[0].Soak-now.Sub(since.Time)))
+	} else if delay != nil {
+		end = delay.Until.Add(stages[0].Soak)
+	}
+	return append([]*Delay{delay}, Forecast(stages[1:], freezes, s.Fleet != nil, end)...)
 }

@@ -181,10 +181,15 @@ func (s *Snapshot) DescribeRelease(number int64) Placement {
 	described.Freezes = s.Freezes.Describe(chosen...)
 	latest := s.Latest()
 	release := cmp.Or(s.Release(number), latest)
-	if release == latest && s.Queues() && latest.Status.Attempt == 0 {
-		release = cmp.Or(s.Release(described.Release), latest) // The stages have their releases meanwhile.
+	if number == 0 && s.Queues() && latest.Status.Attempt == 0 {
+		release = cmp.Or(s.Release(described.Release), latest) // The stages keep their releases until the hub starts the latest.
 	}
-	if release == nil || release.Status.Attempt == 0 {
+	switch {
+	case release == nil, release.Status.Attempt == 0 && (number == 0 || number == described.Release):
+		return described
+	case release.Status.Attempt == 0: // The Placement's status is about another release.
+		described.Summary, described.Revision, described.Warnings = s.summarise(release), release.Spec.Content.Revision, nil
+		described.Message = cmp.Or(described.Message, fmt.Sprintf("Waiting for the hub to start release %d", number))
 		return described
 	}
 	if described.Release != release.Spec.Number {

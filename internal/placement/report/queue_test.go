@@ -55,6 +55,14 @@ func TestAnEarlierReleaseIsDescribedByItsOwnStatus(t *testing.T) {
 		"4 6 2 [3 4 5 6] 1.4 WaitingForApproval true false\n")
 }
 
+func TestAReleaseThatHasNotStartedIsNotDescribedAsAnother(t *testing.T) {
+	q := placementtest.NewQueue().UpTo(5)
+	q.Releases = append(q.Releases, v1alpha1.Release{Spec: v1alpha1.ReleaseSpec{Number: 6, Attempt: 1}})
+	own, whole := q.DescribeRelease(6), q.Describe()
+	verify.Equal(t, "the new release", fmt.Sprintln(own.Release, own.Ready, own.Message), "6 false Waiting for the hub to start release 6\n")
+	verify.Equal(t, "the placement", fmt.Sprintln(whole.Release, whole.Latest, whole.Stages[0].Release), "5 6 5\n")
+}
+
 func TestAMessageNeverLagsBehindTheStages(t *testing.T) {
 	for stale, want := range map[v1alpha1.Reason]v1alpha1.Reason{
 		v1alpha1.ReasonWaitingForCluster: v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonSoaking: v1alpha1.ReasonWaitingForApproval,
@@ -101,6 +109,9 @@ func TestTheForecastAddsSoaksWindowsAndFreezes(t *testing.T) {
 
 	status.Records = append(status.Records, v1alpha1.Record{Action: v1alpha1.RecordPassFreeze, Attempt: 1, Freeze: "move", Time: metav1.NewTime(placementtest.Now())})
 	verify.Equal(t, "after an approval", delays(q), []string{window})
+
+	q = placementtest.NewQueue().At(5, 2, 1).Runs("prod-eu", 5, v1alpha1.VerdictProgressing).Frozen("move", "a new region", time.Hour, nil)
+	verify.Equal(t, "a stage that has started", delays(q), []string{"Stage production cannot start on prod-us before Fri 2027-01-01 13:00 UTC, because of Freeze move (a new region)"})
 }
 
 func TestOnlyTheFreezesOfAPlacementsClustersAreShown(t *testing.T) {
