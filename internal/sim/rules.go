@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,11 +38,13 @@ func rules() []rule {
 		{"a Work has its release's content", hubRole, (*fleet).checkPinning},
 		{"only current verdicts count, and every one does", hubRole, (*fleet).checkVerdictsCounted},
 		{"a stage is passed on fresh evidence", hubRole, (*fleet).checkEvidence},
+		{"a Blocked release goes nowhere", hubRole, (*fleet).checkBlocked},
+		{"no cluster gets a release that an earlier stage has not passed", hubRole, (*fleet).checkEarlierStagesPassed},
 		{"stages go in order", hubRole, (*fleet).checkStageOrder},
 		{"a stage keeps to its concurrency", hubRole, (*fleet).checkConcurrency},
 		{"a stage soaks", hubRole, (*fleet).checkSoak},
 		{"the stable release is the last that succeeded", hubRole, (*fleet).checkStable},
-		{"clusters roll back to the stable release", hubRole, (*fleet).checkRollbackTarget},
+		{"clusters roll back to their stage's last good release", hubRole, (*fleet).checkRollbackTarget},
 		{"after RolledBack the stable version is available", hubRole, (*fleet).checkRolledBack},
 		{"a rejected release stays rejected", hubRole, (*fleet).checkPhase},
 		{"only an explicit removal deletes", hubRole, (*fleet).checkRemovalRequested},
@@ -53,6 +56,15 @@ func rules() []rule {
 		{"all is rendered before a release is made", hubRole, (*fleet).checkRendering},
 		{"a stage starts only when its gates are open", hubRole, (*fleet).checkGates},
 		{"a cluster is emptied within the budgets", hubRole, (*fleet).checkEmptying},
+		{"releases with the same stages share a queue", hubRole, (*fleet).checkQueueJoined},
+		{"a stage has one release at a time", hubRole, (*fleet).checkStageIsFree},
+		{"a queued release is superseded only as documented", hubRole, (*fleet).checkSuperseded},
+		{"no cluster starts outside its window", hubRole, (*fleet).checkWindow},
+		{"no cluster starts in a Freeze", hubRole, (*fleet).checkFreezes},
+		{"no cluster starts before its dependencies are healthy", hubRole, (*fleet).checkDependencies},
+		{"dependents are removed first", hubRole, (*fleet).checkDependentsGone},
+		{"clusters that come later keep to maxConcurrency", hubRole, (*fleet).checkLateConcurrency},
+		{"records are true, and are kept", hubRole, (*fleet).checkRecords},
 
 		{"a status says why", agentRole, (*fleet).checkConditions},
 		{"an agent writes only what is an agent's", agentRole, (*fleet).checkAgentWriter},
@@ -130,19 +142,21 @@ func (f *fleet) checkHubWriter(c commit) error {
 	return nil
 }
 
-// carriesRollbackOver reports whether a commit only copies a person's rollback and hold to a Release that has not begun, from the one before.
+// carriesRollbackOver reports whether a commit only copies a person's rollback and hold to a Release:
+// from the one before if this one has not begun, or from an earlier release that is in flight in a queue.
 func (f *fleet) carriesRollbackOver(c commit) bool {
 	before, after := store.As[v1alpha1.Release](c.Before), store.As[v1alpha1.Release](c.After)
-	if before == nil || before.Status.Attempt != 0 {
-		return false
-	}
-	previous := seen[v1alpha1.Release](c.Call, f.hub, tenant, v1alpha1.ReleaseName(placementOf(before), before.Spec.Number-1))
-	if previous == nil || !previous.Spec.Hold || previous.Spec.Rollback == nil {
-		return false
-	}
-	copied := before.Spec
-	copied.Hold, copied.Rollback = true, &v1alpha1.RollbackCommand{Attempt: copied.Attempt, To: previous.Spec.Rollback.To}
-	return equality.Semantic.DeepEqual(copied, after.Spec)
+	return before != nil && slices.ContainsFunc(everySeen[v1alpha1.Release](c), func(earlier *v1alpha1.Release) bool {
+		command := earlier.Spec.Rollback
+		if command == nil || placementOf(earlier) != placementOf(before) || earlier.Spec.Number >= before.Spec.Number {
+			return false
+		}
+		isRaced := before.Status.Attempt == 0 && earlier.Spec.Number == before.Spec.Number-1 && earlier.Spec.Hold
+		copied := before.Spec
+		copied.Hold, copied.HoldBy = true, command.By
+		copied.Rollback = &v1alpha1.RollbackCommand{Attempt: cmp.Or(before.Status.Attempt, copied.Attempt), To: command.To, By: command.By}
+		return (isRaced || isQueued(earlier) && earlier.Status.Phase.InFlight()) && equality.Semantic.DeepEqual(copied, after.Spec)
+	})
 }
 
 func (f *fleet) checkAgentWriter(c commit) error {
