@@ -74,11 +74,16 @@ func CanFollow(previous *v1alpha1.Release, strategy v1alpha1.Strategy) bool {
 // Holder returns the release in progress that has started a stage and not passed it, or nil.
 func (q Queue) Holder(stage int) *v1alpha1.Release {
 	for _, release := range slices.Backward(q.Releases) {
-		if release.Status.Phase == v1alpha1.PhaseProgressing && HasStarted(release, stage) && !HasPassed(release, stage) {
+		if Holds(release, stage) {
 			return release
 		}
 	}
 	return nil
+}
+
+// Holds reports whether a release is in progress, and has started a stage and not passed it.
+func Holds(release *v1alpha1.Release, stage int) bool {
+	return release.Status.Phase == v1alpha1.PhaseProgressing && HasStarted(release, stage) && !HasPassed(release, stage)
 }
 
 // LastPassed returns the newest release that has passed a stage and may stay there, or else the stable release, or nil.

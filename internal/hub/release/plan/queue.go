@@ -229,28 +229,34 @@ func stageHasAnotherRelease(in stageInput) (v1alpha1.Cause, bool) {
 	if holder == nil {
 		return v1alpha1.Cause{}, false
 	}
-	cause := conditions.Causef(v1alpha1.ReasonQueued, "Stage %s has release %d first", in.stage().Name, holder.Spec.Number)
-	cause.Release = holder.Spec.Number
-	if awaitsUnreachable(in.fleet, in.release, in.stage()) {
-		cause = cause.WithRemedy(in.remedy(v1alpha1.RemedySkipUnreachable, in.stage().Name))
-	}
-	return cause, true
+	return in.queuedBehind(holder, "Stage %s has release %d first"), true
 }
 
 // stageIsRollingBack blocks until the stage runs the release that it rolls back to, so that the next release is not blamed for
 // what the rejected one left behind. An expedited release has superseded the rejected one, and does not wait.
 func stageIsRollingBack(in stageInput) (v1alpha1.Cause, bool) {
 	f := in.fleet
+	isUnfinished := func(cluster *v1alpha1.MemberCluster) bool {
+		verdict := f.works[cluster.Name].CurrentVerdict()
+		return verdict != v1alpha1.VerdictHealthy && verdict != v1alpha1.VerdictFailed && !f.refusesSequence(cluster)
+	}
 	for _, other := range in.others {
-		if other.release.Status.Phase == v1alpha1.PhaseRollingBack && slices.ContainsFunc(rollingBackFrom(f, other.release, reachable(in.stage().Clusters)), func(cluster *v1alpha1.MemberCluster) bool {
-			return f.verdict(cluster) != v1alpha1.VerdictHealthy && f.verdict(cluster) != v1alpha1.VerdictFailed && !f.refusesSequence(cluster)
-		}) {
-			cause := conditions.Causef(v1alpha1.ReasonQueued, "Stage %s first rolls back from release %d", in.stage().Name, other.release.Spec.Number)
-			cause.Release = other.release.Spec.Number
-			return cause, true
+		if other.release.Status.Phase == v1alpha1.PhaseRollingBack &&
+			slices.ContainsFunc(rollingBackFrom(f, other.release, awaitedClusters(f, in.release, in.stage())), isUnfinished) {
+			return in.queuedBehind(other.release, "Stage %s first rolls back from release %d"), true
 		}
 	}
 	return v1alpha1.Cause{}, false
+}
+
+// queuedBehind is the cause of a wait for another release. The format takes the stage's name and that release's number.
+func (in stageInput) queuedBehind(other *v1alpha1.Release, format string) v1alpha1.Cause {
+	cause := conditions.Causef(v1alpha1.ReasonQueued, format, in.stage().Name, other.Spec.Number)
+	cause.Release = other.Spec.Number
+	if awaitsUnreachable(in.fleet, in.release, in.stage()) {
+		cause = cause.WithRemedy(in.remedy(v1alpha1.RemedySkipUnreachable, in.stage().Name))
+	}
+	return cause
 }
 
 // recordStable gives the latest attempt and those in flight the release that is now stable before them.

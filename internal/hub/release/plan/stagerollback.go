@@ -79,6 +79,8 @@ func mustLeave(f fleet, a attempt, earlier attempts, stage int, cluster *v1alpha
 	case f.refusesSequence(cluster):
 		// The cluster's Work was deleted, and created again with an earlier release. The agent refused that lower sequence.
 		return status.Sequence <= work.Status.Sequence && work.Status.Sequence <= status.Rejection.Sequence
+	case slices.ContainsFunc(earlier, func(other attempt) bool { return queue.Holds(other.release, stage) }):
+		return false // That release updates the stage's clusters in their turn.
 	case status.Phase != v1alpha1.PhaseRollingBack || target != nil && number <= target.Spec.Number || work.Spec.Sequence > status.Sequence:
 		return false
 	}
