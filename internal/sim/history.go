@@ -53,7 +53,7 @@ type history struct {
 	begun map[onCluster]int64
 	// replaced is the attempt that a cluster had before each sequence.
 	replaced map[workSequence]v1alpha1.ReleaseReference
-	// updating has the sequences that started a cluster and have not been Healthy, and settled those that have been Healthy or Failed.
+	// updating has the sequences that started a cluster and have not been Healthy, and settled those that have been Healthy, Failed or refused.
 	updating, settled sets.Set[workSequence]
 	// blocked has the attempts that another's rejection must block.
 	blocked sets.Set[v1alpha1.ReleaseReference]
@@ -200,13 +200,12 @@ func (f *fleet) rememberProgress(c commit, work *v1alpha1.Work) {
 	if started, _ := f.clusterStart(c); started != nil && c.by != nil && !f.hadSecondWriter(c) {
 		h.updating.Insert(sequence)
 	}
-	switch verdictOn(work, work.Spec.Release) {
-	case v1alpha1.VerdictHealthy:
+	switch verdict := verdictOn(work, work.Spec.Release); {
+	case verdict == v1alpha1.VerdictHealthy:
 		h.updating.Delete(sequence)
 		h.settled.Insert(sequence)
-	case v1alpha1.VerdictFailed:
+	case verdict == v1alpha1.VerdictFailed, verdict != "" && reasonOf(work.Status.Observation) == v1alpha1.ReasonStaleSequence:
 		h.settled.Insert(sequence)
-	default:
 	}
 }
 

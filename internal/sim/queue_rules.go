@@ -224,6 +224,17 @@ func (f *fleet) checkBlocked(c commit) error {
 	return nil
 }
 
+// isAbandoned reports whether a superseded release is left in a stage that it has not passed, since
+// a later release is rolled back and no other has the stage. As with Supersede, it is then rolled back too.
+func (f *fleet) isAbandoned(superseded, active *v1alpha1.Release, stage int) bool {
+	queue := f.queueOf(active)
+	return f.lastGood(active, stage, superseded.Spec.Number+1) != superseded &&
+		!slices.ContainsFunc(queue, func(other *v1alpha1.Release) bool { return stage >= 0 && heldStage(other) == stage }) &&
+		slices.ContainsFunc(queue, func(other *v1alpha1.Release) bool {
+			return other.Spec.Number > superseded.Spec.Number && other.Status.Rejection != nil
+		})
+}
+
 // checkQueueRollback is checkRollbackTarget for a queue. A cluster leaves only a release that it
 // may not keep, and goes to the last good release of its own stage.
 func (f *fleet) checkQueueRollback(c commit, work *v1alpha1.Work, active *v1alpha1.Release) error {
@@ -233,7 +244,7 @@ func (f *fleet) checkQueueRollback(c commit, work *v1alpha1.Work, active *v1alph
 		if left := f.releaseOf(before); left != nil && attemptOf(left) == before.Spec.Release {
 			hasFailed := verdictOn(before, before.Spec.Release) == v1alpha1.VerdictFailed
 			isRejected := left.Status.Rejection != nil && !isKept(left, i) || isAborted(left)
-			if !isRejected && (!hasFailed || left.Status.Phase != v1alpha1.PhaseSuperseded) {
+			if !isRejected && (left.Status.Phase != v1alpha1.PhaseSuperseded || !hasFailed && !f.isAbandoned(left, active, i)) {
 				return fmt.Errorf("%s was rolled back from %s, which is %s", clusterOf(work), left.Name, left.Status.Phase)
 			}
 		}
