@@ -62,6 +62,9 @@ func serve(parent limited.Pipe) error {
 	for _, text := range texts {
 		size += len(text)
 	}
+	if c.MaxSize > 0 && size > c.MaxSize {
+		err = fmt.Errorf("its objects are over %d MiB", c.MaxSize>>20)
+	}
 	if err = cmp.Or(err, content.CheckLimits(len(texts), size)); err != nil {
 		c.Failure, c.MayDependOnOperation, texts = err.Error(), c.current != "", nil
 	}

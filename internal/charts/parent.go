@@ -33,6 +33,8 @@ type job struct {
 	Objects [][]byte
 	// Seed is 0 for a cluster. Any other makes a preview, in which the seed decides the time and all that is random.
 	Seed uint64
+	// MaxSize, if set, is the most bytes that the objects may have.
+	MaxSize int
 }
 
 // message is what a child sends. One field is set.

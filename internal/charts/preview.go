@@ -28,6 +28,8 @@ type Previewer struct {
 	Assumed content.Capabilities
 	// FindsUnknown renders each chart twice, to fill in Preview.Again.
 	FindsUnknown bool
+	// MaxSize, if set, bounds memory. A render of more bytes is a Fault, and only two renders are kept.
+	MaxSize int
 
 	mutex      sync.Mutex
 	remembered map[[sha256.Size]byte]func() (renders, error)
@@ -152,7 +154,7 @@ func (p *Previewer) render(ctx context.Context, chart content.Content, isUpgrade
 	p.mutex.Lock()
 	once := p.remembered[key]
 	if once == nil {
-		if p.remembered == nil || len(p.remembered) >= maxRemembered {
+		if p.remembered == nil || len(p.remembered) >= maxRemembered || p.MaxSize > 0 && len(p.remembered) >= 2 {
 			p.remembered = map[[sha256.Size]byte]func() (renders, error){}
 		}
 		once = sync.OnceValues(func() (renders, error) { return p.run(ctx, chart, isUpgrade) })
@@ -163,7 +165,7 @@ func (p *Previewer) render(ctx context.Context, chart content.Content, isUpgrade
 }
 
 func (p *Previewer) run(ctx context.Context, chart content.Content, isUpgrade bool) (found renders, err error) {
-	j := job{Target: content.Target{Capabilities: p.Assumed, Revision: 1, IsUpgrade: isUpgrade}, Seed: 1}
+	j := job{Target: content.Target{Capabilities: p.Assumed, Revision: 1, IsUpgrade: isUpgrade}, Seed: 1, MaxSize: p.MaxSize}
 	if isUpgrade {
 		j.Revision++
 	}

@@ -83,6 +83,7 @@ func (p *program) approveRelease(ctx context.Context, c *placement.Client, name 
 		if flags.release != 0 {
 			return nil
 		}
+		p.summariseDiff(ctx, c, name, release.Spec.Number, flags.Stage)
 		return p.confirm(ctx, "Approve "+what+"?", "--release N", "nothing was approved")
 	})
 	return what, err

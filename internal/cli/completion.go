@@ -49,6 +49,7 @@ func (p *program) complete(cmd *cobra.Command) {
 	})
 	completeFlag(cmd, "member-context", p.contextNames)
 	completeFlag(cmd, "tenant", p.namesOf("Tenant"))
+	completeFlag(cmd, "stage", p.ofPlacement(stageNames))
 	completeFlag(cmd, "wait-for", p.ofPlacement(stageNames))
 	completeFlag(cmd, "release", p.ofPlacement(latestNumber))
 	if cmd.Name() == "rollback" {

@@ -23,6 +23,7 @@ import (
 	"github.com/slipway/slipway/internal/gateway/dataplane"
 	"github.com/slipway/slipway/internal/hub"
 	"github.com/slipway/slipway/internal/hub/webhook"
+	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/rollout"
 	"github.com/slipway/slipway/internal/version"
 )
@@ -96,7 +97,7 @@ func (p *program) hubCommand() *cobra.Command {
 		Use:  "hub",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			options := hub.Options{Metrics: server.metrics, Lease: server.lease("slipway-hub")}
+			options := hub.Options{Metrics: server.metrics, Lease: server.lease("slipway-hub"), Diff: diff.Answer}
 			if webhookDir != "" {
 				if options.Webhook, err = webhook.New(webhookDir, webhook.Format(webhookFormat), clock.RealClock{}); err != nil {
 					return errkind.BadInput.Wrap(err)

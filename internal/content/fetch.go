@@ -47,6 +47,19 @@ func FetchChunk(ctx context.Context, hub Getter, namespace string, digest v1alph
 	return read.objects, err
 }
 
+// FetchChunks reads some of the chunks that an index names, within the limits of a release.
+func FetchChunks(ctx context.Context, hub Getter, namespace string, digests []v1alpha1.Digest) (objects []*unstructured.Unstructured, _ error) {
+	size := 0
+	for _, digest := range digests {
+		read, err := readChunk(ctx, hub, namespace, digest, keep)
+		objects, size = append(objects, read.objects...), size+read.size
+		if err := cmp.Or(err, Index{}.checkLimits(len(objects), size)); err != nil {
+			return nil, err
+		}
+	}
+	return objects, nil
+}
+
 // Fetched is content whose objects were each made into a T.
 type Fetched[T any] struct {
 	Objects []T

@@ -26,6 +26,7 @@ import (
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/hub/announce"
 	"github.com/slipway/slipway/internal/hub/collector"
+	"github.com/slipway/slipway/internal/hub/diffs"
 	"github.com/slipway/slipway/internal/hub/hubwatch"
 	"github.com/slipway/slipway/internal/hub/membership"
 	"github.com/slipway/slipway/internal/hub/metrics"
@@ -51,6 +52,14 @@ func dropChunkData(object any) (any, error) {
 	return object, nil
 }
 
+// dropDiffResult keeps answers that were given out of the hub's memory.
+func dropDiffResult(object any) (any, error) {
+	if request, ok := object.(*v1alpha1.DiffRequest); ok {
+		request.ManagedFields, request.Status.Result = nil, nil
+	}
+	return object, nil
+}
+
 // Options configure a replica of the hub.
 type Options struct {
 	Cluster *rest.Config
@@ -60,6 +69,8 @@ type Options struct {
 	Metrics netip.AddrPort
 	// Webhook is nil if there is none.
 	Webhook *webhook.Webhook
+	// Diff answers DiffRequests.
+	Diff diffs.Answer
 }
 
 // Run runs the hub until ctx ends, or it loses the leader election. It restarts whenever its data may have been restored.
@@ -86,6 +97,7 @@ func run(ctx context.Context, options Options, watcher restoreWatcher, log logr.
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{
 			&corev1.Secret{}:         {Label: isContent, Transform: dropChunkData},
+			&v1alpha1.DiffRequest{}:  {Transform: dropDiffResult},
 			&corev1.Event{}:          {Label: labels.SelectorFromSet(labels.Set{v1alpha1.AnnouncementLabel: "true"})},
 			&corev1.ServiceAccount{}: {Field: fields.OneTermEqualSelector("metadata.name", v1alpha1.MemberServiceAccount)},
 			&coordinationv1.Lease{}:  {Field: fields.OneTermEqualSelector("metadata.name", v1alpha1.LeaseName)},
@@ -110,7 +122,7 @@ func run(ctx context.Context, options Options, watcher restoreWatcher, log logr.
 		deliver = options.Webhook.Deliver
 		registry.MustRegister(options.Webhook)
 	}
-	controllers := append(Controllers(env, hubwatch.New(objects, served, mgr.GetRESTMapper())), announce.Controller(env, deliver))
+	controllers := append(Controllers(env, hubwatch.New(objects, served, mgr.GetRESTMapper())), announce.Controller(env, deliver), diffs.Controller(env, options.Diff))
 	if err := wiring.Register(ctx, mgr, map[wiring.Side]cache.Cache{wiring.Hub: mgr.GetCache()}, controllers); err != nil {
 		return err
 	}

@@ -20,7 +20,6 @@ import (
 	"github.com/slipway/slipway/internal/errkind"
 	"github.com/slipway/slipway/internal/hub/schedule"
 	"github.com/slipway/slipway/internal/hub/stage"
-	"github.com/slipway/slipway/internal/placement/change"
 	"github.com/slipway/slipway/internal/placement/report"
 )
 
@@ -112,14 +111,6 @@ func Choice(snapshot *report.Snapshot) (choice schedule.Choice, err error) {
 		err = fmt.Errorf("cannot use %w", err)
 	}
 	return choice, err
-}
-
-// Diff says what differs between two releases, for each group of clusters. from may be nil.
-func (c *Client) Diff(ctx context.Context, from, to *v1alpha1.Release) ([]change.Group, error) {
-	changes := change.NewFleet(c.Hub, c.Tenant)
-	changes.AddReleases(ctx, from, to)
-	groups, err := changes.Groups()
-	return groups, cmp.Or(err, changes.Charts.Unpreviewed)
 }
 
 // Variants are those that a Placement declares. It has none if it does not exist.

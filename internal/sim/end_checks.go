@@ -44,6 +44,8 @@ func (f *fleet) checkAtRest() error {
 			errs = append(errs, p.site.shop.checkAtRest())
 		case p.role == announcerRole:
 			errs = append(errs, f.checkAnnounced())
+		case p.role == diffRole:
+			errs = append(errs, f.checkDiffsAnswered())
 		case p.role == mirrorRole:
 			errs = append(errs, f.checkMirrored(p.site))
 		case p.role == addressRole:

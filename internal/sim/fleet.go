@@ -45,7 +45,7 @@ func NewKinds() (*store.Kinds, error) {
 	kinds, err := store.NewKinds(wiring.NewScheme(), crds)
 	if err == nil {
 		kinds.Untrack("MemberCluster", "Tenant", "Placement", "Release", "Schedule", "Approval", "Envelope", "Freeze", "Work", "Inventory", "Lease", "Role", "RoleBinding", "Secret")
-		kinds.Untrack("Consumer", "ConsumerGroup", "GatewayPlugin", "PluginBinding", "Event", "ReplicaSet", "Pod", "AnalysisRun")
+		kinds.Untrack("Consumer", "ConsumerGroup", "GatewayPlugin", "PluginBinding", "Event", "DiffRequest", "ReplicaSet", "Pod", "AnalysisRun")
 	}
 	return kinds, err
 }

@@ -30,17 +30,19 @@ const (
 func (f *fleet) optionalCommands() map[string]command {
 	return map[string]command{
 		"announce": {run: f.addAnnouncer},
+		"differ":   {run: f.addDiffController},
+		"diff":     {usage: "PLACEMENT [STAGE]", run: f.requestDiff},
 		"mirror":   {usage: "CLUSTER", run: f.onSite(f.addMirror)},
 		"address":  {usage: "CLUSTER", run: f.onSite(f.addAddressController)},
 		"listen":   {usage: "CLUSTER GATEWAY PORT...", run: f.onSite(f.listen)},
 	}
 }
 
-// GenerateOptional is like Generate, and also runs the announcer and a mirror.
+// GenerateOptional is like Generate, and also runs the announcer, a mirror and the controller for diffs.
 func GenerateOptional(seed uint64) Script {
 	script := Generate(seed)
 	joined := slices.IndexFunc(script, func(line string) bool { return strings.HasPrefix(line, "given join") })
-	return slices.Insert(script, joined+1, "given announce", "given mirror "+strings.Fields(script[joined])[2])
+	return withDiffs(slices.Insert(script, joined+1, "given announce", "given mirror "+strings.Fields(script[joined])[2]))
 }
 
 // addAnnouncer starts the announcer, with a webhook that refuses the first call for each event.

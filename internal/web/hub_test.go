@@ -19,6 +19,7 @@ import (
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/placement"
 	"github.com/slipway/slipway/internal/placement/change"
+	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/placement/explain"
 	"github.com/slipway/slipway/internal/placement/report"
 	"github.com/slipway/slipway/internal/verify"
@@ -190,13 +191,13 @@ func (h *hub) Ping(context.Context) error {
 	return nil
 }
 
-func (h *hub) Diff(context.Context, *v1alpha1.Release, *v1alpha1.Release) ([]change.Group, error) {
+func (h *hub) Diff(context.Context, placement.DiffQuery) (diff.Diff, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.down {
-		return nil, errors.New("connection refused")
+		return diff.Diff{}, errors.New("connection refused")
 	}
-	return h.groups, nil
+	return diff.Diff{Groups: h.groups}, nil
 }
 
 func (h *hub) Do(ctx context.Context, _ string, command placement.Command) error {

@@ -191,7 +191,7 @@ func testText(browser context.Context, t *testing.T) {
 	b.press(kb.Escape)
 	b.do(chromedp.Click(chromedp.CSS(".history a")))
 	isText(".added", "#to")
-	b.has("[document.querySelector('#from').value, document.querySelector('#to').value]", "2,3")
+	b.has("[document.querySelector('#from').value, document.querySelector('#to').value]", "running,3")
 	b.photograph("diff")
 }
 

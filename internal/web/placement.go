@@ -1,10 +1,8 @@
 package web
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -70,29 +68,4 @@ func (s *Server) placementPage(r *http.Request) (any, error) {
 		}
 	}
 	return page, nil
-}
-
-// diff compares the releases "from", which is 0 for none, and "to".
-func (s *Server) diff(w http.ResponseWriter, r *http.Request) {
-	name := r.PathValue("name")
-	snapshot, err := s.hub.Snapshot(r.Context(), name)
-	if err != nil {
-		refuse(w, http.StatusInternalServerError, err.Error())
-		return
-	}
-	var releases [2]*v1alpha1.Release
-	for i, side := range []string{"from", "to"} {
-		text := r.URL.Query().Get(side)
-		number, _ := strconv.ParseInt(text, 10, 64) // No release has the number 0.
-		if releases[i] = snapshot.Release(number); releases[i] == nil && (side != "from" || text != "0") {
-			refuse(w, http.StatusNotFound, fmt.Sprintf("the hub keeps no release %q of %s", text, name))
-			return
-		}
-	}
-	groups, err := s.hub.Diff(r.Context(), releases[0], releases[1])
-	if err != nil {
-		refuse(w, http.StatusBadGateway, err.Error())
-		return
-	}
-	answer(w, http.StatusOK, groups)
 }

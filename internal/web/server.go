@@ -21,7 +21,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/errkind"
 	"github.com/slipway/slipway/internal/placement"
-	"github.com/slipway/slipway/internal/placement/change"
+	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/placement/explain"
 	"github.com/slipway/slipway/internal/placement/report"
 )
@@ -39,7 +39,7 @@ type Hub interface {
 	// Ping asks the hub itself, since a cache does not know when it is stale. It fails until the cache has caught up.
 	Ping(ctx context.Context) error
 	// Diff and Do are those of placement.Client.
-	Diff(ctx context.Context, from, to *v1alpha1.Release) ([]change.Group, error)
+	Diff(ctx context.Context, query placement.DiffQuery) (diff.Diff, error)
 	Do(ctx context.Context, name string, command placement.Command) error
 }
 

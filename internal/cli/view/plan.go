@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -28,22 +29,33 @@ func Plan(out io.Writer, plan report.Plan) {
 
 	Printf(out, "\n%s", Stages(plan))
 
+	printGroups(out, plan.Groups, commonContent)
+	if plan.Chart != nil {
+		printApproximation(out, *plan.Chart)
+	}
+	printWarnings(out, plan.Warnings)
+}
+
+// commonContent is the title of a plan's group that names neither clusters nor a variant.
+const commonContent = "Common content"
+
+func printGroups(out io.Writer, groups []change.Group, untitled string) {
 	shownFor := map[change.Object]string{}
-	for _, group := range plan.Groups {
-		title := titleOf(group)
-		Printf(out, "\n%s\n", bold.Render(title+": "+tally(group)))
-		for _, object := range group.Objects {
+	for _, group := range groups {
+		title := cmp.Or(titleOf(group), untitled)
+		Printf(out, "\n%s\n", lipgloss.NewStyle().Bold(true).Render(strings.TrimSuffix(title+": "+tally(group), ": ")))
+		for _, object := range slices.Concat(group.Chart, group.Objects) {
 			printObject(out, object, shownFor[object])
 			shownFor[object] = cmp.Or(shownFor[object], title)
 		}
 	}
-	if plan.Chart != nil {
-		printApproximation(out, *plan.Chart)
-	}
-	if len(plan.Warnings) > 0 {
+}
+
+func printWarnings(out io.Writer, warnings []string) {
+	if len(warnings) > 0 {
 		Printf(out, "\n")
 	}
-	for _, warning := range plan.Warnings {
+	for _, warning := range warnings {
 		Warn(out, warning)
 	}
 }
@@ -92,7 +104,7 @@ func titleOf(group change.Group) string {
 	case group.Variant != "":
 		return "Variant " + string(group.Variant)
 	}
-	return "Common content"
+	return ""
 }
 
 // byAction has each object once, however many groups it is in.
@@ -166,7 +178,7 @@ func Losses(groups []change.Group) string {
 	var text strings.Builder
 	for _, group := range groups {
 		pruned := group.Loss.Pruned
-		Printf(&text, "%s: %d of %s would be pruned\n", titleOf(group), len(pruned), phrase.Count(len(pruned)+group.Loss.Staying, "object"))
+		Printf(&text, "%s: %d of %s would be pruned\n", cmp.Or(titleOf(group), commonContent), len(pruned), phrase.Count(len(pruned)+group.Loss.Staying, "object"))
 		for _, reference := range pruned[:min(len(pruned), maxListed)] {
 			Printf(&text, "  %s\n", Plain(reference.Describe()))
 		}

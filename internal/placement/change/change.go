@@ -56,17 +56,26 @@ type Group struct {
 	Variant   v1alpha1.VariantName `json:"variant,omitempty"`
 	Objects   []Object             `json:"objects"`
 	Unchanged int                  `json:"unchanged"`
-	Loss      pruning.Loss         `json:"-"`
-	unknown   []Unknown
+	// Chart has the differences in a chart's values, files and options. Only Stored finds them.
+	Chart   []Object     `json:"chart,omitempty"`
+	Loss    pruning.Loss `json:"-"`
+	unknown []Unknown
+	// hasRepeats is set if two objects of the new side were taken for one.
+	hasRepeats bool
 }
 
 // Compare lists what differs, in order of identity. Either side may be empty, and neither has a Chart.
 // The hooks of the operation count as changes. It is empty if the two are only being compared.
 func Compare(before, after charts.Preview, operation v1alpha1.Operation, scopes *Scopes, withDiffs bool) (Group, error) {
+	return compare(before, after, operation, scopes, withDiffs, nil)
+}
+
+// compare hides more in the diffs if strict is not nil.
+func compare(before, after charts.Preview, operation v1alpha1.Operation, scopes *Scopes, withDiffs bool, strict *redactor) (Group, error) {
 	was, will := scopes.identify(before.Content), scopes.identify(after.Content)
 	all := maps.Clone(was)
 	maps.Copy(all, will)
-	group := Group{Objects: []Object{}, Loss: pruning.Between(before.Content, after.Content)}
+	group := Group{Objects: []Object{}, Loss: pruning.Between(before.Content, after.Content), hasRepeats: len(will) < len(after.Content.Objects)}
 	// An object that has become a hook stays.
 	group.Loss.Pruned = slices.DeleteFunc(group.Loss.Pruned, func(reference v1alpha1.ObjectReference) bool { return will[reference] != nil })
 	for _, reference := range slices.SortedFunc(maps.Keys(all), v1alpha1.ObjectReference.Compare) {
@@ -103,7 +112,7 @@ func Compare(before, after charts.Preview, operation v1alpha1.Operation, scopes 
 		}
 		if withDiffs && changed.Action != Keep {
 			var err error
-			if changed.Diff, err = diff(shownFrom, shownTo); err != nil {
+			if changed.Diff, err = diff(shownFrom, shownTo, strict); err != nil {
 				return Group{}, fmt.Errorf("comparing %s: %w", reference.Describe(), err)
 			}
 		}
@@ -130,18 +139,26 @@ func same(a, b any) bool {
 }
 
 // diff is given nil for an object that is absent.
-func diff(from, to any) (string, error) {
+func diff(from, to any, strict *redactor) (string, error) {
+	from, to = conceal(from, nil), conceal(to, from)
+	if strict != nil {
+		from, to = strict.object(from, nil), strict.object(to, from)
+	}
 	var before, after []byte
 	var errBefore, errAfter error
 	if from != nil {
-		before, errBefore = yaml.Marshal(conceal(from, nil))
+		before, errBefore = yaml.Marshal(from)
 	}
 	if to != nil {
-		after, errAfter = yaml.Marshal(conceal(to, from))
+		after, errAfter = yaml.Marshal(to)
 	}
 	if err := cmp.Or(errBefore, errAfter); err != nil {
 		return "", err
 	}
-	unified := udiff.Unified("before", "after", string(before), string(after))
-	return unified[max(0, strings.Index(unified, "@@")):], nil
+	return hunks(string(before), string(after)), nil
+}
+
+func hunks(before, after string) string {
+	unified := udiff.Unified("before", "after", before, after)
+	return unified[max(0, strings.Index(unified, "@@")):]
 }

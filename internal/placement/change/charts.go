@@ -115,6 +115,9 @@ func (f *Fleet) preview(ctx context.Context, cluster string, before, after conte
 	if before.Chart != nil {
 		both.Go(func() { was, errBefore = f.Previewer.Preview(ctx, before, occasion) })
 	}
+	if f.isSerial {
+		both.Wait()
+	}
 	if after.Chart != nil {
 		if will, errAfter = f.Previewer.Preview(ctx, after, occasion); errAfter == nil {
 			f.Charts.notePreview(will)

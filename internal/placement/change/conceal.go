@@ -27,15 +27,32 @@ func conceal(value, earlier any) any {
 		}
 		return copied
 	case []any:
-		before, _ := earlier.([]any)
-		copied := make([]any, len(value))
-		copy(copied, before) // Each element is replaced below, and is nil where the earlier list was shorter.
+		copied := counterparts(value, earlier) // Each is replaced below.
 		for i, element := range value {
 			copied[i] = conceal(element, copied[i])
 		}
 		return copied
 	}
 	return value
+}
+
+// counterparts has, for each element of a list, the earlier one of the same name. For one without a name it has the one at the same index, or nil.
+func counterparts(list []any, earlier any) []any {
+	before, _ := earlier.([]any)
+	named := map[string]any{}
+	for _, element := range before {
+		if name, ok := at(element, "name").(string); ok {
+			named[name] = element
+		}
+	}
+	found := make([]any, len(list))
+	copy(found, before)
+	for i, element := range list {
+		if name, ok := at(element, "name").(string); ok && at(found[i], "name") != name {
+			found[i] = named[name]
+		}
+	}
+	return found
 }
 
 // isPlainField is true of what may be shown of a Secret, or of a reference to one.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -27,6 +28,9 @@ type Fleet struct {
 	Previewer *charts.Previewer
 	Charts    Charts
 
+	// isSerial renders one chart at a time.
+	isSerial bool
+
 	store  store
 	tenant string
 	scopes *Scopes
@@ -41,8 +45,12 @@ type move struct{ before, after v1alpha1.Digest }
 
 // NewFleet reads stored content from a tenant's namespace.
 func NewFleet(hub client.Client, tenant string) *Fleet {
+	return newFleet(hub, hub.RESTMapper(), tenant)
+}
+
+func newFleet(hub client.Reader, kinds meta.RESTMapper, tenant string) *Fleet {
 	return &Fleet{
-		store: store{hub, map[client.ObjectKey]*corev1.Secret{}}, tenant: tenant, scopes: NewScopes(hub.RESTMapper()),
+		store: store{hub, map[client.ObjectKey]*corev1.Secret{}}, tenant: tenant, scopes: NewScopes(kinds),
 		groups: []Group{}, indexes: map[[sha256.Size]byte]int{}, moves: map[move]int{},
 		Previewer: &charts.Previewer{FindsUnknown: true},
 	}
@@ -55,22 +63,24 @@ func (f *Fleet) Groups() ([]Group, error) { return f.groups, f.err }
 func (f *Fleet) Add(ctx context.Context, clusters []string, before func(cluster string) v1alpha1.Digest, after content.Content) {
 	indexes := map[move]int{}
 	for _, cluster := range clusters {
-		f.add(ctx, indexes, cluster, move{before: before(cluster)}, func() content.Content { return after })
+		m := move{before: before(cluster)}
+		f.add(indexes, cluster, m, func() (Group, bool) { return f.compare(ctx, cluster, m, after) })
 	}
 }
 
 // AddStored notes that a cluster goes from one stored content to another. Either may be empty.
 func (f *Fleet) AddStored(ctx context.Context, cluster string, before, after v1alpha1.Digest) {
-	f.add(ctx, f.moves, cluster, move{before, after}, func() content.Content { return f.fetch(ctx, after) })
+	m := move{before, after}
+	f.add(f.moves, cluster, m, func() (Group, bool) { return f.compare(ctx, cluster, m, f.fetch(ctx, after)) })
 }
 
 // noGroup is the index for a move that could not be compared.
 const noGroup = -1
 
-// add compares only if known does not have the move's group yet.
-func (f *Fleet) add(ctx context.Context, known map[move]int, cluster string, m move, after func() content.Content) {
+// add compares only if known does not have the move's group yet. cluster is empty for clusters that are not known by name.
+func (f *Fleet) add(known map[move]int, cluster string, m move, compare func() (Group, bool)) {
 	if _, isKnown := known[m]; !isKnown {
-		group, ok := f.compare(ctx, cluster, m, after())
+		group, ok := compare()
 		if !ok {
 			known[m] = noGroup
 			return
@@ -82,7 +92,7 @@ func (f *Fleet) add(ctx context.Context, known map[move]int, cluster string, m m
 		}
 		known[m] = f.indexes[key]
 	}
-	if i := known[m]; i != noGroup {
+	if i := known[m]; i != noGroup && cluster != "" {
 		f.groups[i].Clusters = append(f.groups[i].Clusters, cluster)
 	}
 }
@@ -104,19 +114,22 @@ func (f *Fleet) compare(ctx context.Context, cluster string, m move, after conte
 	if !ok {
 		return group, false
 	}
-	var operation v1alpha1.Operation
-	switch {
-	case !f.Releasing || m.before == m.after && m.after != "":
-	case isEmpty(after):
-		operation = v1alpha1.OperationDelete
-	case isEmpty(before):
-		operation = v1alpha1.OperationInstall
-	default:
-		operation = v1alpha1.OperationUpgrade
-	}
-	group, f.err = Compare(was, will, operation, f.scopes, !f.SkipDiffs)
+	group, f.err = Compare(was, will, f.operation(m, isEmpty(after)), f.scopes, !f.SkipDiffs)
 	f.Charts.noteUnknown(group.unknown)
 	return group, f.err == nil
+}
+
+// operation is empty if no hook would run.
+func (f *Fleet) operation(m move, isRemoval bool) v1alpha1.Operation {
+	switch {
+	case !f.Releasing || m.before == m.after && m.after != "":
+		return ""
+	case isRemoval:
+		return v1alpha1.OperationDelete
+	case m.before == "":
+		return v1alpha1.OperationInstall
+	}
+	return v1alpha1.OperationUpgrade
 }
 
 func (f *Fleet) fetch(ctx context.Context, digest v1alpha1.Digest) (fetched content.Content) {
@@ -129,16 +142,20 @@ func (f *Fleet) fetch(ctx context.Context, digest v1alpha1.Digest) (fetched cont
 // AddReleases compares two releases as they were rendered, for each cluster of the second. from may be nil.
 func (f *Fleet) AddReleases(ctx context.Context, from, to *v1alpha1.Release) {
 	was, will := f.Rendered(ctx, from), f.Rendered(ctx, to)
-	named := will.byCluster
-	if named == nil {
-		named = was.byCluster
-	}
-	if named == nil {
-		f.AddVariant(ctx, "", was.forAll, f.fetch(ctx, will.forAll))
-	}
-	for _, name := range slices.Sorted(maps.Keys(named)) {
+	for _, name := range ClustersOf(was, will) {
 		f.AddStored(ctx, name, was.Of(name), will.Of(name))
 	}
+}
+
+// ClustersOf names the clusters that the second was rendered for, or else the first. If both gave the same to all, the only name is "".
+func ClustersOf(was, will Rendering) []string {
+	switch {
+	case will.byCluster != nil:
+		return slices.Sorted(maps.Keys(will.byCluster))
+	case was.byCluster != nil:
+		return slices.Sorted(maps.Keys(was.byCluster))
+	}
+	return []string{""}
 }
 
 // Rendering is what a release gave to clusters: the same to all, or to each its own.

@@ -34,14 +34,14 @@ function navigate() {
 
 // loadDiff tries for as long as the diff is looked at, since the hub may be unreachable or its cache behind.
 async function loadDiff(name, view) {
-  while (route.view === view && !view.groups) {
+  for (let delay = 2000; route.view === view && !view.diff; delay = Math.min(2 * delay, 60000)) {
     try {
-      [view.groups, view.error] = [await compare(name, view.from, view.to), null];
+      [view.diff, view.error] = [await compare(name, view.from, view.to), null];
     } catch (error) {
       view.error = error.message;
     }
     draw();
-    if (view.error) await new Promise((resume) => setTimeout(resume, 2000));
+    if (view.error) await new Promise((resume) => setTimeout(resume, delay));
   }
 }
 

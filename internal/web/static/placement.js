@@ -103,7 +103,7 @@ function canary({ namespace, name, step, weight = 0, readings = [] }) {
 function history(p) {
   const rows = p.history.map((release, i) => {
     const offer = p.offers.find(({ command }) => command.to === release.number);
-    const from = p.history[i - 1]?.number ?? 0;
+    const from = release.phase === "Progressing" ? "running" : p.history[i - 1]?.number ?? 0;
     return h("tr", { key: release.number },
       h("th", { scope: "row" }, h("div.row", `#${release.number}`, release.stable && pill("idle", "Stable"))),
       h("td", phasePill(release.phase)),
