@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/wiring"
@@ -30,7 +31,7 @@ func withDiffs(script Script) (extended Script) {
 }
 
 func (f *fleet) addDiffController([]string) error {
-	answer := func(ctx context.Context, hub wiring.API, request *v1alpha1.DiffRequest) v1alpha1.DiffRequestStatus {
+	answer := func(ctx context.Context, hub client.Reader, request *v1alpha1.DiffRequest) v1alpha1.DiffRequestStatus {
 		status := diff.Answer(ctx, hub, request)
 		f.trace.say(string(diffRole), describeAnswer(status))
 		return status

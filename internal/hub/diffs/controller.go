@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -13,8 +14,8 @@ import (
 	"github.com/slipway/slipway/internal/hub/diffs/plan"
 )
 
-// Answer compares what a request names. It only reads the hub.
-type Answer func(context.Context, wiring.API, *v1alpha1.DiffRequest) v1alpha1.DiffRequestStatus
+// Answer compares what a request names.
+type Answer func(context.Context, client.Reader, *v1alpha1.DiffRequest) v1alpha1.DiffRequestStatus
 
 // Controller declares the controller. It answers one request at a time, which bounds its memory.
 func Controller(env wiring.Environment, answer Answer) wiring.Controller {
@@ -41,7 +42,7 @@ func (r reconciler) Reconcile(ctx context.Context, key reconcile.Request) (recon
 		if err := r.API.Confirm(ctx, request); err != nil {
 			return reconcile.Result{}, err
 		}
-		request.Status = r.answer(ctx, r.API, request)
+		request.Status = r.answer(ctx, r.API.Live, request)
 		planned.Then(planning.Action{Verb: planning.UpdateStatus, Object: request})
 	}
 	if err := r.API.DoAll(ctx, r.Runner, slices.Concat(planned.Steps...)); err != nil {

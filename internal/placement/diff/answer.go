@@ -15,7 +15,6 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/content"
-	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/errkind"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement/change"
@@ -33,8 +32,8 @@ const (
 
 var errTooLarge = errors.New("the list of changes is too large for the hub's answer; name one stage, or a nearer release")
 
-// Answer is the hub's answer to a request.
-func Answer(ctx context.Context, hub wiring.API, request *v1alpha1.DiffRequest) v1alpha1.DiffRequestStatus {
+// Answer is the hub's answer to a request. hub must not be cached.
+func Answer(ctx context.Context, hub client.Reader, request *v1alpha1.DiffRequest) v1alpha1.DiffRequestStatus {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	result, err := compareOnHub(ctx, hub, request)
@@ -55,20 +54,12 @@ func Answer(ctx context.Context, hub wiring.API, request *v1alpha1.DiffRequest) 
 	return status
 }
 
-func compareOnHub(ctx context.Context, hub wiring.API, request *v1alpha1.DiffRequest) ([]byte, error) {
-	// The cache may lack a Release that the user has just seen. The fleet is too large to read from the API server.
-	key := client.ObjectKey{Namespace: request.Namespace, Name: request.Spec.Placement}
-	snapshot, err := report.Read(ctx, hub.Live, key, false)
+func compareOnHub(ctx context.Context, hub client.Reader, request *v1alpha1.DiffRequest) ([]byte, error) {
+	snapshot, err := report.Read(ctx, hub, client.ObjectKey{Namespace: request.Namespace, Name: request.Spec.Placement}, true)
 	if err != nil {
 		return nil, err
 	}
-	cached, err := report.Read(ctx, hub, key, true)
-	if err != nil {
-		return nil, err
-	}
-	snapshot.Fleet = cached.Fleet
-
-	c, err := newComparison(change.NewStoredOnHub(hub.Live, key.Namespace), snapshot, request.Spec)
+	c, err := newComparison(change.NewStoredOnHub(hub, request.Namespace), snapshot, request.Spec)
 	if err == nil {
 		err = c.addClusters(ctx)
 	}

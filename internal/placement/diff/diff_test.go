@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
@@ -107,7 +106,7 @@ func (h *hub) runs(cluster string, number int64) {
 
 func (h *hub) answer(spec v1alpha1.DiffRequestSpec) v1alpha1.DiffRequestStatus {
 	spec.Placement = name
-	return diff.Answer(h.t.Context(), wiring.NewAPI(h, h, clock.RealClock{}), &v1alpha1.DiffRequest{ObjectMeta: metav1.ObjectMeta{Namespace: tenant}, Spec: spec})
+	return diff.Answer(h.t.Context(), h, &v1alpha1.DiffRequest{ObjectMeta: metav1.ObjectMeta{Namespace: tenant}, Spec: spec})
 }
 
 func (h *hub) ask(spec v1alpha1.DiffRequestSpec) diff.Diff {
