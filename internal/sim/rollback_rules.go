@@ -22,6 +22,8 @@ func (f *fleet) checkStable(c commit) error {
 	want := before.Status.Stable
 	for _, earlier := range f.releases(placementOf(after)) {
 		switch {
+		case earlier.Spec.Number < after.Spec.Number && sharesQueue(earlier, after) && isRollbackTarget(earlier) && before.Status.Attempt > 0:
+			want = max(want, earlier.Spec.Number) // It has succeeded since.
 		case before.Status.Attempt > 0 || earlier.Spec.Number >= after.Spec.Number || earlier.Status.Attempt == 0:
 		case isRollbackTarget(earlier):
 			want = earlier.Spec.Number
@@ -29,7 +31,9 @@ func (f *fleet) checkStable(c commit) error {
 			want = earlier.Status.Stable
 		}
 	}
-	if after.Status.Stable != want {
+	// The hub updates it only for the latest release and those in flight.
+	hasEnded := before.Status.Attempt > 0 && !after.Status.Phase.InFlight() && len(f.laterInQueue(after)) > 0
+	if after.Status.Stable != want && (!hasEnded || after.Status.Stable != before.Status.Stable) {
 		return fmt.Errorf("%s would roll back to release %d, and not to %d", after.Name, after.Status.Stable, want)
 	}
 	return nil
@@ -43,6 +47,9 @@ func (f *fleet) checkRollbackTarget(c commit) error {
 	work := c.newAssignment(v1alpha1.ModeRollback)
 	if work == nil || f.hadSecondWriter(c) || f.releaseOf(work) == nil {
 		return nil
+	}
+	if active := f.activeRelease(work); runsQueue(active) {
+		return f.checkQueueRollback(c, work, active)
 	}
 	if target, stable := f.releaseOf(work), f.activeRelease(work).Status.Stable; !isRollbackTarget(target) || target.Spec.Number != stable {
 		return fmt.Errorf("%s was sent back to %s, which is %s; the stable release is %d", clusterOf(work), target.Name, target.Status.Phase, stable)
@@ -61,6 +68,7 @@ func (f *fleet) checkRolledBack(c commit) error {
 		case isOn(work, attemptOf(release)):
 			return fmt.Errorf("%s is RolledBack while %s is still on it", release.Name, cluster.Name)
 		case work == nil || seen == nil || !work.Spec.Mode.RollsBack() || work.Spec.Sequence <= release.Status.Sequence:
+		case runsQueue(release) && !f.rollsBackFrom(work, release):
 		case verdictOn(seen, seen.Spec.Release) != v1alpha1.VerdictHealthy:
 			return fmt.Errorf("%s is RolledBack before %s is healthy", release.Name, cluster.Name)
 		case work.Spec.Mode == v1alpha1.ModeRollback && work.Spec.Sequence == release.Status.Rejection.Sequence:

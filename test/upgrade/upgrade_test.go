@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	"github.com/google/go-cmp/cmp"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,6 +26,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli"
+	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/placement/report"
 	"github.com/slipway/slipway/internal/sandbox/sandboxtest"
 	"github.com/slipway/slipway/internal/verify"
@@ -91,6 +91,8 @@ func TestWhatTheReleasedBuildStoredOpensWholeAndRollsBack(t *testing.T) {
 		}
 	}
 
+	f.checkDiff()
+
 	// The config that the release in flight changed goes back, and so restarts the pods that use it.
 	f.run(cli.ExitDone, "abort", "shop")
 	f.awaitPods(staging, "shop", "db:2 db:2 logs:1 web:2 web:2 worker:1")
@@ -108,11 +110,28 @@ func TestWhatTheReleasedBuildStoredOpensWholeAndRollsBack(t *testing.T) {
 	}
 }
 
+// checkDiff asks the hub, as an approver does, what the release in flight changes in production.
+func (f fleet) checkDiff() {
+	f.t.Helper()
+	hub := f.client("hub")
+	request := &v1alpha1.DiffRequest{
+		ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.DefaultTenant, Name: "shop"},
+		Spec:       v1alpha1.DiffRequestSpec{Placement: "shop", Release: 3, Stage: "production"},
+	}
+	must(f.t, hub.Create(f.t.Context(), request))
+	eventually(f.t, func() error {
+		must(f.t, hub.Get(f.t.Context(), client.ObjectKeyFromObject(request), request))
+		result, err := diff.Open(request.Status)
+		if text := fmt.Sprint(result); err == nil && !strings.Contains(text, "   cluster: prod\n-  version: v2\n+  version: v3") {
+			f.t.Errorf("the diff lacks the settings: %s", text)
+		}
+		return err
+	})
+}
+
 func (f fleet) same(what string, got, want any) {
 	f.t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		f.t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
+	verify.Equal(f.t, what, got, want)
 }
 
 // runReleased runs a program of the released build, and returns its standard output.

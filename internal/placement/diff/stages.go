@@ -58,17 +58,6 @@ func stageIndex(stages stage.Fleet, release *v1alpha1.Release, name string) (int
 	return 0, errkind.BadInput.Errorf("release %d has no stage %s; its stages are: %s", release.Spec.Number, name, strings.Join(names, ", "))
 }
 
-// queueAt is the queue as it would be if release were the latest.
-func queueAt(snapshot *report.Snapshot, release *v1alpha1.Release) queue.Queue {
-	var all []*v1alpha1.Release
-	for i := range snapshot.Releases {
-		if snapshot.Releases[i].Spec.Number <= release.Spec.Number {
-			all = append(all, &snapshot.Releases[i])
-		}
-	}
-	return queue.Of(all)
-}
-
 // running is the release that a stage has, or nil. A stage that the latest release lacks counts as its last.
 func running(snapshot *report.Snapshot, name string) *v1alpha1.Release {
 	latest := snapshot.Latest()
@@ -76,14 +65,16 @@ func running(snapshot *report.Snapshot, name string) *v1alpha1.Release {
 	if index < 0 {
 		index = len(latest.Status.Stages) - 1
 	}
-	q := queueAt(snapshot, latest)
-	if holder := q.Holder(index); holder != nil {
-		return holder
-	}
-	return q.LastPassed(index)
+	return report.StageRelease(snapshot.Queue(), index)
 }
 
 // predecessor is the release that a stage would roll back to from this one, or nil.
 func predecessor(snapshot *report.Snapshot, release *v1alpha1.Release, stage int) *v1alpha1.Release {
-	return queueAt(snapshot, release).RollbackTarget(stage, release.Spec.Number)
+	var upTo []*v1alpha1.Release
+	for i := range snapshot.Releases {
+		if snapshot.Releases[i].Spec.Number <= release.Spec.Number {
+			upTo = append(upTo, &snapshot.Releases[i])
+		}
+	}
+	return queue.Of(upTo).RollbackTarget(stage, release.Spec.Number)
 }

@@ -36,7 +36,7 @@ type bug struct {
 func TestPlantedBugsAreCaught(t *testing.T) {
 	root, err := filepath.Abs("../../..")
 	verify.NoError(t, err)
-	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway()} {
+	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfPromotion(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway()} {
 		if *sample {
 			bugs = bugs[:1]
 		}
@@ -56,6 +56,7 @@ type suite string
 const (
 	releases   suite = "TestSeeds"
 	placements suite = "TestSeedsOfPlacements"
+	promotions suite = "TestSeedsOfPromotions"
 	rollbacks  suite = "TestSeedsOfRollbacks"
 	charts     suite = "TestSeedsOfCharts"
 	bindings   suite = "TestSeedsOfBindings"
@@ -64,10 +65,14 @@ const (
 
 // divisor is what the test divides its -seeds by.
 func (s suite) divisor() int {
-	if s == releases || s == bindings {
+	switch s {
+	case releases, bindings:
 		return 1
+	case promotions:
+		return 10
+	default:
+		return 5
 	}
-	return 5
 }
 
 // catch runs seeds and no scenarios, because a changed trace does not count as catching a bug. It stops at the first seed that fails.
