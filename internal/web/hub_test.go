@@ -18,7 +18,6 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/placement"
-	"github.com/slipway/slipway/internal/placement/change"
 	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/placement/explain"
 	"github.com/slipway/slipway/internal/placement/report"
@@ -34,7 +33,7 @@ type hub struct {
 	mu        sync.Mutex
 	clusters  []v1alpha1.MemberCluster
 	snapshots []*report.Snapshot
-	groups    []change.Group
+	diff      diff.Diff
 	commands  []placement.Command
 	down      bool
 	// slow, unless nil, holds back the answer to a command until it is closed.
@@ -201,7 +200,7 @@ func (h *hub) Diff(context.Context, placement.DiffQuery) (diff.Diff, error) {
 	if h.down {
 		return diff.Diff{}, errors.New("connection refused")
 	}
-	return diff.Diff{Groups: h.groups}, nil
+	return h.diff, nil
 }
 
 func (h *hub) Do(ctx context.Context, _ string, command placement.Command) error {

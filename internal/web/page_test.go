@@ -157,7 +157,7 @@ func testDiffInAnOutage(browser context.Context, t *testing.T) {
 	h := serve(t, 2)
 	h.publish(h.newApp("shop"))
 	b := open(browser, t, h, shopPage)
-	h.edit(func() { h.down, h.groups = true, []change.Group{{Unchanged: 4, Objects: []change.Object{}}} })
+	h.edit(func() { h.down, h.diff.Groups = true, []change.Group{{Unchanged: 4, Objects: []change.Object{}}} })
 	b.do(chromedp.Click(chromedp.CSS(".history a")))
 	b.shows("main", "The releases cannot be compared")
 	h.edit(func() { h.down = false })
@@ -172,7 +172,8 @@ func testText(browser context.Context, t *testing.T) {
 	shop.puts(prod(2), 3, v1alpha1.ReasonApplyRefused, markup)
 	h.publish(shop)
 	h.edit(func() {
-		h.groups = []change.Group{{Unchanged: 4, Objects: []change.Object{{
+		h.diff.From, h.diff.Warnings = []int64{1, 2}, []string{markup}
+		h.diff.Groups = []change.Group{{Unchanged: 4, Objects: []change.Object{{
 			ObjectReference: v1alpha1.ObjectReference{Kind: "ConfigMap", Namespace: "shop", Name: "settings"}, Action: change.Change,
 			Diff: "@@ -1,2 +1,2 @@\n data:\n-  banner: plain\n+  banner: " + markup + "\n",
 		}}}}
@@ -192,7 +193,8 @@ func testText(browser context.Context, t *testing.T) {
 	isText("dialog[open]")
 	b.press(kb.Escape)
 	b.do(chromedp.Click(chromedp.CSS(".history a")))
-	isText(".added", "#to")
+	isText(".added", "#to", "main > .message")
+	b.shows("main", "Compared with release 1, release 2.")
 	b.has("[document.querySelector('#from').value, document.querySelector('#to').value]", "running,3")
 	b.photograph("diff")
 }

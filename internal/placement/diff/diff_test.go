@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
@@ -347,8 +348,18 @@ func TestALargeAnswerLosesItsLargestDiffs(t *testing.T) {
 	}
 }
 
+// onePackage is a hub that has only one content at a time.
+type onePackage struct {
+	client.Reader
+	packed content.Package
+}
+
+func (o *onePackage) Get(ctx context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
+	return o.packed.Get(ctx, key, into)
+}
+
 func TestTheHubComparesALimitedNumberOfContents(t *testing.T) {
-	h := newHub(t)
+	h := &onePackage{}
 	changes := change.NewStoredOnHub(h, tenant)
 	packer, err := content.NewPacker()
 	verify.NoError(t, err)
@@ -356,13 +367,9 @@ func TestTheHubComparesALimitedNumberOfContents(t *testing.T) {
 		c := manifests(t, configMap("settings", fmt.Sprint(i)))
 		chunks, err := packer.Cut(c.Objects)
 		verify.NoError(t, err)
-		packed, err := packer.Index(c, chunks)
+		h.packed, err = packer.Index(c, chunks)
 		verify.NoError(t, err)
-		for _, secret := range packed.Secrets {
-			secret.Namespace = tenant
-			h.create(secret)
-		}
-		changes.AddCluster(t.Context(), fmt.Sprint("c", i), "", packed.Digest)
+		changes.AddCluster(t.Context(), fmt.Sprint("c", i), "", h.packed.Digest)
 	}
 	verify.Equal(t, "the gaps", changes.Gaps(), []string{"Too many clusters get different manifests, so the hub did not compare c500, c501"})
 }
