@@ -97,6 +97,7 @@ func (p *program) approveRelease(ctx context.Context, c *placement.Client, name 
 			return nil
 		}
 		flags.release = release.Spec.Number
+		p.summariseDiff(ctx, c, name, release.Spec.Number, flags.Stage)
 		return p.confirm(ctx, "Approve "+what+"?", "--release N", "nothing was approved")
 	})
 	return what, err

@@ -56,6 +56,7 @@ func (p *program) complete(cmd *cobra.Command) {
 	})
 	completeFlag(cmd, "member-context", p.contextNames)
 	completeFlag(cmd, "tenant", p.namesOf("Tenant"))
+	completeFlag(cmd, "stage", p.ofPlacement(stageNames))
 	completeFlag(cmd, "wait-for", p.ofPlacement(stageNames))
 	completeFlag(cmd, "freeze", p.namesOf("Freeze"))
 	switch cmd.Name() {

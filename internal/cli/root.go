@@ -57,7 +57,7 @@ func (p *program) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	group("placements", "Placements:", p.planCommand(), p.releaseCommand(), p.waitCommand(), p.statusCommand(), p.whyCommand(), p.historyCommand(), p.clustersCommand(), p.uiCommand(),
+	group("placements", "Placements:", p.planCommand(), p.releaseCommand(), p.waitCommand(), p.statusCommand(), p.whyCommand(), p.historyCommand(), p.diffCommand(), p.clustersCommand(), p.uiCommand(),
 		p.approveCommand(), p.promoteCommand(), p.abortCommand(), p.retryCommand(), p.rollbackCommand(), p.resumeCommand(), p.removeCommand())
 	group("freezes", "Freezes:", p.freezeCommand(), p.unfreezeCommand(), p.freezesCommand())
 	for _, cmd := range root.Commands() {

@@ -18,7 +18,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/placement"
-	"github.com/slipway/slipway/internal/placement/change"
+	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/placement/explain"
 	"github.com/slipway/slipway/internal/placement/report"
 	"github.com/slipway/slipway/internal/verify"
@@ -33,7 +33,7 @@ type hub struct {
 	mu        sync.Mutex
 	clusters  []v1alpha1.MemberCluster
 	snapshots []*report.Snapshot
-	groups    []change.Group
+	diff      diff.Diff
 	commands  []placement.Command
 	down      bool
 	// slow, unless nil, holds back the answer to a command until it is closed.
@@ -194,13 +194,13 @@ func (h *hub) Ping(context.Context) error {
 	return nil
 }
 
-func (h *hub) Diff(context.Context, *v1alpha1.Release, *v1alpha1.Release) ([]change.Group, error) {
+func (h *hub) Diff(context.Context, placement.DiffQuery) (diff.Diff, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.down {
-		return nil, errors.New("connection refused")
+		return diff.Diff{}, errors.New("connection refused")
 	}
-	return h.groups, nil
+	return h.diff, nil
 }
 
 func (h *hub) Do(ctx context.Context, _ string, command placement.Command) error {
