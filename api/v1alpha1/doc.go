@@ -32,6 +32,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&PluginBinding{}, &PluginBindingList{},
 		&Release{}, &ReleaseList{},
 		&Schedule{}, &ScheduleList{},
+		&Source{}, &SourceList{},
 		&Tenant{}, &TenantList{},
 		&Work{}, &WorkList{},
 	)

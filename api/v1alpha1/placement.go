@@ -37,7 +37,13 @@ type Placement struct {
 // PlacementSpec is the desired state of a Placement.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.resourceSelectors) || !has(self.content) && !has(self.variants)",message="resourceSelectors take the place of released files, and so exclude content and variants"
+// +kubebuilder:validation:XValidation:rule="!has(self.source) || !has(self.content) && !has(self.resourceSelectors)",message="source excludes content and resourceSelectors"
+// +kubebuilder:validation:XValidation:rule="!has(self.content) || !has(self.content.commit)",message="only content from a Source can name a commit"
 type PlacementSpec struct {
+	// The files of a Source to release, instead of content. The hub makes a new release when they change.
+	// +optional
+	Source *PlacementSource `json:"source,omitempty"`
+
 	// The manifests to release, as stored on the hub. `slipway release` sets this field, and
 	// changes no other unless you pass `--placement`.
 	// +optional
@@ -104,6 +110,10 @@ type Content struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=256
 	Revision string `json:"revision,omitempty"`
+
+	// The commit that the content was built from. Only content from a Source has one.
+	// +optional
+	Commit *Commit `json:"commit,omitempty"`
 
 	// If true, the release may take over existing objects that differ from its manifests.
 	// +optional
@@ -278,6 +288,10 @@ type PlacementStatus struct {
 	// The digest of the objects that resourceSelectors last selected.
 	// +optional
 	Selected Digest `json:"selected,omitempty"`
+
+	// What has been built for spec.source.
+	// +optional
+	Source *PlacementSourceStatus `json:"source,omitempty"`
 
 	// Possible mistakes, such as an override that matches nothing. They do not block a release.
 	// +optional

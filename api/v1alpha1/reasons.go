@@ -65,6 +65,25 @@ const (
 	ReasonMinAvailable            Reason = "MinAvailable"            // Draining a cluster would leave fewer healthy clusters than minAvailable.
 )
 
+// Reasons that the hub reports on Sources, and on the Placements that use them.
+const (
+	ReasonFetched              Reason = "Fetched"              // The Source's current revision has been fetched and built.
+	ReasonWaitingForSource     Reason = "WaitingForSource"     // The Source does not exist, or has not built the Placement's spec.source yet.
+	ReasonSourceUnreachable    Reason = "SourceUnreachable"    // The server is down, timed out, or answered with an error. The hub tries again.
+	ReasonRateLimited          Reason = "RateLimited"          // The server asked for fewer requests. The hub waits as long as it was told to.
+	ReasonBuilderUnavailable   Reason = "BuilderUnavailable"   // The hub cannot reach its builder, the process that fetches and builds.
+	ReasonSecretInvalid        Reason = "SecretInvalid"        // A Secret that the Source names is missing, or lacks a usable key.
+	ReasonAuthenticationFailed Reason = "AuthenticationFailed" // The server refused the credentials, or requires some.
+	ReasonServerNotTrusted     Reason = "ServerNotTrusted"     // The server's certificate or SSH host key is unknown, or has changed.
+	ReasonAddressRefused       Reason = "AddressRefused"       // The Source may not connect to an address. See the Tenant's allowPrivateSources.
+	ReasonRevisionNotFound     Reason = "RevisionNotFound"     // The repository, branch, tag, commit or chart version does not exist.
+	ReasonVerificationFailed   Reason = "VerificationFailed"   // The revision has no signature by a trusted key.
+	ReasonSourceTooLarge       Reason = "SourceTooLarge"       // The revision exceeds a limit on size, files, memory or Placements.
+	ReasonDecryptionFailed     Reason = "DecryptionFailed"     // A SOPS file cannot be decrypted, or was edited after it was encrypted.
+	ReasonBuildFailed          Reason = "BuildFailed"          // A path is missing or empty, or its files are not valid. Nothing is released or pruned.
+	ReasonPlacementsRefused    Reason = "PlacementsRefused"    // The folder of spec.placements holds an object that cannot be applied. Nothing is pruned.
+)
+
 // Reasons why a policy did or did not choose a cluster, in a Schedule and in `slipway clusters NAME`.
 const (
 	ReasonChosen      Reason = "Chosen"      // The policy chose the cluster.
@@ -81,7 +100,7 @@ const (
 func (r Reason) IsSettled() bool {
 	switch r {
 	case ReasonHealthy, ReasonRemoved, ReasonRestored, ReasonReported, ReasonDrifted, ReasonScheduled, ReasonSucceeded,
-		ReasonLeaseHeld, ReasonProgrammed, ReasonRestricted, ReasonAccepted:
+		ReasonLeaseHeld, ReasonProgrammed, ReasonRestricted, ReasonAccepted, ReasonFetched:
 		return true
 	default:
 		return false
@@ -98,7 +117,8 @@ func (r Reason) IsInProgress() bool {
 		ReasonMinAvailable, ReasonRollingBack, ReasonPending, ReasonInUse, ReasonRefNotFound, ReasonRefNotPermitted,
 		ReasonRefNotValid, ReasonRefusedByKonnect, ReasonWaitingForPods, ReasonWaitingForTraffic, ReasonWaitingForInput,
 		ReasonRestarting, ReasonRolloutPaused, ReasonPausedForTime, ReasonWaitingForPromotion, ReasonWaitingForJudgement,
-		ReasonMeasuring, ReasonRemoving:
+		ReasonMeasuring, ReasonRemoving,
+		ReasonWaitingForSource, ReasonSourceUnreachable, ReasonRateLimited, ReasonBuilderUnavailable:
 		return true
 	default:
 		return false

@@ -39,6 +39,11 @@ type TenantSpec struct {
 	// the tenant read nearly everything on the hub, including Secrets.
 	// +optional
 	SelectAnyHubObject bool `json:"selectAnyHubObject,omitempty"`
+
+	// If true, the tenant's Sources may connect to private and loopback addresses, such as a Git
+	// server inside the hub's network. Link-local addresses are always refused.
+	// +optional
+	AllowPrivateSources bool `json:"allowPrivateSources,omitempty"`
 }
 
 // ServiceAccountReference names a service account.

@@ -17,14 +17,15 @@ rules:
   - apiGroups: [slipway.dev]
     resources: [memberclusters, tenants, approvals]
     verbs: [get, list, watch]
+  # The hub applies Placements and Sources from a repository. A push webhook annotates a Source.
   - apiGroups: [slipway.dev]
-    resources: [placements]
-    verbs: [get, list, watch, patch, delete]
+    resources: [placements, sources]
+    verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [slipway.dev]
     resources: [releases, schedules, works]
     verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [slipway.dev]
-    resources: [memberclusters/status, tenants/status, placements/status, releases/status]
+    resources: [memberclusters/status, tenants/status, placements/status, releases/status, sources/status]
     verbs: [update]
   # Content. RBAC cannot choose Secrets by label, nor grant what the hub lacks.
   - apiGroups: [""]
@@ -76,4 +77,5 @@ metadata: {name: slipway}
 spec:
   clusterSelector: {}
   selectAnyHubObject: true
+  allowPrivateSources: true
   serviceAccount: {namespace: slipway-system, name: slipway-applier}

@@ -59,7 +59,7 @@ func load(names ...string) ([]*unstructured.Unstructured, error) {
 // Hub returns the hub's CRDs, namespaces, roles and first Tenant, in the order to apply them.
 func Hub() ([]*unstructured.Unstructured, error) {
 	return load(crd("memberclusters"), crd("tenants"), crd("placements"), crd("releases"), crd("works"),
-		crd("schedules"), crd("approvals"), crd("envelopes"), "hub.yaml")
+		crd("schedules"), crd("approvals"), crd("envelopes"), crd("sources"), "hub.yaml")
 }
 
 // Member returns a member's CRDs, namespace and roles, in the order to apply them.

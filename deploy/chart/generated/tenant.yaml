@@ -8,6 +8,7 @@ metadata:
     helm.sh/hook-delete-policy: hook-failed
   name: slipway
 spec:
+  allowPrivateSources: true
   clusterSelector: {}
   selectAnyHubObject: true
   serviceAccount:

@@ -299,6 +299,31 @@ spec:
                     format: int64
                     minimum: 1
                     type: integer
+                  commit:
+                    description: The commit that the content was built from. Only
+                      content from a Source has one.
+                    properties:
+                      author:
+                        description: The author's name.
+                        maxLength: 256
+                        type: string
+                      sha:
+                        description: The full hash.
+                        maxLength: 64
+                        type: string
+                      source:
+                        description: The Source that the commit was fetched from.
+                        maxLength: 63
+                        type: string
+                      subject:
+                        description: The first line of the message.
+                        maxLength: 256
+                        type: string
+                    required:
+                    - sha
+                    - source
+                    type: object
+                    x-kubernetes-map-type: atomic
                   digest:
                     description: The digest of the manifests for clusters that are
                       in no variant. They are stored in the Placement's namespace.
@@ -1047,6 +1072,236 @@ spec:
                 minItems: 1
                 type: array
                 x-kubernetes-list-type: atomic
+              source:
+                description: The files of a Source to release, instead of content.
+                  The hub makes a new release when they change.
+                properties:
+                  adopt:
+                    description: If true, releases may take over existing objects
+                      that differ from their manifests, as `--adopt`.
+                    type: boolean
+                  chart:
+                    description: A Helm chart, as `--chart`. Each cluster renders
+                      it for itself.
+                    properties:
+                      path:
+                        description: The chart's folder or archive, from the root
+                          of the Source. Defaults to the root, which is the chart
+                          of a `helm` Source.
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                      runTests:
+                        description: If true, the chart's tests run in each cluster,
+                          and a failed test fails the release, as `--run-tests`.
+                        type: boolean
+                      set:
+                        description: Assignments of the form KEY=VALUE, as `--set`.
+                          They take precedence over values.
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      setFile:
+                        description: Assignments of the form KEY=PATH, whose value
+                          is the text of a file in the Source, as `--set-file`.
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      setString:
+                        description: Assignments whose value is always a string, as
+                          `--set-string`.
+                        items:
+                          maxLength: 4096
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      skipCRDs:
+                        description: If true, the chart's crds/ folder is left out,
+                          as `--skip-crds`.
+                        type: boolean
+                      values:
+                        description: |-
+                          Values that take precedence over valuesFiles. In their strings, as in those of the files, `${cluster.name}` and
+                          `${cluster.labels.KEY}` are replaced for each cluster. Everyone who can read the Placement can read them.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      valuesFiles:
+                        description: Files of values, from the root of the Source,
+                          as `--values`. Later files take precedence.
+                        items:
+                          description: SourcePath is a path from the root of a Source.
+                            "." is the root.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      valuesSource:
+                        description: |-
+                          The name of a second Source, from which all valuesFiles and setFile files are read, including those of variants.
+                          Use it for a chart of a Helm repository with values from Git.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                      waitBeforeHooks:
+                        description: If true, post-install and post-upgrade hooks
+                          start only once the chart's objects are healthy, as `--wait-before-hooks`.
+                        type: boolean
+                    type: object
+                  files:
+                    description: A file of manifests, or a folder that is read recursively,
+                      as `-f`.
+                    properties:
+                      path:
+                        description: The path from the root of the Source. `.` is
+                          the root.
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                    required:
+                    - path
+                    type: object
+                  kustomize:
+                    description: A folder with a kustomization, as `-k`. It cannot
+                      use remote bases.
+                    properties:
+                      path:
+                        description: The path from the root of the Source. `.` is
+                          the root.
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                    required:
+                    - path
+                    type: object
+                  name:
+                    description: The name of a Source in the Placement's namespace.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                  namespace:
+                    description: The namespace for objects that name none, as `-n`.
+                      It is created where missing. Defaults to `default`.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                  variants:
+                    description: What the clusters of each variant in spec.variants
+                      get, in addition to the above.
+                    items:
+                      description: SourceVariant is what the clusters of one variant
+                        get.
+                      properties:
+                        chart:
+                          description: Values that are added to the chart's common
+                            ones.
+                          properties:
+                            set:
+                              description: Assignments of the form KEY=VALUE, as `--set`.
+                                They take precedence over values.
+                              items:
+                                maxLength: 4096
+                                type: string
+                              maxItems: 100
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            setFile:
+                              description: Assignments of the form KEY=PATH, whose
+                                value is the text of a file in the Source, as `--set-file`.
+                              items:
+                                maxLength: 4096
+                                type: string
+                              maxItems: 100
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            setString:
+                              description: Assignments whose value is always a string,
+                                as `--set-string`.
+                              items:
+                                maxLength: 4096
+                                type: string
+                              maxItems: 100
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            values:
+                              description: |-
+                                Values that take precedence over valuesFiles. In their strings, as in those of the files, `${cluster.name}` and
+                                `${cluster.labels.KEY}` are replaced for each cluster. Everyone who can read the Placement can read them.
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            valuesFiles:
+                              description: Files of values, from the root of the Source,
+                                as `--values`. Later files take precedence.
+                              items:
+                                description: SourcePath is a path from the root of
+                                  a Source. "." is the root.
+                                maxLength: 1024
+                                minLength: 1
+                                type: string
+                              maxItems: 32
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          type: object
+                        files:
+                          description: Manifests that are added to the common ones,
+                            and replace those of the same name.
+                          properties:
+                            path:
+                              description: The path from the root of the Source. `.`
+                                is the root.
+                              maxLength: 1024
+                              minLength: 1
+                              type: string
+                          required:
+                          - path
+                          type: object
+                        kustomize:
+                          description: A kustomization that replaces the common one.
+                          properties:
+                            path:
+                              description: The path from the root of the Source. `.`
+                                is the root.
+                              maxLength: 1024
+                              minLength: 1
+                              type: string
+                          required:
+                          - path
+                          type: object
+                        name:
+                          description: The name of a variant in the Placement's spec.variants.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give files, kustomize or chart
+                        rule: has(self.files) || has(self.kustomize) || has(self.chart)
+                    maxItems: 16
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                required:
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: give files, kustomize, chart or variants
+                  rule: has(self.files) || has(self.kustomize) || has(self.chart)
+                    || has(self.variants)
+                - message: a variant's chart values need a chart
+                  rule: has(self.chart) || !has(self.variants) || self.variants.all(v,
+                    !has(v.chart))
               strategy:
                 description: How a release moves through the clusters. A change takes
                   effect with the next release or retry.
@@ -1267,6 +1522,10 @@ spec:
             - message: resourceSelectors take the place of released files, and so
                 exclude content and variants
               rule: '!has(self.resourceSelectors) || !has(self.content) && !has(self.variants)'
+            - message: source excludes content and resourceSelectors
+              rule: '!has(self.source) || !has(self.content) && !has(self.resourceSelectors)'
+            - message: only content from a Source can name a commit
+              rule: '!has(self.content) || !has(self.content.commit)'
           status:
             default:
               observedGeneration: -1
@@ -1551,6 +1810,285 @@ spec:
                 maxLength: 71
                 pattern: ^sha256:[0-9a-f]{64}$
                 type: string
+              source:
+                description: What has been built for spec.source.
+                properties:
+                  cause:
+                    description: What is wrong with the Source or the build, if anything.
+                      The condition SourceReady is made from it.
+                    properties:
+                      alternative:
+                        description: A second command that does.
+                        properties:
+                          action:
+                            description: |-
+                              Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                              Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
+                            maxLength: 64
+                            type: string
+                          name:
+                            description: The Placement, cluster or Rollout to give
+                              the command to.
+                            maxLength: 253
+                            type: string
+                          namespace:
+                            description: The Rollout's namespace.
+                            maxLength: 63
+                            type: string
+                          release:
+                            description: The number of the release that the command
+                              is for.
+                            format: int64
+                            type: integer
+                          revision:
+                            description: The Rollout's revision that the command is
+                              for.
+                            maxLength: 63
+                            type: string
+                          schedule:
+                            description: The number of the Schedule to approve.
+                            format: int64
+                            type: integer
+                          stage:
+                            description: The stage to approve.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - action
+                        - name
+                        type: object
+                      analysisRun:
+                        description: The run that a Rollout waits for, or that aborted
+                          it.
+                        properties:
+                          message:
+                            description: The run's own message.
+                            maxLength: 1024
+                            type: string
+                          name:
+                            description: The run's name. It is in the namespace of
+                              the Rollout.
+                            maxLength: 253
+                            type: string
+                          phase:
+                            description: The run's phase. It is absent while the run
+                              is starting.
+                            maxLength: 64
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      cluster:
+                        description: The member cluster that the rest is about. Only
+                          the hub sets it.
+                        maxLength: 63
+                        type: string
+                      hook:
+                        description: When the object runs, if it is a hook's Job.
+                          A rollback keeps such a Job, with its logs.
+                        maxLength: 64
+                        type: string
+                      message:
+                        description: The state, for people. Its wording may change
+                          in any version.
+                        maxLength: 2048
+                        type: string
+                      object:
+                        description: The object that is not healthy, or that could
+                          not be applied.
+                        properties:
+                          group:
+                            description: The API group of the object. It is empty
+                              for the core group.
+                            maxLength: 253
+                            type: string
+                          kind:
+                            description: The kind of the object.
+                            maxLength: 63
+                            type: string
+                          name:
+                            description: The name of the object.
+                            maxLength: 317
+                            type: string
+                          namespace:
+                            description: The namespace of the object. It is empty
+                              for a cluster-scoped object.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - kind
+                        - name
+                        type: object
+                      pod:
+                        description: One of the object's pods that does not run or
+                          is not ready.
+                        properties:
+                          container:
+                            description: The container with the problem, unless the
+                              problem is the whole pod's.
+                            maxLength: 63
+                            type: string
+                          message:
+                            description: What the scheduler or the kubelet says.
+                            maxLength: 512
+                            type: string
+                          name:
+                            description: The pod's name. It is in the namespace of
+                              the object.
+                            maxLength: 253
+                            type: string
+                          reason:
+                            description: |-
+                              Unschedulable, Restarting, StartupProbeFailing, ReadinessProbeFailing,
+                              or the reason for which the kubelet says that the container waits, such as ImagePullBackOff.
+                            maxLength: 64
+                            type: string
+                        required:
+                        - name
+                        - reason
+                        type: object
+                      reason:
+                        description: The same reason as that of the Ready condition.
+                        maxLength: 64
+                        type: string
+                      remedy:
+                        description: The command that ends the wait or the failure.
+                        properties:
+                          action:
+                            description: |-
+                              Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                              Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
+                            maxLength: 64
+                            type: string
+                          name:
+                            description: The Placement, cluster or Rollout to give
+                              the command to.
+                            maxLength: 253
+                            type: string
+                          namespace:
+                            description: The Rollout's namespace.
+                            maxLength: 63
+                            type: string
+                          release:
+                            description: The number of the release that the command
+                              is for.
+                            format: int64
+                            type: integer
+                          revision:
+                            description: The Rollout's revision that the command is
+                              for.
+                            maxLength: 63
+                            type: string
+                          schedule:
+                            description: The number of the Schedule to approve.
+                            format: int64
+                            type: integer
+                          stage:
+                            description: The stage to approve.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - action
+                        - name
+                        type: object
+                      step:
+                        description: The step that a Rollout is at.
+                        maxLength: 256
+                        type: string
+                      summary:
+                        description: What the rest has led to, such as a deadline
+                          that passed or a stage that waits.
+                        maxLength: 2048
+                        type: string
+                    required:
+                    - reason
+                    type: object
+                  content:
+                    description: The content that was built for the current spec.source.
+                      It is absent if there is none yet, or the build failed.
+                    properties:
+                      adopt:
+                        description: If true, the release may take over existing objects
+                          that differ from its manifests.
+                        type: boolean
+                      allowPruneUpTo:
+                        description: |-
+                          Lets releases of this content, up to this release number, prune more than half of the placement's objects
+                          on a cluster. `slipway release --allow-prune` sets it. Changing only this field makes no release.
+                        format: int64
+                        minimum: 1
+                        type: integer
+                      commit:
+                        description: The commit that the content was built from. Only
+                          content from a Source has one.
+                        properties:
+                          author:
+                            description: The author's name.
+                            maxLength: 256
+                            type: string
+                          sha:
+                            description: The full hash.
+                            maxLength: 64
+                            type: string
+                          source:
+                            description: The Source that the commit was fetched from.
+                            maxLength: 63
+                            type: string
+                          subject:
+                            description: The first line of the message.
+                            maxLength: 256
+                            type: string
+                        required:
+                        - sha
+                        - source
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      digest:
+                        description: The digest of the manifests for clusters that
+                          are in no variant. They are stored in the Placement's namespace.
+                        maxLength: 71
+                        pattern: ^sha256:[0-9a-f]{64}$
+                        type: string
+                      revision:
+                        description: Free text that identifies the release to people,
+                          such as a commit. Changing only this field makes no release.
+                        maxLength: 256
+                        type: string
+                      usesVariables:
+                        description: True if the content is a chart whose values use
+                          `${cluster.name}` or `${cluster.labels.KEY}`. `slipway release`
+                          sets it.
+                        type: boolean
+                      variants:
+                        description: The manifests of each variant, sorted by name.
+                        items:
+                          description: VariantContent refers to the manifests of one
+                            variant.
+                          properties:
+                            digest:
+                              description: The digest of all the manifests that the
+                                variant's clusters get.
+                              maxLength: 71
+                              pattern: ^sha256:[0-9a-f]{64}$
+                              type: string
+                            name:
+                              description: The name of the variant.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - digest
+                          - name
+                          type: object
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                    x-kubernetes-map-type: atomic
+                    x-kubernetes-validations:
+                    - message: content needs a digest or variants
+                      rule: has(self.digest) || has(self.variants)
+                type: object
               stableRelease:
                 description: 'The number of the stable release: the last that succeeded,
                   which clusters roll back to on a failure.'

@@ -94,6 +94,31 @@ spec:
                     format: int64
                     minimum: 1
                     type: integer
+                  commit:
+                    description: The commit that the content was built from. Only
+                      content from a Source has one.
+                    properties:
+                      author:
+                        description: The author's name.
+                        maxLength: 256
+                        type: string
+                      sha:
+                        description: The full hash.
+                        maxLength: 64
+                        type: string
+                      source:
+                        description: The Source that the commit was fetched from.
+                        maxLength: 63
+                        type: string
+                      subject:
+                        description: The first line of the message.
+                        maxLength: 256
+                        type: string
+                    required:
+                    - sha
+                    - source
+                    type: object
+                    x-kubernetes-map-type: atomic
                   digest:
                     description: The digest of the manifests for clusters that are
                       in no variant. They are stored in the Placement's namespace.

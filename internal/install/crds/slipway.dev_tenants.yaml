@@ -56,6 +56,11 @@ spec:
           spec:
             description: What the tenant may access.
             properties:
+              allowPrivateSources:
+                description: |-
+                  If true, the tenant's Sources may connect to private and loopback addresses, such as a Git
+                  server inside the hub's network. Link-local addresses are always refused.
+                type: boolean
               clusterSelector:
                 description: |-
                   Selects the tenant's clusters. {} selects all. A cluster that stops matching keeps its
