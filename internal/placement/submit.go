@@ -15,7 +15,6 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/charts"
 	"github.com/slipway/slipway/internal/content"
-	"github.com/slipway/slipway/internal/content/render"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/errkind"
@@ -43,34 +42,28 @@ type Submission struct {
 	variants []v1alpha1.VariantContent
 	stored   map[v1alpha1.Digest]content.Content
 	packages []content.Package
+	// reference has the same digests, as a Placement names them.
+	reference v1alpha1.Content
 	// previewer outlasts a draft, so that a conflict renders no chart again.
 	previewer *charts.Previewer
 }
 
 // SetContent packs the variants, which are in order of name.
-func (s *Submission) SetContent(variants []source.Variant) error {
-	s.variants, s.stored, s.packages = nil, map[v1alpha1.Digest]content.Content{}, nil
-	for _, variant := range variants {
-		packed, err := content.Pack(variant.Content)
-		if err != nil {
-			return errkind.BadInput.Wrap(err)
-		}
-		s.stored[packed.Digest], s.packages = variant.Content, append(s.packages, packed)
-		s.variants = append(s.variants, v1alpha1.VariantContent{Name: variant.Name, Digest: packed.Digest})
+func (s *Submission) SetContent(variants []source.Variant) (err error) {
+	if s.reference, s.packages, err = source.Pack(variants); err != nil {
+		return errkind.BadInput.Wrap(err)
+	}
+	s.variants, s.stored = nil, map[v1alpha1.Digest]content.Content{}
+	for i, variant := range variants {
+		s.stored[s.packages[i].Digest] = variant.Content
+		s.variants = append(s.variants, v1alpha1.VariantContent{Name: variant.Name, Digest: s.packages[i].Digest})
 	}
 	return nil
 }
 
 func (s *Submission) content() v1alpha1.Content {
-	result := v1alpha1.Content{Revision: s.Revision, Adopt: s.Adopt}
-	for _, variant := range s.variants {
-		result.UsesVariables = result.UsesVariables || render.UsesVariables(s.stored[variant.Digest].Chart)
-		if variant.Name == "" {
-			result.Digest = variant.Digest
-		} else {
-			result.Variants = append(result.Variants, variant)
-		}
-	}
+	result := s.reference
+	result.Revision, result.Adopt = s.Revision, s.Adopt
 	return result
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/slipway/slipway/internal/source/chart"
 	"github.com/slipway/slipway/internal/source/kustomization"
 	"github.com/slipway/slipway/internal/source/manifest"
+	"github.com/slipway/slipway/internal/source/sops"
 	"github.com/slipway/slipway/internal/source/tree"
 )
 
@@ -42,6 +43,10 @@ type Request struct {
 	Chart *chart.Chart
 	// TrustedKustomize is optional. It is the file system for kustomizations that may use remote bases.
 	TrustedKustomize filesys.FileSystem
+	// Decrypter is optional. Without it, a file that is encrypted with SOPS is an error.
+	Decrypter *sops.Decrypter
+	// Values is optional. It has the files of Paths.Values and of --set-file, if they are not with the others.
+	Values *Repository
 }
 
 // Variant is all that some clusters get. The name is "" for the clusters that are in no variant.
@@ -51,10 +56,12 @@ type Variant struct {
 }
 
 // Build returns the variants in order of name. The notes say what was skipped or changed, and are returned with an error too.
-// It follows no symbolic link unless files is a tree.FS.
+// Unless files is a tree.FS, it follows no symbolic link out of it.
 func Build(ctx context.Context, files fs.FS, request Request) (variants []Variant, notes []string, err error) {
+	request.Decrypter = cmp.Or(request.Decrypter, &sops.Decrypter{})
+	values := cmp.Or(request.Values, &Repository{Files: files, Decrypter: request.Decrypter})
 	b := builder{Request: request, files: tree.Of(files)}
-	b.values = chart.NewValues(b.files)
+	b.values = chart.NewValues(tree.Of(values.Files), cmp.Or(values.Decrypter, &sops.Decrypter{}).Decrypt)
 	variants, err = b.build(ctx)
 	return variants, b.notes, err
 }
@@ -73,7 +80,7 @@ type parts struct{ files, built manifest.Source }
 
 func (b *builder) build(ctx context.Context) (variants []Variant, err error) {
 	if b.Chart != nil {
-		if b.loaded, err = b.Chart.Load(ctx, b.files); err != nil {
+		if b.loaded, err = b.Chart.Load(ctx, b.files, b.Decrypter.Decrypt); err != nil {
 			return nil, err
 		}
 	}
@@ -122,9 +129,9 @@ func (b *builder) contentOf(paths Paths, common parts) (content.Content, error) 
 }
 
 func (b *builder) read(paths Paths) (found parts, err error) {
-	found.files, err = withoutIdleHooks(manifest.Gather(b.files, paths.Files, b.Except))
+	found.files, err = withoutIdleHooks(manifest.Gather(b.files, paths.Files, b.Except, b.Decrypter.Decrypt))
 	if err == nil && paths.Kustomization != "" {
-		found.built, err = withoutIdleHooks(kustomization.Build(b.files, b.TrustedKustomize, paths.Kustomization))
+		found.built, err = withoutIdleHooks(kustomization.Build(b.files, b.TrustedKustomize, b.Decrypter, paths.Kustomization))
 	}
 	return found, err
 }

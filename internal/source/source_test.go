@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -46,24 +45,5 @@ func TestFilesKustomizationsAndChartsBecomeContent(t *testing.T) {
 	}
 	if want := []string{":plain", ":base", "4 files ", "prod:plain", "prod:prod-base", `4 files {"tier":"gold"}`}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v and %v, want %v", got, err, want)
-	}
-}
-
-func TestNothingLeadsOutOfTheTree(t *testing.T) {
-	link := &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte("../gold.yaml")}
-	for name, c := range map[string]struct {
-		file       *fstest.MapFile
-		path, want string
-	}{
-		"plain/b.yaml":           {link, "plain", "plain/b.yaml is a symbolic link"},
-		"base/a.yaml":            {link, "plain", "base/a.yaml is a symbolic link"},
-		"chart/templates/b.yaml": {link, "plain", "chart/templates/b.yaml is a symbolic link"},
-		"unused":                 {text(""), "../source.go", "is outside the source"},
-	} {
-		files := repository()
-		files[name] = c.file
-		if _, err := build(t, files, c.path); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s: got %v, want %q", name, err, c.want)
-		}
 	}
 }

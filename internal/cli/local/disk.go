@@ -57,7 +57,7 @@ func (stream) Stat() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
 
 // Build is source.Build on this machine, with the user's own rights. A chart must have been through Charts.Find.
 func Build(ctx context.Context, request source.Request, stdin io.Reader) ([]source.Variant, []string, error) {
-	request.TrustedKustomize = filesys.MakeFsOnDisk()
+	request.TrustedKustomize, request.Decrypter = filesys.MakeFsOnDisk(), Decrypter()
 	return source.Build(ctx, disk{stdin}, request)
 }
 
@@ -67,7 +67,7 @@ func Gather(arguments []string, stdin io.Reader) (manifest.Source, error) {
 	for i, argument := range arguments {
 		paths[i] = Path(argument)
 	}
-	return manifest.Gather(disk{stdin}, paths, "")
+	return manifest.Gather(disk{stdin}, paths, "", nil)
 }
 
 // Load checks and normalises what Gather reads.

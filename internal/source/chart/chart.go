@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/source/manifest"
 	"github.com/slipway/slipway/internal/source/tree"
 )
 
@@ -26,9 +27,12 @@ type Chart struct {
 type Reference struct{ Repository, Name, Version string }
 
 // Load returns the chart without values. Its dependencies are folders, so that it is the same however they were packed.
-func (c Chart) Load(ctx context.Context, from tree.FS) (content.Chart, error) {
+func (c Chart) Load(ctx context.Context, from tree.FS, decrypt manifest.Filter) (content.Chart, error) {
 	r := reader{from: from, fetch: c.Fetch, room: maxSize}
 	found, err := r.read(ctx, c.Path, c.Archive, 0)
+	if err == nil {
+		err = found.decrypt(decrypt)
+	}
 	if err != nil {
 		return content.Chart{}, fmt.Errorf("chart %s: %w", c.Path, err)
 	}

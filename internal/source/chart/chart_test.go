@@ -64,7 +64,7 @@ func load(t *testing.T, given files) (found files, fetched []chart.Reference, _ 
 	loaded, err := chart.Chart{Path: "shop", Fetch: func(_ context.Context, wanted chart.Reference) ([]byte, error) {
 		fetched = append(fetched, wanted)
 		return []byte(archiveOf(t, files{"Chart.yaml": named(wanted.Name, strings.Replace(wanted.Version, "^1", "1.9.0", 1))})), nil
-	}}.Load(t.Context(), tree.Of(inMemory(given)))
+	}}.Load(t.Context(), tree.Of(inMemory(given)), nil)
 	found = files{}
 	for i, file := range loaded.Files {
 		if found[file.Name] = string(file.Data); i > 0 && loaded.Files[i-1].Name >= file.Name {
@@ -175,7 +175,7 @@ func TestALinkMustStayWithinTheChart(t *testing.T) {
 func TestValuesAreMergedInHelmsOrder(t *testing.T) {
 	values := chart.NewValues(tree.Of(inMemory(files{
 		"first.yaml": "{a: first, b: first, c: first, n1: 1, map: {kept: 1, gone: 1}}", "second.yaml": "\xff\xfeb\x00:\x00 \x002\x00", "text": "a,b\n",
-	})))
+	})), nil)
 	text, err := values.Merge([]string{"first.yaml", "second.yaml"}, chart.Assignments{
 		chart.SetLiteral: {`g=a,b\`}, chart.SetFile: {"f=text,g=text"}, chart.SetString: {"e=1,f=1"}, chart.Set: {"d=1,e=1,map.gone=null", "v=all"},
 		chart.SetJSON: {`c=[1]`, `{"d": "json", "map": {"more": true}}`},
@@ -207,7 +207,7 @@ func TestBadValuesAreRefusedAndNotQuoted(t *testing.T) {
 		if c.flag == "" {
 			maps.Copy(from, files{"given": c.text})
 		}
-		_, err := chart.NewValues(tree.Of(inMemory(from))).Merge(names, chart.Assignments{c.flag: {c.text}})
+		_, err := chart.NewValues(tree.Of(inMemory(from)), nil).Merge(names, chart.Assignments{c.flag: {c.text}})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %q and no secret", err, want)
 		}

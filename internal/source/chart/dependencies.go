@@ -105,8 +105,10 @@ func (r *reader) addDependency(ctx context.Context, chart files, folder string, 
 		folder = location
 	case isLocal:
 		folder = path.Join(folder, location)
-	case wanted.Repository == "" || r.fetch == nil:
+	case wanted.Repository == "":
 		return errors.New("it is not in charts/")
+	case r.fetch == nil:
+		return errors.New("it is not in charts/, and a Source downloads no dependency; run `helm dependency build`, and commit charts/, or publish the packaged chart and use a helm Source")
 	default:
 		if archive, err = r.fetch(ctx, wanted); err != nil {
 			return err

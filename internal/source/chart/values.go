@@ -40,12 +40,15 @@ type Assignments map[Flag][]string
 
 // Values merges a user's values. It reads each file once, since it may be standard input. Its errors are not Helm's, which quote values.
 type Values struct {
-	from tree.FS
-	read map[string][]byte
+	from    tree.FS
+	decrypt manifest.Filter
+	read    map[string][]byte
 }
 
 // NewValues makes Values that read files from a file system.
-func NewValues(from tree.FS) Values { return Values{from, map[string][]byte{}} }
+func NewValues(from tree.FS, decrypt manifest.Filter) Values {
+	return Values{from, decrypt, map[string][]byte{}}
+}
 
 // Merge returns the values as content.Chart has them. A later file wins, and the assignments go over the files.
 func (v Values) Merge(files []string, assignments ...Assignments) (string, error) {
@@ -72,7 +75,9 @@ func (v Values) Merge(files []string, assignments ...Assignments) (string, error
 
 func (v Values) readOnce(name string, read func(fs.FS, string) ([]byte, error)) (data []byte, err error) {
 	if data = v.read[name]; data == nil {
-		data, err = read(v.from, name)
+		if data, err = read(v.from, name); err == nil {
+			data, err = v.decrypt.Apply(name, data)
+		}
 		v.read[name] = data
 	}
 	return data, err

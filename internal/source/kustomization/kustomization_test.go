@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/slipway/slipway/internal/source/kustomization"
+	"github.com/slipway/slipway/internal/source/sops"
 	"github.com/slipway/slipway/internal/source/tree"
 )
 
@@ -38,7 +39,7 @@ func TestAnOverlayIsBuiltAsByKubectl(t *testing.T) {
 		"base/kustomization.yaml": "resources: [pod.yaml]\nconfigMapGenerator: [{name: settings, literals: [a=b]}]",
 		"prod/kustomization.yaml": "resources: [../base]\nnamePrefix: prod-\nimages: [{name: shop, newTag: '2'}]",
 	})
-	source, err := kustomization.Build(files, nil, "prod")
+	source, err := kustomization.Build(files, nil, new(sops.Decrypter), "prod")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,9 +70,9 @@ func TestWhatCannotBeBuiltIsNamed(t *testing.T) {
 	})
 	for folder, want := range map[string]string{
 		"absent": "absent", "plain": "kustomization.yaml", "plain/pod.yaml": "this is a file", "empty": "gives no Kubernetes objects",
-		"missing": "absent.yaml", "outside": "is not in or below", "helm": "--enable-helm", "bomb": "aliases expand to more than",
+		"missing": "absent.yaml", "outside": "is not in or below", "helm": "helmCharts is not supported", "bomb": "aliases expand to more than",
 	} {
-		if _, err := kustomization.Build(files, nil, folder); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := kustomization.Build(files, nil, new(sops.Decrypter), folder); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", folder, err, want)
 		}
 	}
@@ -89,24 +90,38 @@ func TestOnlyATrustedKustomizationReachesTheDiskOrTheNetwork(t *testing.T) {
 		t.Fatal(err)
 	}
 	places := strings.NewReplacer("URL", server.URL+"/pod.yaml", "HOST", server.Listener.Addr().String(), "DISK", disk)
+	builtin := func(kind, fields string) string {
+		return "transformers: ['{apiVersion: builtin, kind: " + kind + ", metadata: {name: a}, " + fields + "}']"
+	}
 	for want, texts := range map[string][]string{
 		"remote bases and files are not allowed": {
 			"resources: [URL]", "Resources: [HTTP://HOST/pod.yaml]", "bases: [URL]", "components: [URL]", "crds: [URL]", "configurations: [URL]", "openapi: {path: URL}",
 			"patches: [{path: URL}]", "patchesJson6902: [{path: URL}]", "patchesStrategicMerge: [URL]", "replacements: [{path: URL}]",
 			"configMapGenerator: [{name: a, files: [key=URL]}]", "secretGenerator: [{name: a, env: URL}]",
 			"resources: [file://DISK]", "resources: [git::http://HOST/a/b]", "resources: [ssh://HOST/a/b]", "resources: [git@HOST/a/b]",
+			"generators: [URL]", "transformers: [URL]", "validators: [URL]", "transformers: [patcher.yaml]",
+			builtin("PatchTransformer", "path: URL"), builtin("PatchJson6902Transformer", "PATH: URL"), builtin("PatchStrategicMergeTransformer", "paths: [URL]"),
+			builtin("ReplacementTransformer", "replacements: [{path: URL}]"), builtin("ValueAddTransformer", "targetFilePath: URL"),
+			builtin("SecretGenerator", "files: [key=URL]"), builtin("ConfigMapGenerator", "envs: [URL]"), builtin("PatchTransformer", "x: &x {path: URL}, <<: *x"),
 		},
-		"transformers and validators are not allowed": {"transformers: ['{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: URL}']"},
-		"does not exist": {"resources: [DISK/pod.yaml]", "resources: [../../../..DISK]", "secretGenerator: [{name: a, files: [DISK/pod.yaml]}]"},
+		"a Source cannot use a folder there": {"transformers: [../app]", "transformers: [kustomization.yaml]"},
+		"a Source runs no program": {
+			builtin("HelmChartInflationGenerator", "name: a, repo: URL"),
+			"generators: ['{apiVersion: example.com/v1, kind: A, metadata: {name: a, annotations: {config.kubernetes.io/function: \"exec: {path: DISK/absent}\"}}}']",
+		},
+		"is outside the source": {"resources: [DISK/pod.yaml]", "resources: [../../../..DISK]", "secretGenerator: [{name: a, files: [DISK/pod.yaml]}]"},
 	} {
 		for _, text := range texts {
-			files := treeOf(map[string]string{"app/kustomization.yaml": "resources: [../base]", "base/kustomization.yaml": places.Replace(text)})
-			if _, err := kustomization.Build(files, nil, "app"); err == nil || !strings.Contains(err.Error(), want) || requests.Load() > 0 {
+			files := treeOf(map[string]string{
+				"app/kustomization.yaml": "resources: [../base]", "base/kustomization.yaml": places.Replace(text),
+				"base/patcher.yaml": places.Replace("{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: 'URL'}"),
+			})
+			if _, err := kustomization.Build(files, nil, new(sops.Decrypter), "app"); err == nil || !strings.Contains(err.Error(), want) || requests.Load() > 0 {
 				t.Fatalf("%s: got %v after %d requests, want %q", text, err, requests.Load(), want)
 			}
 		}
 	}
-	if built, err := kustomization.Build(treeOf(nil), filesys.MakeFsOnDisk(), disk); err != nil || len(built.Documents) != 1 {
+	if built, err := kustomization.Build(treeOf(nil), filesys.MakeFsOnDisk(), new(sops.Decrypter), disk); err != nil || len(built.Documents) != 1 {
 		t.Errorf("trusted: got %v, %v", built, err)
 	}
 }

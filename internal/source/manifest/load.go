@@ -14,10 +14,21 @@ import (
 	"github.com/slipway/slipway/internal/source/tree"
 )
 
+// Filter changes a file before it is parsed, as by decrypting it. A nil Filter changes nothing.
+type Filter func(name string, data []byte) ([]byte, error)
+
+// Apply calls the filter, if there is one.
+func (f Filter) Apply(name string, data []byte) ([]byte, error) {
+	if f == nil {
+		return data, nil
+	}
+	return f(name, data)
+}
+
 // Gather reads files, and folders recursively. except, unless empty, is a file to skip in folders, such as the Placement's.
 // A path that yields no object is an error: releasing less than was meant would prune the rest.
-func Gather(files tree.FS, paths []string, except string) (Source, error) {
-	loader := loader{files: files}
+func Gather(files tree.FS, paths []string, except string, filter Filter) (Source, error) {
+	loader := loader{files: files, filter: filter}
 	if except != "" {
 		loader.except, _ = files.RealPath(except) // If it does not exist, there is nothing to skip.
 	}
@@ -39,7 +50,7 @@ func ReadText(files fs.FS, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decodeText(name, data)
+	return DecodeText(name, data)
 }
 
 // readBounded fails if the file, after that many bytes of other files, is more than a release may hold.
@@ -53,6 +64,7 @@ func readBounded(files fs.FS, name string, before int) ([]byte, error) {
 
 type loader struct {
 	files  tree.FS
+	filter Filter
 	except string // a real path
 	found  Source
 	size   int // of the files so far
@@ -83,6 +95,9 @@ func (l *loader) file(name string) error {
 		return err
 	}
 	l.size += len(data)
+	if data, err = l.filter.Apply(name, data); err != nil {
+		return err
+	}
 	documents, err := Parse(name, data)
 	if err = cmp.Or(err, l.values.Add(documents)); err != nil {
 		return err

@@ -41,7 +41,7 @@ type parser struct {
 }
 
 func (r *parser) parse(text []byte, offset int) ([]Document, error) {
-	text, err := decodeText(r.file, text)
+	text, err := DecodeText(r.file, text)
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func refuseHubKinds(document Document) error {
 	switch kind := document.Object.GroupVersionKind(); {
 	case kind.Group != v1alpha1.Group:
 	case kind.Kind == "Placement":
-		return document.Errorf("", "a Placement cannot be released as a manifest; pass its file with --placement")
+		return document.Errorf("", "a Placement cannot be released as a manifest; pass its file with --placement, or in a Source keep it outside the path that is released")
 	case kind.Kind == "Envelope":
 		return document.Errorf("", "an Envelope is for the hub, where resourceSelectors pick it; release what it holds instead")
 	}

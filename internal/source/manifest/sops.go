@@ -3,7 +3,7 @@ package manifest
 import "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 // SOPSRefusal says, as a predicate, why such a file is not released.
-const SOPSRefusal = "is encrypted with SOPS, which Slipway does not decrypt; pipe it through `sops --decrypt` first"
+const SOPSRefusal = "is encrypted with SOPS, but is not a whole file of manifests or values as SOPS writes it, so it cannot be decrypted"
 
 // IsSOPS reports whether a YAML or JSON document carries the metadata that SOPS adds when it encrypts.
 func IsSOPS(fields map[string]any) bool {

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// decodeText returns a file as UTF-8 with line feeds. It refuses what it would
+// DecodeText returns a file as UTF-8 with line feeds. It refuses what it would
 // have to guess at: the JSON decoder would put U+FFFD there silently.
-func decodeText(file string, data []byte) ([]byte, error) {
+func DecodeText(file string, data []byte) ([]byte, error) {
 	// A UTF-8 mark is cut here, since the decoder that it would choose hides invalid bytes.
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), bytes.TrimPrefix(data, []byte("\ufeff")))
 	if err != nil {

@@ -19,38 +19,59 @@ type FS interface {
 	RealPath(name string) (string, error)
 }
 
-// Of returns files if it is an FS. Otherwise it returns a view that refuses every link, since a link could lead out of the tree.
+// Of returns files if it is an FS. Otherwise it returns a view that follows a link only within the tree.
+// It knows a link only if files implements fs.ReadLinkFS.
 func Of(files fs.FS) FS {
 	if own, ok := files.(FS); ok {
 		return own
 	}
-	return withoutLinks{files}
+	return confined{files}
 }
 
-type withoutLinks struct{ files fs.FS }
+// ErrOutside is the cause if a path or a link leads out of a tree.
+var ErrOutside = errors.New("outside the source")
 
-func (w withoutLinks) Open(name string) (fs.File, error) {
-	name, err := w.RealPath(name)
+type confined struct{ files fs.FS }
+
+func (c confined) Open(name string) (fs.File, error) {
+	name, err := c.RealPath(name)
 	if err != nil {
 		return nil, err
 	}
-	return w.files.Open(name)
+	return c.files.Open(name)
 }
 
-func (w withoutLinks) RealPath(name string) (string, error) {
-	if name = path.Clean(name); !fs.ValidPath(name) {
-		return "", errors.New("is outside the source")
+func (c confined) RealPath(name string) (string, error) {
+	const maxLinks = 40 // as in Linux
+	resolved, rest, links := ".", strings.Split(path.Clean(name), "/"), 0
+	outside := fmt.Errorf("is %w", ErrOutside)
+	if path.IsAbs(name) {
+		return "", outside
 	}
-	prefix := ""
-	for part := range strings.SplitSeq(name, "/") {
-		prefix = path.Join(prefix, part)
-		if info, err := fs.Lstat(w.files, prefix); err != nil {
-			return "", err
-		} else if info.Mode()&fs.ModeSymlink != 0 {
-			return "", fmt.Errorf("%s is a symbolic link, which is not followed", prefix)
+	for len(rest) > 0 {
+		next := path.Join(resolved, rest[0])
+		if rest = rest[1:]; !fs.ValidPath(next) {
+			return "", outside
 		}
+		if info, err := fs.Lstat(c.files, next); err != nil {
+			return "", err
+		} else if info.Mode()&fs.ModeSymlink == 0 {
+			resolved = next
+			continue
+		}
+		target, err := fs.ReadLink(c.files, next)
+		outside = fmt.Errorf("the link %s leads %w", next, ErrOutside)
+		switch links++; {
+		case err != nil:
+			return "", err
+		case path.IsAbs(target):
+			return "", outside
+		case links > maxLinks:
+			return "", fmt.Errorf("the link %s leads through more than %d links, or back to itself", next, maxLinks)
+		}
+		rest = append(strings.Split(target, "/"), rest...)
 	}
-	return name, nil
+	return resolved, nil
 }
 
 // Walk visits, in order of name, all that is below a folder and that skip does not leave out. It does not visit folders,
