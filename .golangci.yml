@@ -35,6 +35,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/slipway/slipway/internal/hub
+            - github.com/slipway/slipway/internal/builder$
             - github.com/slipway/slipway/internal/content
             - github.com/slipway/slipway/internal/controller
             - github.com/slipway/slipway/internal/objects

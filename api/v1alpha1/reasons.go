@@ -81,7 +81,8 @@ const (
 	ReasonSourceTooLarge       Reason = "SourceTooLarge"       // The revision exceeds a limit on size, files, memory or Placements.
 	ReasonDecryptionFailed     Reason = "DecryptionFailed"     // A SOPS file cannot be decrypted, or was edited after it was encrypted.
 	ReasonBuildFailed          Reason = "BuildFailed"          // A path is missing or empty, or its files are not valid. Nothing is released or pruned.
-	ReasonPlacementsRefused    Reason = "PlacementsRefused"    // The folder of spec.placements holds an object that cannot be applied. Nothing is pruned.
+	ReasonApplyingPlacements   Reason = "ApplyingPlacements"   // The folder of spec.placements has changed, and its objects are being applied.
+	ReasonPlacementsRefused    Reason = "PlacementsRefused"    // The folder of spec.placements is missing or empty, or cannot be applied. Nothing is pruned.
 )
 
 // Reasons why a policy did or did not choose a cluster, in a Schedule and in `slipway clusters NAME`.
@@ -118,7 +119,7 @@ func (r Reason) IsInProgress() bool {
 		ReasonRefNotValid, ReasonRefusedByKonnect, ReasonWaitingForPods, ReasonWaitingForTraffic, ReasonWaitingForInput,
 		ReasonRestarting, ReasonRolloutPaused, ReasonPausedForTime, ReasonWaitingForPromotion, ReasonWaitingForJudgement,
 		ReasonMeasuring, ReasonRemoving,
-		ReasonWaitingForSource, ReasonSourceUnreachable, ReasonRateLimited, ReasonBuilderUnavailable:
+		ReasonWaitingForSource, ReasonSourceUnreachable, ReasonRateLimited, ReasonBuilderUnavailable, ReasonApplyingPlacements:
 		return true
 	default:
 		return false

@@ -92,7 +92,7 @@ type SourceSpec struct {
 	// +optional
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
-	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s') && duration(self) <= duration('10m')",message="must be a duration from 1s to 10m"
+	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('1s') && duration(self) <= duration('5m')",message="must be a duration from 1s to 5m"
 	Timeout *metav1.Duration `json:"timeout,omitempty"`
 
 	// If true, nothing is fetched, built or applied. Placements keep the content that was last built.
@@ -352,6 +352,11 @@ type SourceStatus struct {
 	// +optional
 	Revision *SourceRevision `json:"revision,omitempty"`
 
+	// A hash of that revision, and of the keys and options with which it was read.
+	// +optional
+	// +kubebuilder:validation:MaxLength=16
+	Inputs string `json:"inputs,omitempty"`
+
 	// The value that the annotation slipway.dev/poll had when the last poll began.
 	// +optional
 	// +kubebuilder:validation:MaxLength=256
@@ -374,6 +379,16 @@ type SourceRevision struct {
 	// The revision for people, such as `main@sha1:HASH`, `v1.2.0@sha256:HASH` or a chart's version.
 	// +kubebuilder:validation:MaxLength=256
 	Name string `json:"name"`
+
+	// The branch, tag or chart version.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1024
+	Ref string `json:"ref,omitempty"`
+
+	// `sha1:HASH` for a commit, or `sha256:HASH` for an artifact or a chart.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1024
+	Digest string `json:"digest,omitempty"`
 
 	// The commit, if the revision is one or names one.
 	// +optional
@@ -409,7 +424,7 @@ type SourceBuild struct {
 	// +kubebuilder:validation:MaxLength=32
 	Spec string `json:"spec"`
 
-	// A hash of the revisions, keys and options that were last built.
+	// The Source's status.inputs at the time of the build, followed by that of the chart's valuesSource.
 	// +kubebuilder:validation:MaxLength=32
 	Inputs string `json:"inputs"`
 
@@ -433,7 +448,7 @@ type BuildFailure struct {
 
 // SourcePlacementsStatus is the outcome of reading a folder of Placements.
 type SourcePlacementsStatus struct {
-	// A hash of the revision, keys and options that were last read.
+	// The Source's status.inputs at the time when the folder was read.
 	// +kubebuilder:validation:MaxLength=32
 	Inputs string `json:"inputs"`
 
@@ -444,6 +459,19 @@ type SourcePlacementsStatus struct {
 	// Why the folder was refused.
 	// +optional
 	Failure *BuildFailure `json:"failure,omitempty"`
+}
+
+// Digests lists the stored content that the status names.
+func (s SourceStatus) Digests() (digests []Digest) {
+	for _, build := range s.Builds {
+		if build.Content != nil {
+			digests = append(digests, build.Content.Digests()...)
+		}
+	}
+	if s.Placements != nil && s.Placements.Digest != "" {
+		digests = append(digests, s.Placements.Digest)
+	}
+	return digests
 }
 
 // BuildOf returns what was built for a Placement's current spec.source, or nil.

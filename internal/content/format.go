@@ -77,11 +77,15 @@ func digestOf(blob []byte) v1alpha1.Digest {
 }
 
 func seal(encoder *zstd.Encoder, role string, blob []byte) *corev1.Secret {
+	return secretFor(SecretName(digestOf(blob)), role, encoder.EncodeAll(blob, nil))
+}
+
+func secretFor(name, role string, sealed []byte) *corev1.Secret {
 	return &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Name: SecretName(digestOf(blob)), Labels: map[string]string{RoleLabel: role}},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{RoleLabel: role}},
 		Type:       secretType,
 		Immutable:  new(true),
-		Data:       map[string][]byte{secretKey: encoder.EncodeAll(blob, nil)},
+		Data:       map[string][]byte{secretKey: sealed},
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -60,6 +61,23 @@ func (p Package) Get(_ context.Context, key client.ObjectKey, into client.Object
 		return fmt.Errorf("%w: it lacks %s", ErrInvalid, key.Name)
 	}
 	*into.(*corev1.Secret) = *p.Secrets[i]
+	return nil
+}
+
+// Check returns ErrInvalid unless each Secret is exactly a Secret of content. It is for a package that another process has made.
+func (p Package) Check() error {
+	for _, secret := range p.Secrets {
+		if secret == nil {
+			return fmt.Errorf("%w: a Secret is null", ErrInvalid)
+		}
+		role := secret.Labels[RoleLabel]
+		if role != RoleIndex && role != RoleChunk || !equality.Semantic.DeepEqual(secret, secretFor(secret.Name, role, Sealed(secret))) {
+			return fmt.Errorf("%w: Secret %s is not content", ErrInvalid, secret.Name)
+		}
+		if err := Verify(secret); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

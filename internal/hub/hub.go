@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/builder"
 	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/controller/monitor"
 	"github.com/slipway/slipway/internal/controller/wiring"
@@ -30,6 +31,7 @@ import (
 	"github.com/slipway/slipway/internal/hub/membership"
 	"github.com/slipway/slipway/internal/hub/metrics"
 	"github.com/slipway/slipway/internal/hub/release"
+	"github.com/slipway/slipway/internal/hub/sources"
 	"github.com/slipway/slipway/internal/hub/tenancy"
 	"github.com/slipway/slipway/internal/hub/webhook"
 )
@@ -60,6 +62,8 @@ type Options struct {
 	Metrics netip.AddrPort
 	// Webhook is nil if there is none.
 	Webhook *webhook.Webhook
+	// Builder fetches and builds Sources.
+	Builder builder.Builder
 }
 
 // Run runs the hub until ctx ends, or it loses the leader election. It restarts whenever its data may have been restored.
@@ -111,6 +115,7 @@ func run(ctx context.Context, options Options, watcher restoreWatcher, log logr.
 		registry.MustRegister(options.Webhook)
 	}
 	controllers := append(Controllers(env, hubwatch.New(objects, served, mgr.GetRESTMapper())), announce.Controller(env, deliver))
+	controllers = append(controllers, sources.Controllers(env, options.Builder)...)
 	if err := wiring.Register(ctx, mgr, map[wiring.Side]cache.Cache{wiring.Hub: mgr.GetCache()}, controllers); err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ rules:
     verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
-    resourceNames: ["slipway:member"]
+    resourceNames: ["slipway:member", "slipway:source-secrets"]
     verbs: [bind]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -41,6 +41,9 @@ func (c *Client) Remove(ctx context.Context, removal Removal, follower *Follower
 	if err != nil {
 		return nil, err
 	}
+	if err := c.refuseIfApplied(ctx, snapshot.Placement); err != nil {
+		return nil, err
+	}
 	// The hub does the deleting, but only for someone who could.
 	if err := c.Hub.Delete(ctx, snapshot.Placement.DeepCopy(), client.DryRunAll); err != nil {
 		return nil, fmt.Errorf("deleting Placement %s: %w", removal.Name, err)

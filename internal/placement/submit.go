@@ -116,7 +116,7 @@ func (c *Client) submit(ctx context.Context, submission Submission, review func(
 		return submitted, err
 	}
 	submitted = Submitted{IsNew: d.isNew, IsEdited: d.changed, written: d.placement}
-	if err := cmp.Or(d.checkWaitFor(), d.refusal()); err != nil {
+	if err := cmp.Or(d.refuseWithSource(), d.checkWaitFor(), d.refusal()); err != nil {
 		return submitted, err
 	}
 	if err := d.validate(ctx, c.Hub); err != nil {

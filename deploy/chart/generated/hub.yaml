@@ -794,6 +794,9 @@ spec:
         x-kubernetes-validations:
         - message: the name must be that of a namespace
           rule: self.metadata.name.size() <= 63 && !self.metadata.name.contains('.')
+        - message: namespaces that start with slipway-secrets- are reserved for the
+            Secrets of Sources
+          rule: '!self.metadata.name.startsWith(''slipway-secrets-'')'
     served: true
     storage: true
     subresources:
@@ -6288,8 +6291,8 @@ spec:
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
-                - message: must be a duration from 1s to 10m
-                  rule: duration(self) >= duration('1s') && duration(self) <= duration('10m')
+                - message: must be a duration from 1s to 5m
+                  rule: duration(self) >= duration('1s') && duration(self) <= duration('5m')
               verify:
                 description: Requires a signature on each revision.
                 properties:
@@ -6467,8 +6470,8 @@ spec:
                       - reason
                       type: object
                     inputs:
-                      description: A hash of the revisions, keys and options that
-                        were last built.
+                      description: The Source's status.inputs at the time of the build,
+                        followed by that of the chart's valuesSource.
                       maxLength: 32
                       type: string
                     placement:
@@ -6739,6 +6742,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              inputs:
+                description: A hash of that revision, and of the keys and options
+                  with which it was read.
+                maxLength: 16
+                type: string
               lastHandledPoll:
                 description: The value that the annotation slipway.dev/poll had when
                   the last poll began.
@@ -6773,8 +6781,8 @@ spec:
                     - reason
                     type: object
                   inputs:
-                    description: A hash of the revision, keys and options that were
-                      last read.
+                    description: The Source's status.inputs at the time when the folder
+                      was read.
                     maxLength: 32
                     type: string
                 required:
@@ -6808,10 +6816,19 @@ spec:
                     - source
                     type: object
                     x-kubernetes-map-type: atomic
+                  digest:
+                    description: '`sha1:HASH` for a commit, or `sha256:HASH` for an
+                      artifact or a chart.'
+                    maxLength: 1024
+                    type: string
                   name:
                     description: The revision for people, such as `main@sha1:HASH`,
                       `v1.2.0@sha256:HASH` or a chart's version.
                     maxLength: 256
+                    type: string
+                  ref:
+                    description: The branch, tag or chart version.
+                    maxLength: 1024
                     type: string
                 required:
                 - name
@@ -6950,6 +6967,7 @@ rules:
   - rbac.authorization.k8s.io
   resourceNames:
   - slipway:member
+  - slipway:source-secrets
   resources:
   - clusterroles
   verbs:
@@ -7253,6 +7271,7 @@ rules:
   - slipway.dev
   resources:
   - placements
+  - sources
   - releases
   - schedules
   - approvals
@@ -7278,6 +7297,7 @@ rules:
   - slipway.dev
   resources:
   - placements
+  - sources
   - releases
   - schedules
   - approvals
@@ -7309,6 +7329,7 @@ rules:
   - slipway.dev
   resources:
   - placements
+  - sources
   - releases
   - schedules
   - approvals
@@ -7356,6 +7377,7 @@ rules:
   - slipway.dev
   resources:
   - placements
+  - sources
   - releases
   - schedules
   - approvals
@@ -7376,6 +7398,7 @@ rules:
   - slipway.dev
   resources:
   - placements
+  - sources
   - envelopes
   verbs:
   - create
@@ -7403,6 +7426,24 @@ rules:
   - list
   - create
   - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: slipway:source-secrets
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -36,6 +36,7 @@ func Controller(env wiring.Environment) wiring.Controller {
 		Watches: []wiring.Watch{
 			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: itsTenant},
 			{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Keys: itsTenant, Matters: changesContent},
+			{Side: wiring.Hub, Kind: &v1alpha1.Source{}, Keys: itsTenant, Matters: changesContent},
 			{Side: wiring.Hub, Kind: &v1alpha1.Release{}, Keys: itsTenant, Matters: changesContent},
 			{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: itsTenant, Matters: changesContent},
 		},
@@ -56,11 +57,13 @@ func tenantOf(object client.Object) string {
 	return object.GetNamespace()
 }
 
-// namedBy are the digests in a Placement, a Release or a Work. Some may be empty.
+// namedBy are the digests in a Placement, a Source, a Release or a Work. Some may be empty.
 func namedBy(object client.Object) []v1alpha1.Digest {
 	switch object := object.(type) {
 	case *v1alpha1.Placement:
 		return append(cmp.Or(object.Spec.Content, &v1alpha1.Content{}).Digests(), object.Status.Selected)
+	case *v1alpha1.Source:
+		return object.Status.Digests()
 	case *v1alpha1.Release:
 		return append(object.Spec.Content.Digests(), object.Pins())
 	case *v1alpha1.Work:
@@ -73,9 +76,10 @@ func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Ob
 	var (
 		secrets    corev1.SecretList
 		placements v1alpha1.PlacementList
+		sources    v1alpha1.SourceList
 		releases   v1alpha1.ReleaseList
 	)
-	for _, list := range []client.ObjectList{&secrets, &placements, &releases} {
+	for _, list := range []client.ObjectList{&secrets, &placements, &sources, &releases} {
 		if err := hub.List(ctx, list, client.InNamespace(key.Name), client.UnsafeDisableDeepCopy); err != nil {
 			return plan.Observed{}, fmt.Errorf("listing the content of %s and its users: %w", key.Name, err)
 		}
@@ -84,6 +88,9 @@ func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Ob
 	named := sets.New[v1alpha1.Digest]()
 	for i := range placements.Items {
 		named.Insert(namedBy(&placements.Items[i])...)
+	}
+	for i := range sources.Items {
+		named.Insert(namedBy(&sources.Items[i])...)
 	}
 	for i := range releases.Items {
 		named.Insert(namedBy(&releases.Items[i])...)

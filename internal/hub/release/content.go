@@ -91,6 +91,11 @@ func namedContent(observed plan.Observed) sets.Set[v1alpha1.Digest] {
 	if wanted := observed.Placement.Spec.Content; wanted != nil {
 		named.Insert(wanted.Digests()...)
 	}
+	if observed.Source != nil {
+		if build := observed.Source.BuildOf(observed.Placement); build != nil && build.Content != nil {
+			named.Insert(build.Content.Digests()...)
+		}
+	}
 	for i := range observed.Releases {
 		named.Insert(observed.Releases[i].Spec.Content.Digests()...)
 	}

@@ -49,6 +49,7 @@ func Controllers(env wiring.Environment, objects HubObjects) []wiring.Controller
 			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: chooseByProperties, Matters: changesProperties},
 			{Side: wiring.Hub, Kind: &coordinationv1.Lease{}, Keys: mayAwaitRenewal, Matters: r.memory.noteRenewal},
 			{Side: wiring.Hub, Kind: &v1alpha1.Tenant{}, Keys: ofTenant},
+			sourceWatch(env.API),
 			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: r.memory.placementsThatUse, Matters: func(_, _ client.Object) bool { return false }},
 		},
 	}

@@ -97,6 +97,9 @@ func (r *reconciler) observe(ctx context.Context, key client.ObjectKey, placemen
 	if placement == nil {
 		return observed, nil
 	}
+	if observed.Source, err = findSource(ctx, r.API, placement); err != nil {
+		return observed, err
+	}
 	if err := verifyAbsences(ctx, r.API.Live, &observed); err != nil {
 		return observed, err
 	}

@@ -22,15 +22,16 @@ func IsPlaceableGroup(group string) bool {
 // IsPlaceableKind is false for the kinds that control Slipway, and for those that describe the hub itself.
 func IsPlaceableKind(kind schema.GroupKind) bool {
 	if kind.Group == v1alpha1.Group {
-		return !slices.Contains([]string{"Approval", "Inventory", "MemberCluster", "Placement", "Release", "Schedule", "Tenant", "Work"}, kind.Kind)
+		return !slices.Contains([]string{"Approval", "Inventory", "MemberCluster", "Placement", "Release", "Schedule", "Source", "Tenant", "Work"}, kind.Kind)
 	}
 	return IsPlaceableGroup(kind.Group) && !slices.Contains([]string{"Event", "Node", "Endpoints", "CSIStorageCapacity.storage.k8s.io"}, kind.String())
 }
 
-// isReserved is true for the namespaces that hold the hub's and the agents' credentials.
+// isReserved is true for the namespaces that hold the credentials of the hub, the agents and Sources.
 func isReserved(namespace string) bool {
 	_, isMemberNamespace := v1alpha1.ClusterOfNamespace(namespace)
-	return isMemberNamespace || namespace == v1alpha1.SystemNamespace || strings.HasPrefix(namespace, "kube-")
+	return isMemberNamespace || namespace == v1alpha1.SystemNamespace || strings.HasPrefix(namespace, "kube-") ||
+		strings.HasPrefix(namespace, v1alpha1.SecretsNamespacePrefix)
 }
 
 // MayBePlaced is false for what its metadata shows to be Slipway's own, or to be

@@ -304,8 +304,8 @@ spec:
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
-                - message: must be a duration from 1s to 10m
-                  rule: duration(self) >= duration('1s') && duration(self) <= duration('10m')
+                - message: must be a duration from 1s to 5m
+                  rule: duration(self) >= duration('1s') && duration(self) <= duration('5m')
               verify:
                 description: Requires a signature on each revision.
                 properties:
@@ -483,8 +483,8 @@ spec:
                       - reason
                       type: object
                     inputs:
-                      description: A hash of the revisions, keys and options that
-                        were last built.
+                      description: The Source's status.inputs at the time of the build,
+                        followed by that of the chart's valuesSource.
                       maxLength: 32
                       type: string
                     placement:
@@ -755,6 +755,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              inputs:
+                description: A hash of that revision, and of the keys and options
+                  with which it was read.
+                maxLength: 16
+                type: string
               lastHandledPoll:
                 description: The value that the annotation slipway.dev/poll had when
                   the last poll began.
@@ -789,8 +794,8 @@ spec:
                     - reason
                     type: object
                   inputs:
-                    description: A hash of the revision, keys and options that were
-                      last read.
+                    description: The Source's status.inputs at the time when the folder
+                      was read.
                     maxLength: 32
                     type: string
                 required:
@@ -824,10 +829,19 @@ spec:
                     - source
                     type: object
                     x-kubernetes-map-type: atomic
+                  digest:
+                    description: '`sha1:HASH` for a commit, or `sha256:HASH` for an
+                      artifact or a chart.'
+                    maxLength: 1024
+                    type: string
                   name:
                     description: The revision for people, such as `main@sha1:HASH`,
                       `v1.2.0@sha256:HASH` or a chart's version.
                     maxLength: 256
+                    type: string
+                  ref:
+                    description: The branch, tag or chart version.
+                    maxLength: 1024
                     type: string
                 required:
                 - name

@@ -408,6 +408,9 @@ spec:
         x-kubernetes-validations:
         - message: the name must be that of a namespace
           rule: self.metadata.name.size() <= 63 && !self.metadata.name.contains('.')
+        - message: namespaces that start with slipway-secrets- are reserved for the
+            Secrets of Sources
+          rule: '!self.metadata.name.startsWith(''slipway-secrets-'')'
     served: true
     storage: true
     subresources:

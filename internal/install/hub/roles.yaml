@@ -3,14 +3,14 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:viewer"}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, sources, releases, schedules, approvals], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:approver"}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, sources, releases, schedules, approvals], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
   - {apiGroups: [slipway.dev], resources: [approvals], verbs: [create]}
 ---
@@ -20,7 +20,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:releaser"}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, sources, releases, schedules, approvals], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
   - {apiGroups: [slipway.dev], resources: [placements], verbs: [patch, release]}
   - {apiGroups: [slipway.dev], resources: [releases], verbs: [patch]}
@@ -31,12 +31,19 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: "slipway:owner"}
 rules:
-  - {apiGroups: [slipway.dev], resources: [placements, releases, schedules, approvals, envelopes], verbs: [get, list, watch]}
+  - {apiGroups: [slipway.dev], resources: [placements, sources, releases, schedules, approvals, envelopes], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [events], verbs: [get, list, watch]}
-  - {apiGroups: [slipway.dev], resources: [placements, envelopes], verbs: [create, update, patch, delete]}
+  - {apiGroups: [slipway.dev], resources: [placements, sources, envelopes], verbs: [create, update, patch, delete]}
   - {apiGroups: [slipway.dev], resources: [placements], verbs: [configure]}
   - {apiGroups: [slipway.dev], resources: [releases], verbs: [patch]}
   - {apiGroups: [""], resources: [secrets], verbs: [get, list, create, patch]}
+---
+# The hub binds this in a tenant's secrets namespace, for each subject that has slipway:owner in the tenant's namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: "slipway:source-secrets"}
+rules:
+  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, update, patch, delete]}
 ---
 # This one needs a ClusterRoleBinding, and shows every tenant's Works.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -21,7 +21,7 @@ import (
 type Observed struct {
 	// Secrets need their data only if they are not chunks.
 	Secrets []corev1.Secret
-	// Named are the digests in the tenant's Placements, Releases and Works.
+	// Named are the digests in the tenant's Placements, Sources, Releases and Works.
 	Named sets.Set[v1alpha1.Digest]
 }
 

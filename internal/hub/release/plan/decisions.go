@@ -87,8 +87,9 @@ func (d decisions) updatedPlacement(observed Observed, latest *v1alpha1.Release,
 		return observed.Placement
 	}
 	placement := observed.Placement.DeepCopy()
-	status := &placement.Status
-	status.Observation = conditions.Observe(status.Observation, placement.Generation, d.cause, now)
+	status, from := &placement.Status, sourceOf(observed)
+	status.Observation = conditions.Observe(status.Observation, placement.Generation, from.placementCause(d.cause), now)
+	from.report(status, now)
 	if d.fleet.schedule != nil {
 		status.LatestSchedule, status.Warnings = d.fleet.schedule.Spec.Number, d.warnings
 		status.Observation = conditions.State(status.Observation, v1alpha1.ConditionScheduled, d.scheduled, now)

@@ -21,6 +21,8 @@ type fleet struct {
 	// active are the chosen clusters, plus the allowed ones that are not chosen but still run a release.
 	allowed, chosen, active []*v1alpha1.MemberCluster
 	scheduling
+	// from is what the Placement has from its Source.
+	from       fromSource
 	renderings map[int64]Rendering
 	// Both maps are keyed by cluster name. observedWorks has the Works as they were read, and works has them with planned applied.
 	observedWorks, works map[string]*v1alpha1.Work
@@ -36,6 +38,7 @@ func fleetOf(observed Observed) (fleet, v1alpha1.Cause) {
 		}
 	}
 	f := fleet{placement: observed.Placement, tenant: observed.Tenant, all: observed.Clusters, observedWorks: works, works: works}
+	f.from = sourceOf(observed)
 	if f.tenant == nil {
 		return f, conditions.Causef(v1alpha1.ReasonNoTenant, "Namespace %s has no Tenant; an administrator must create the Tenant %[1]s", f.placement.Namespace)
 	}

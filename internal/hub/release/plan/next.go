@@ -59,6 +59,8 @@ func nextRelease(f fleet, releases history, selection Selection, stored StoredCo
 		return nil, v1alpha1.Cause{Reason: v1alpha1.ReasonInvalidSpec, Summary: "Nothing was released", Message: rendering.Problems[first]}, e
 	case len(placement.Spec.ResourceSelectors) > 0:
 		e = merge(e, confirm(f.tenant)) // It says what may be selected.
+	case placement.Spec.Source != nil:
+		e = merge(e, confirm(f.from.source)) // A stale cache would release an earlier commit again.
 	}
 
 	release := &v1alpha1.Release{
@@ -83,8 +85,12 @@ func contentToRelease(f fleet, releases history, selection Selection, chunks map
 	wanted, selects := spec.Content, len(spec.ResourceSelectors) > 0
 	if selects {
 		wanted = &v1alpha1.Content{Digest: selection.Digest}
+	} else if spec.Source != nil {
+		wanted = f.from.content
 	}
 	switch {
+	case spec.Source != nil && wanted == nil && latest == nil:
+		return nil, f.from.cause
 	case selects && (selection.Collecting || selection.Due) && (!spec.Suspend || selection.Digest == ""):
 		return nil, whileCollecting(placement, latest != nil)
 	case selects && selection.Digest == "":

@@ -44,6 +44,8 @@ type Observed struct {
 	Bindings  []rbacv1.RoleBinding
 	// Selection is what the Placement's resourceSelectors have picked, if it has any.
 	Selection Selection
+	// Source is that of the Placement's spec.source, or nil.
+	Source *v1alpha1.Source
 	StoredContent
 	// Losses has the objects that each Change of an earlier Result would prune. A Change whose content cannot be read has no entry.
 	Losses map[Change]pruning.Loss
