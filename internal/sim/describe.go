@@ -109,6 +109,8 @@ func (f *fleet) summary(version *store.Version) summary {
 		} else {
 			g = summary{subject: "schedule " + object.Name, state: "chooses all", redundant: true}
 		}
+	case *v1alpha1.Source:
+		g = sourceSummary(object)
 	case *v1alpha1.Work:
 		g = workSummary(object)
 	case *v1alpha1.Inventory:

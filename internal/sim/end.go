@@ -53,7 +53,7 @@ func (f *fleet) end(down []string) error {
 
 // longestWait is longer than every timer that the controllers may be waiting on, except the content collector's.
 func (f *fleet) longestWait() time.Duration {
-	longest := leaseDuration
+	longest := max(leaseDuration, f.longestPoll())
 	if len(f.shops()) > 0 {
 		longest = longestRolloutWait
 	}

@@ -44,6 +44,8 @@ func (f *fleet) checkAtRest() error {
 			errs = append(errs, p.site.shop.checkAtRest())
 		case p.role == announcerRole:
 			errs = append(errs, f.checkAnnounced())
+		case p.role == sourceRole:
+			errs = append(errs, f.checkSourcesAtRest())
 		case p.role == mirrorRole:
 			errs = append(errs, f.checkMirrored(p.site))
 		case p.role == addressRole:

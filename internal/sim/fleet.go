@@ -46,6 +46,7 @@ func NewKinds() (*store.Kinds, error) {
 	if err == nil {
 		kinds.Untrack("MemberCluster", "Tenant", "Placement", "Release", "Schedule", "Approval", "Envelope", "Work", "Inventory", "Lease", "Role", "RoleBinding", "Secret")
 		kinds.Untrack("Consumer", "ConsumerGroup", "GatewayPlugin", "PluginBinding", "Event", "ReplicaSet", "Pod", "AnalysisRun")
+		kinds.Untrack("Source")
 	}
 	return kinds, err
 }
@@ -61,6 +62,8 @@ type fleet struct {
 	// standalone are clusters without a hub, for Rollouts.
 	standalone []*site
 	programs   []*program
+	// repositories are those of the Sources, by name.
+	repositories map[string]*repository
 
 	// contents are the parts of each content that was uploaded.
 	contents map[v1alpha1.Digest][]world.Part

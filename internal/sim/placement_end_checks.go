@@ -83,6 +83,10 @@ func (f *fleet) selectedParts() []world.Part {
 
 // needsRelease reports whether a Placement has something that its latest Release, which may be nil, does not.
 func (f *fleet) needsRelease(placement *v1alpha1.Placement, latest *v1alpha1.Release) bool {
+	if placement.Spec.Source != nil {
+		built := f.builtFor(placement)
+		return built != nil && (latest == nil || !latest.Repeats(*built, placement.Spec.Recipe))
+	}
 	if len(placement.Spec.ResourceSelectors) == 0 {
 		return placement.Spec.Content != nil && (latest == nil || !latest.Repeats(*placement.Spec.Content, placement.Spec.Recipe))
 	}

@@ -76,7 +76,7 @@ func rules() []rule {
 		{"a binding that is wanted, or a user's, stays", gatewayRole, (*fleet).checkBindingKept},
 		{"a plugin in use is held", gatewayRole, (*fleet).checkPluginHeld},
 		{"an address stays while its Gateway does", addressRole, (*fleet).checkAddressKept},
-	}, rolloutRules())
+	}, rolloutRules(), sourceRules())
 }
 
 func (f *fleet) onWrite(call engine.Call, answer store.Answer) {
@@ -153,7 +153,7 @@ func (f *fleet) checkAgentWriter(c commit) error {
 }
 
 func (f *fleet) checkConditions(c commit) error {
-	kindsWithConditions := []string{"MemberCluster", "Tenant", "Placement", "Release", "Work", "Rollout", "AnalysisRun", "GatewayPlugin"}
+	kindsWithConditions := []string{"MemberCluster", "Tenant", "Placement", "Release", "Work", "Rollout", "AnalysisRun", "GatewayPlugin", "Source"}
 	if c.Subresource != "status" || !slices.Contains(kindsWithConditions, c.Kind.Kind) {
 		return nil
 	}

@@ -116,7 +116,7 @@ func (f *fleet) checkPhase(c commit) error {
 // checkRemovalRequested goes by the remove command of the latest Release that has one. checkEmptying covers moves.
 func (f *fleet) checkRemovalRequested(c commit) error {
 	work := c.newAssignment(v1alpha1.ModeRemove)
-	if work == nil || f.isMove(c, work) {
+	if work == nil || f.isMove(c, work) || f.deletesWorkloads(c, work) {
 		return nil
 	}
 	var newest v1alpha1.ReleaseSpec
@@ -145,6 +145,9 @@ func (f *fleet) checkCollection(c commit) error {
 	}
 	for _, placement := range every[v1alpha1.Placement](f.hub) {
 		named = append(named, cmp.Or(placement.Spec.Content, &v1alpha1.Content{}).Digests()...)
+	}
+	for _, source := range every[v1alpha1.Source](f.hub) {
+		named = append(named, source.Status.Digests()...)
 	}
 	for _, work := range every[v1alpha1.Work](f.hub) {
 		named = append(named, work.Spec.Content)

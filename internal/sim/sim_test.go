@@ -147,6 +147,7 @@ func TestSeedsOfRollouts(t *testing.T)   { runSeeds(t, 5, sim.GenerateRollouts) 
 func TestSeedsOfPlacements(t *testing.T) { runSeeds(t, 5, sim.GeneratePlacements) }
 func TestSeedsOfRollbacks(t *testing.T)  { runSeeds(t, 5, sim.GenerateRollbacks) }
 func TestSeedsOfCharts(t *testing.T)     { runSeeds(t, 5, sim.GenerateCharts) }
+func TestSeedsOfSources(t *testing.T)    { runSeeds(t, 5, sim.GenerateSources) }
 func TestSeedsOfOptional(t *testing.T)   { runSeeds(t, 10, sim.GenerateOptional) }
 
 // runSeeds runs -seeds divided by divisor, which is higher for slower kinds of seed. It returns how often each fault and command occurred.

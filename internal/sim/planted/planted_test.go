@@ -36,7 +36,7 @@ type bug struct {
 func TestPlantedBugsAreCaught(t *testing.T) {
 	root, err := filepath.Abs("../../..")
 	verify.NoError(t, err)
-	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway()} {
+	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway(), bugsOfSources()} {
 		if *sample {
 			bugs = bugs[:1]
 		}
@@ -58,6 +58,7 @@ const (
 	placements suite = "TestSeedsOfPlacements"
 	rollbacks  suite = "TestSeedsOfRollbacks"
 	charts     suite = "TestSeedsOfCharts"
+	sources    suite = "TestSeedsOfSources"
 	bindings   suite = "TestSeedsOfBindings"
 	rollouts   suite = "TestSeedsOfRollouts"
 )

@@ -170,6 +170,8 @@ func (j *Job) Finish(observed Observed, response builder.Response, now time.Time
 		build := v1alpha1.SourceBuild{Placement: placement.Name, Spec: placement.Spec.Source.Hash(), Inputs: inputsOf(observed, j.inputs, placement)}
 		if build.Failure = built.noteFailure(result.Failure); build.Failure == nil {
 			build.Content, packages = j.contentOf(observed, placement, built.revision, result), append(packages, result.Packages...)
+		} else if previous := source.BuildOf(placement); previous != nil && previous.Failure != nil && isSameOutage(previous.Failure.Reason, build.Failure.Reason) {
+			build.Failure = previous.Failure
 		}
 		built.builds = append(built.builds, build)
 	}

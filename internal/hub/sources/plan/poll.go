@@ -11,8 +11,10 @@ import (
 
 const (
 	// firstRetry is the wait after a temporary failure. It doubles with each failure, up to the longer of maxBackoff and the interval.
-	firstRetry = 5 * time.Second
+	firstRetry = 2 * time.Second
 	maxBackoff = 5 * time.Minute
+	// recheck is the wait before trying again what needs only the hub.
+	recheck = 5 * time.Second
 	// maxRetryAfter limits how long a server can ask the hub to wait.
 	maxRetryAfter = time.Hour
 )
@@ -37,8 +39,8 @@ func NextPass(observed Observed, m Memory, now time.Time) time.Time {
 		return time.Time{}
 	case IsPollDue(observed, m, now):
 		return now
-	case m.applied.Reason.IsInProgress() && now.Add(firstRetry).Before(m.nextPoll):
-		return now.Add(firstRetry)
+	case m.applied.Reason.IsInProgress() && now.Add(recheck).Before(m.nextPoll):
+		return now.Add(recheck)
 	case requestOf(observed.Source) != m.request:
 		return m.notBefore
 	}
@@ -64,10 +66,6 @@ func (m Memory) AfterPoll(observed Observed, poll Poll, now time.Time) Memory {
 		m.raced, m.nextPoll = true, now // A push came between resolving and fetching, which is no trouble to report.
 		return m
 	}
-	if failure != nil && m.failure != nil && failure.Reason == m.failure.Reason && failure.Reason.IsInProgress() {
-		// Network errors differ in their ports and timings, which is not worth a write.
-		failure = &builder.Failure{Reason: failure.Reason, Message: m.failure.Message, RetryAfter: failure.RetryAfter}
-	}
 	m.request, m.failure, m.failedJob, m.raced, m.unrecorded = requestOf(source), failure, "", false, poll.Built
 	if failure != nil && (isRepeatable(failure.Reason) || failure.Reason == v1alpha1.ReasonVerificationFailed && source.Spec.Git != nil) {
 		m.failedJob = poll.Job // In a registry, a signature is pushed after its artifact, and so is looked for again.
@@ -86,7 +84,7 @@ func (m Memory) AfterPoll(observed Observed, poll Poll, now time.Time) Memory {
 		m.notBefore = now.Add(min(failure.RetryAfter, maxRetryAfter))
 		wait = max(wait, m.notBefore.Sub(now))
 	case failure.Reason == v1alpha1.ReasonSecretInvalid:
-		wait = min(firstRetry, interval) // No watch reports these Secrets, and checking them costs the server nothing.
+		wait = min(recheck, interval) // No watch reports these Secrets, and checking them costs the server nothing.
 	}
 	m.nextPoll = now.Add(wait + jitter(source, wait, now))
 	return m

@@ -64,7 +64,7 @@ func Record(observed Observed, m Memory, now time.Time) *v1alpha1.Source {
 
 // causeOf puts what concerns the whole Source before what concerns one Placement, which is then the cause's Object.
 func causeOf(observed Observed, m Memory, status v1alpha1.SourceStatus, folder v1alpha1.Cause, excess []*v1alpha1.Placement) v1alpha1.Cause {
-	source := observed.Source
+	source, reported := observed.Source, conditions.CauseOf(status.Observation)
 	switch {
 	case observed.Tenant == nil:
 		return conditions.Causef(v1alpha1.ReasonNoTenant, "Namespace %s has no Tenant, so nothing is fetched", source.Namespace)
@@ -72,6 +72,8 @@ func causeOf(observed Observed, m Memory, status v1alpha1.SourceStatus, folder v
 		return conditions.Causef(v1alpha1.ReasonSuspended, "Nothing is fetched while the Source is suspended or being deleted")
 	case folder.Reason == v1alpha1.ReasonApplyingPlacements: // It comes first, because it holds those Placements' releases.
 		return folder
+	case m.failure != nil && status.ObservedGeneration == source.Generation && isSameOutage(reported.Reason, m.failure.Reason) && reported.Object.Name == "":
+		return reported
 	case m.failure != nil:
 		return v1alpha1.Cause{Reason: m.failure.Reason, Summary: "Cannot fetch " + source.Spec.URL(), Message: m.failure.Message}
 	case status.Revision == nil:
@@ -94,6 +96,12 @@ func causeOf(observed Observed, m Memory, status v1alpha1.SourceStatus, folder v
 		}
 	}
 	return conditions.Causef(v1alpha1.ReasonFetched, "Fetched %s, and built it for %s", status.Revision.Name, phrase.Count(len(status.Builds), "Placement"))
+}
+
+// isSameOutage reports whether a failure only continues the one that is reported. Network errors differ in their ports
+// and timings, which is not worth a write.
+func isSameOutage(reported, current v1alpha1.Reason) bool {
+	return reported == current && current.IsInProgress()
 }
 
 func refusal(revision, message string) v1alpha1.Cause {
