@@ -47,10 +47,14 @@ func (p *payload) change(i int) {
 
 func configMapName(i int) string { return fmt.Sprintf("map-%05d", i) }
 
+func (p *payload) manifest(i int) string {
+	return fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  value: %q", configMapName(i), p.values[i])
+}
+
 // command writes the payload and more manifests to files, and returns the arguments that release them.
 func (p *payload) command(f *fleet, placement string, more ...string) []string {
-	for i, value := range p.values {
-		more = append(more, fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\ndata:\n  value: %q", configMapName(i), value))
+	for i := range p.values {
+		more = append(more, p.manifest(i))
 	}
 	manifests := f.file(p.name+".yaml", strings.Join(more, "\n---\n"))
 	return []string{"release", p.name, "-n", p.name, "-f", manifests, "--placement", f.file(p.name+"-placement.yaml", placement)}

@@ -72,6 +72,7 @@ func (f *fleet) cpuShares() []cpuShare {
 		{"bench", seconds(syscall.RUSAGE_SELF)},
 		{"command", seconds(syscall.RUSAGE_CHILDREN)},
 		{"hub", f.usage(folder.SlipwayHub, f.hub).cpu},
+		{"its builder, without jobs", f.usage(folder.SlipwayBuilder, f.hub).cpu},
 		{"its API server", f.usage(folder.APIServer, f.hub).cpu},
 		{"agents", f.usage(folder.SlipwayAgent, f.members...).cpu},
 		{"their API servers", f.usage(folder.APIServer, f.members...).cpu},

@@ -32,6 +32,16 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "The hub cannot call its webhook."}
+      - alert: SlipwaySourceNotReady
+        expr: max by (tenant, source) (slipway_source_ready{reason!="Suspended"}) == 0
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The Source {{ $labels.tenant }}/{{ $labels.source }} is not ready, so pushes may not be released."}
+      - alert: SlipwayCommitStatusesFailing
+        expr: sum(increase(slipway_commit_statuses_total{result="failed"}[10m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The hub cannot post commit statuses."}
   - name: slipway-member
     rules:
       - alert: SlipwayAgentHasNoLeader

@@ -15,6 +15,16 @@ hub:
     secret: ""
     # json or slack.
     format: json
+  # The second container of the hub's pod, which fetches and builds Sources.
+  builder:
+    resources:
+      requests: {cpu: 50m, memory: 64Mi}
+      limits: {memory: 2Gi}
+  # Takes push webhooks over plain HTTP, behind the Service slipway-receiver.
+  receiver:
+    enabled: false
+    # ClusterIP, NodePort or LoadBalancer.
+    serviceType: ClusterIP
   replicas: 2
   resources:
     requests: {cpu: 100m, memory: 128Mi}

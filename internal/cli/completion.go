@@ -31,6 +31,8 @@ func (p *program) complete(cmd *cobra.Command) {
 		arguments = []lister{p.rolloutNames}
 	case cmd.Name() == "approve":
 		arguments = []lister{p.namesOf("Placement"), p.ofPlacement(stagesToApprove)}
+	case cmd.GroupID == "sources":
+		arguments = []lister{p.namesOf("Source")}
 	case usage[1] == "NAME", usage[1] == "[NAME]":
 		arguments = []lister{p.namesOf("Placement")}
 	case usage[1] == "CLUSTER" && cmd.Name() != "join":

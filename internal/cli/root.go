@@ -54,6 +54,7 @@ func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	}
 	group("placements", "Placements:", p.planCommand(), p.releaseCommand(), p.statusCommand(), p.whyCommand(), p.historyCommand(), p.clustersCommand(), p.uiCommand(),
 		p.approveCommand(), p.promoteCommand(), p.abortCommand(), p.retryCommand(), p.rollbackCommand(), p.resumeCommand(), p.removeCommand())
+	group("sources", "Sources:", p.bootstrapCommand(), p.sourcesCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().StringVar(&p.tenant, "tenant", v1alpha1.DefaultTenant, "`NAME` of the tenant, which is also its namespace on the hub")
 	}

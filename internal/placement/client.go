@@ -64,8 +64,7 @@ func (c *Client) List(ctx context.Context) ([]report.Summary, error) {
 		return nil, fmt.Errorf("listing placements: %w", err)
 	}
 	if len(placements.Items) == 0 {
-		// A mistyped tenant should not look like an idle one. Not everyone may read Tenants.
-		if _, err := c.tenant(ctx); errkind.Of(err) == errkind.BadInput {
+		if err := c.checkTenantExists(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -75,6 +74,14 @@ func (c *Client) List(ctx context.Context) ([]report.Summary, error) {
 	}
 	slices.SortFunc(summaries, func(a, b report.Summary) int { return cmp.Compare(a.Name, b.Name) })
 	return summaries, nil
+}
+
+// checkTenantExists keeps a mistyped tenant from looking like an idle one. Not everyone may read Tenants, so it ignores other errors.
+func (c *Client) checkTenantExists(ctx context.Context) error {
+	if _, err := c.tenant(ctx); errkind.Of(err) == errkind.BadInput {
+		return err
+	}
+	return nil
 }
 
 func (c *Client) tenant(ctx context.Context) (*v1alpha1.Tenant, error) {

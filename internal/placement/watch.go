@@ -22,8 +22,8 @@ type Watch struct {
 }
 
 // Watch starts to watch one placement, or given "" all of the tenant's. It calls changed with every version
-// of every object, and with the last version once it is deleted. The caller must Stop it.
-func (c *Client) Watch(ctx context.Context, name string, withFleet bool, changed func(object any, deleted bool)) (*Watch, error) {
+// of every object, and with the last version once it is deleted. more are other kinds to watch in the tenant's namespace. The caller must Stop it.
+func (c *Client) Watch(ctx context.Context, name string, withFleet bool, changed func(object any, deleted bool), more ...client.Object) (*Watch, error) {
 	inTenant := func() map[string]cache.Config { return map[string]cache.Config{c.Tenant: {}} }
 	named := fields.Everything()
 	if name != "" {
@@ -33,6 +33,9 @@ func (c *Client) Watch(ctx context.Context, name string, withFleet bool, changed
 	kinds := map[client.Object]cache.ByObject{
 		&v1alpha1.Placement{}: {Namespaces: inTenant(), Field: named},
 		&v1alpha1.Release{}:   {Namespaces: inTenant(), Label: owned},
+	}
+	for _, kind := range more {
+		kinds[kind] = cache.ByObject{Namespaces: inTenant()}
 	}
 	if withFleet {
 		kinds[&v1alpha1.Tenant{}] = cache.ByObject{Field: fields.OneTermEqualSelector("metadata.name", c.Tenant)}

@@ -20,7 +20,7 @@ const (
 // assignPorts keeps each port if it is still free, and otherwise picks one at
 // random, which keeps sandboxes that start together apart.
 func assignPorts(record *folder.Record, free func(port int) bool) error {
-	ports := []*int{&record.Hub.Port}
+	ports := []*int{&record.Hub.Port, &record.ReceiverPort, &record.Git.Port}
 	for i := range record.Members {
 		ports = append(ports, &record.Members[i].Port, &record.Members[i].GatewayPort)
 	}

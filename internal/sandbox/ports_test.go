@@ -11,16 +11,16 @@ import (
 
 func TestAssignPortsKeepsWhatIsFreeAndSharesNothing(t *testing.T) {
 	record := folder.Record{
-		Hub:     folder.Cluster{Name: "hub", Port: firstPort + 5},
+		Hub:     folder.Cluster{Name: "hub", Port: firstPort + 7},
 		Members: []folder.Cluster{{Name: "new"}, {Name: "old", Port: firstPort, GatewayPort: firstPort + 4}},
 	}
-	if err := assignPorts(&record, func(port int) bool { return port < firstPort+5 }); err != nil {
+	if err := assignPorts(&record, func(port int) bool { return port < firstPort+7 }); err != nil {
 		t.Fatal(err)
 	}
 	fresh, old := record.Members[0], record.Members[1]
-	picked := slices.Sorted(slices.Values([]int{record.Hub.Port, fresh.Port, fresh.GatewayPort}))
-	if old.Port != firstPort || old.GatewayPort != firstPort+4 || !slices.Equal(picked, []int{firstPort + 1, firstPort + 2, firstPort + 3}) {
-		t.Errorf("with five free ports, got %+v", record)
+	picked := slices.Sorted(slices.Values([]int{record.Hub.Port, fresh.Port, fresh.GatewayPort, record.ReceiverPort, record.Git.Port}))
+	if old.Port != firstPort || old.GatewayPort != firstPort+4 || !slices.Equal(picked, []int{firstPort + 1, firstPort + 2, firstPort + 3, firstPort + 5, firstPort + 6}) {
+		t.Errorf("with seven free ports, got %+v", record)
 	}
 	if err := assignPorts(&record, func(int) bool { return false }); err == nil {
 		t.Error("with no free port, there is no error")

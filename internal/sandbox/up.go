@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -151,7 +153,7 @@ func launch(lock *supervisor.Lock, opts Options) (_ *supervisor.Launched, err er
 	} else {
 		report(opts.Progress, "Resuming the sandbox in %s.", at)
 	}
-	record.Slipway = opts.Slipway
+	record.Slipway, record.Git.Token = opts.Slipway, cmp.Or(record.Git.Token, rand.Text())
 	if err := assignPorts(&record, portIsFree); err != nil {
 		return nil, err
 	}

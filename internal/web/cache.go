@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync/atomic"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -17,7 +18,9 @@ import (
 type cachedHub struct {
 	*placement.Client
 	seesFleet bool
-	shown     atomic.Pointer[placement.Watch]
+	// seesSources is false for a user whose role does not include them.
+	seesSources bool
+	shown       atomic.Pointer[placement.Watch]
 	// start makes another cache, and changed wakes the pages.
 	start   func() (*placement.Watch, error)
 	changed func()
@@ -36,10 +39,18 @@ func Connect(ctx context.Context, placements *placement.Client, options Options)
 	if err := placements.CheckTenant(all.Fleet); err != nil {
 		return nil, err
 	}
-	h := &cachedHub{Client: placements, seesFleet: all.Fleet != nil}
+	var more []client.Object
+	if _, err := report.ReadSources(ctx, placements.Hub, placements.Tenant); err == nil {
+		more = append(more, &v1alpha1.Source{})
+	} else if !apierrors.IsForbidden(err) {
+		return nil, err
+	}
+	h := &cachedHub{Client: placements, seesFleet: all.Fleet != nil, seesSources: len(more) > 0}
 	server := NewServer(h, options)
 	h.changed = server.changes.notify
-	h.start = func() (*placement.Watch, error) { return placements.Watch(ctx, "", h.seesFleet, server.Changed) }
+	h.start = func() (*placement.Watch, error) {
+		return placements.Watch(ctx, "", h.seesFleet, server.Changed, more...)
+	}
 	first, err := h.start()
 	if err != nil {
 		return nil, err
@@ -49,7 +60,12 @@ func Connect(ctx context.Context, placements *placement.Client, options Options)
 }
 
 func (h *cachedHub) All(ctx context.Context) (*report.All, error) {
-	return report.ReadAll(ctx, h.shown.Load(), h.Tenant, h.seesFleet)
+	shown := h.shown.Load()
+	all, err := report.ReadAll(ctx, shown, h.Tenant, h.seesFleet)
+	if err == nil && h.seesSources {
+		all.Sources, err = report.ReadSources(ctx, shown, h.Tenant)
+	}
+	return all, err
 }
 
 func (h *cachedHub) Snapshot(ctx context.Context, name string) (*report.Snapshot, error) {

@@ -13,6 +13,8 @@ type fleetPage struct {
 	SeesFleet  bool     `json:"seesFleet"`
 	Clusters   []member `json:"clusters"`
 	Placements []column `json:"placements"`
+	// Sources is empty if the user may not see them.
+	Sources []report.Source `json:"sources,omitempty"`
 }
 
 type member struct {
@@ -35,7 +37,7 @@ func (s *Server) fleetPage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := fleetPage{SeesFleet: all.Fleet != nil, Clusters: []member{}, Placements: []column{}}
+	page := fleetPage{SeesFleet: all.Fleet != nil, Clusters: []member{}, Placements: []column{}, Sources: all.Sources}
 	rows := map[string]int{}
 	if fleet := all.Fleet; fleet != nil && fleet.Tenant != nil {
 		clusters, _ := stage.ClustersOf(fleet.Tenant, fleet.Clusters) // Each Placement's message reports any error.

@@ -33,6 +33,7 @@ type hub struct {
 	mu        sync.Mutex
 	clusters  []v1alpha1.MemberCluster
 	snapshots []*report.Snapshot
+	sources   []report.Source
 	groups    []change.Group
 	commands  []placement.Command
 	down      bool
@@ -169,7 +170,7 @@ func (h *hub) given() (commands []placement.Command) {
 func (h *hub) All(context.Context) (*report.All, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return &report.All{Snapshots: h.snapshots, Fleet: &report.Fleet{Tenant: &v1alpha1.Tenant{}, Clusters: h.clusters}}, nil
+	return &report.All{Snapshots: h.snapshots, Sources: h.sources, Fleet: &report.Fleet{Tenant: &v1alpha1.Tenant{}, Clusters: h.clusters}}, nil
 }
 
 func (h *hub) Snapshot(_ context.Context, name string) (*report.Snapshot, error) {

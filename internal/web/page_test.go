@@ -26,6 +26,7 @@ func TestInABrowser(t *testing.T) {
 	t.Run("a slow answer closes no other question", func(t *testing.T) { testSlowAnswer(browser, t) })
 	t.Run("a diff outlasts an outage", func(t *testing.T) { testDiffInAnOutage(browser, t) })
 	t.Run("text stays text", func(t *testing.T) { testText(browser, t) })
+	t.Run("Sources and commits are shown as text", func(t *testing.T) { testSources(browser, t) })
 	t.Run("a thousand clusters", func(t *testing.T) { testLargeFleet(browser, t) })
 }
 

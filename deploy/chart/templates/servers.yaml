@@ -3,6 +3,7 @@
 {{- $values := index $.Values $part }}
 {{- $labels := printf "{app.kubernetes.io/name: slipway, app.kubernetes.io/component: %s}" $part }}
 {{- $webhook := and (eq $part "hub") $.Values.hub.webhook.secret }}
+{{- $receiver := and (eq $part "hub") ($values.receiver).enabled }}
 {{- if $values.enabled }}
 ---
 apiVersion: apps/v1
@@ -53,10 +54,22 @@ spec:
       {{- if eq $part "gateway" }}
       terminationGracePeriodSeconds: 35
       {{- end }}
-      {{- if $webhook }}
+      {{- if eq $part "hub" }}
+      # The builder reads tenants' repositories, so only the hub's own container gets the token.
+      automountServiceAccountToken: false
       volumes:
+        - name: token
+          projected:
+            sources:
+              - serviceAccountToken: {path: token, expirationSeconds: 3607}
+              - configMap: {name: kube-root-ca.crt, items: [{key: ca.crt, path: ca.crt}]}
+              - downwardAPI: {items: [{path: namespace, fieldRef: {fieldPath: metadata.namespace}}]}
+        - name: builder
+          emptyDir: {medium: Memory, sizeLimit: 1Mi}
+        {{- if $webhook }}
         - name: webhook
           secret: {secretName: {{ toJson $webhook }}}
+        {{- end }}
       {{- end }}
       containers:
         - name: {{ $part }}
@@ -75,6 +88,12 @@ spec:
             {{- if eq $part "agent" }}
             - --joined
             {{- end }}
+            {{- if eq $part "hub" }}
+            - --builder-socket=/builder/builder.sock
+            {{- end }}
+            {{- if $receiver }}
+            - --receiver-address=$(POD_IP):9292
+            {{- end }}
             {{- if $webhook }}
             - --webhook-dir=/webhook
             - --webhook-format={{ $values.webhook.format }}
@@ -88,6 +107,9 @@ spec:
             {{- end }}
           ports:
             - {name: metrics, containerPort: 9464}
+            {{- if $receiver }}
+            - {name: receiver, containerPort: 9292}
+            {{- end }}
           startupProbe:
             httpGet: {path: /readyz, port: metrics}
             periodSeconds: 1
@@ -111,10 +133,44 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-          {{- if $webhook }}
+          {{- if eq $part "hub" }}
           volumeMounts:
+            - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
+            - {name: builder, mountPath: /builder, readOnly: true}
+            {{- if $webhook }}
             - {name: webhook, mountPath: /webhook, readOnly: true}
+            {{- end }}
+        {{- $builder := required "hub.builder is missing: upgrade with --reset-then-reuse-values, in place of --reuse-values" $values.builder }}
+        - name: builder
+          image: {{ toJson $.Values.image }}
+          imagePullPolicy: {{ $.Values.imagePullPolicy }}
+          args:
+            - builder
+            - --log-format={{ $.Values.logFormat }}
+            - --socket=/builder/builder.sock
+          resources: {{ toJson $builder.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: builder, mountPath: /builder}
           {{- end }}
+{{- if $receiver }}
+---
+# Every replica takes push webhooks, and passes them to the leader through the API server.
+apiVersion: v1
+kind: Service
+metadata:
+  name: slipway-receiver
+  namespace: slipway-system
+  labels: {{ $labels }}
+spec:
+  type: {{ $values.receiver.serviceType }}
+  selector: {{ $labels }}
+  ports:
+    - {name: http, port: 80, targetPort: receiver}
+{{- end }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

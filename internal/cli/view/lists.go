@@ -15,7 +15,7 @@ import (
 func Placements(out io.Writer, summaries []report.Summary) {
 	rows := [][]string{{"NAME", "RELEASE", "PHASE", "STABLE", "MESSAGE"}}
 	for _, summary := range summaries {
-		rows = append(rows, []string{summary.Name, Number(summary.Release), string(summary.Phase), Number(summary.Stable), summary.Message})
+		rows = append(rows, []string{summary.Name, Number(summary.Release), string(summary.Phase), Number(summary.Stable), withSourceProblem(summary)})
 	}
 	Table(out, rows)
 }
@@ -34,7 +34,7 @@ func History(out io.Writer, history []report.Release) {
 		if release.Expedited != "" {
 			release.Message = fmt.Sprintf("Expedited: %s. %s", release.Expedited, release.Message)
 		}
-		rows = append(rows, []string{number, string(release.Phase), started, release.Revision, release.Message})
+		rows = append(rows, []string{number, string(release.Phase), started, revisionOf(release.Revision, release.Commit), release.Message})
 	}
 	Table(out, rows)
 }

@@ -9,6 +9,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement/explain"
 	"github.com/slipway/slipway/internal/placement/report"
 )
@@ -74,7 +75,7 @@ func headline(placement report.Placement) string {
 	}
 	line := fmt.Sprintf("%s: release %d", placement.Name, placement.Release)
 	if placement.Revision != "" {
-		line += " (" + Plain(placement.Revision) + ")"
+		line += " (" + Plain(phrase.Revision(placement.Revision)) + ")"
 	}
 	if placement.Attempt > 1 {
 		line += fmt.Sprintf(", attempt %d", placement.Attempt)
@@ -97,6 +98,7 @@ func headline(placement report.Placement) string {
 // Placement prints a Placement by stage and cluster.
 func Placement(out io.Writer, placement report.Placement) {
 	Printf(out, "%s\n%s\n", headline(placement), Plain(placement.Message))
+	origin(out, placement)
 	for _, warning := range placement.Warnings {
 		Warn(out, warning)
 	}

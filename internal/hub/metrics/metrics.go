@@ -29,6 +29,7 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	ready := prometheus.NewDesc("slipway_placement_ready", "Whether the Placement is Ready, with the reason, and the phase of its latest release.", []string{"tenant", "placement", "phase", "reason"}, nil)
 	started := prometheus.NewDesc("slipway_release_in_flight_since_seconds", "When the attempt began, of a release that is Progressing or RollingBack.", []string{"tenant", "placement"}, nil)
 	verdicts := prometheus.NewDesc("slipway_placement_clusters", "How many clusters give each verdict. One that has yet to answer is Progressing.", []string{"tenant", "placement", "verdict"}, nil)
+	fetched := prometheus.NewDesc("slipway_source_ready", "Whether the Source is Ready, with the reason.", []string{"tenant", "source", "reason"}, nil)
 
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
@@ -36,7 +37,8 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	var placements v1alpha1.PlacementList
 	var releases v1alpha1.ReleaseList
 	var works v1alpha1.WorkList
-	for _, list := range []client.ObjectList{&clusters, &placements, &releases, &works} {
+	var sources v1alpha1.SourceList
+	for _, list := range []client.ObjectList{&clusters, &placements, &releases, &works, &sources} {
 		if err := cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
 			out <- prometheus.NewInvalidMetric(ready, err)
 			return
@@ -47,6 +49,10 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	}
 	for i := range clusters.Items {
 		gauge(reachable, oneIf(clusters.Items[i].Reachable()), clusters.Items[i].Name)
+	}
+	for i := range sources.Items {
+		source := &sources.Items[i]
+		gauge(fetched, oneIf(source.Status.Ready().Status == "True"), source.Namespace, source.Name, source.Status.Ready().Reason)
 	}
 	inFlight := map[client.ObjectKey]int64{}
 	for i := range releases.Items {

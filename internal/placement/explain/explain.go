@@ -72,6 +72,7 @@ func Placement(snapshot *report.Snapshot, now time.Time, invocation Invocation) 
 	default:
 		e.wait()
 	}
+	e.source()
 	if !e.Done && len(e.Next) == 0 {
 		e.slipway("see every cluster", "status", p.Name)
 	}
@@ -84,7 +85,7 @@ func (e *explainer) title() string {
 	if p.Release == 0 {
 		return p.Name
 	}
-	return strings.TrimSuffix(fmt.Sprintf("Release %d of %s (%s)", p.Release, p.Name, p.Revision), " ()")
+	return strings.TrimSuffix(fmt.Sprintf("Release %d of %s (%s)", p.Release, p.Name, phrase.Revision(p.Revision)), " ()")
 }
 
 func (e *explainer) because(format string, args ...any) {

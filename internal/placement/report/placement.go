@@ -26,6 +26,8 @@ type Summary struct {
 	Message string          `json:"message,omitempty"`
 	// Cause has the parts of Message.
 	Cause v1alpha1.Cause `json:"cause,omitzero"`
+	// Source is nil unless the Placement has one.
+	Source *SourceState `json:"source,omitempty"`
 }
 
 // Placement is a Placement's state, by stage and cluster.
@@ -40,6 +42,8 @@ type Placement struct {
 	// Expedited is the reason for which the attempt skips its gates, if it does.
 	Expedited string   `json:"expedited,omitempty"`
 	Warnings  []string `json:"warnings,omitempty"`
+	// Commit is the latest release's, if that came from a Source.
+	Commit *v1alpha1.Commit `json:"commit,omitempty"`
 	// Unstaged are the chosen clusters that no stage matches.
 	Unstaged []Cluster `json:"unstaged,omitempty"`
 	// Leaving are the clusters that are chosen no longer, and have yet to be emptied.
@@ -106,7 +110,7 @@ func Summarise(placement *v1alpha1.Placement) Summary {
 		Name: placement.Name, Tenant: placement.Namespace,
 		Release: status.LatestRelease, Phase: status.Phase, Stable: status.StableRelease,
 		Ready:  cause.Reason != "" && status.Ready().Status == metav1.ConditionTrue,
-		Reason: cause.Reason, Message: conditions.Message(cause), Cause: cause,
+		Reason: cause.Reason, Message: conditions.Message(cause), Cause: cause, Source: sourceStateOf(placement),
 	}
 }
 
@@ -129,6 +133,7 @@ func (s *Snapshot) Describe() Placement {
 	}
 	described.Stable, described.Expedited = latest.StableAfter(), latest.Status.Expedited
 	described.Attempt, described.Revision, described.Held = latest.Status.Attempt, latest.Spec.Content.Revision, latest.Spec.Hold
+	described.Commit = latest.Spec.Content.Commit
 	described.Subject = subjectOf(latest.Status.Observation, latest.Status.Stages...)
 
 	// The Placement's message reports any error.

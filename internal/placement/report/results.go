@@ -17,6 +17,8 @@ type Release struct {
 	Revision string                    `json:"revision,omitempty"`
 	Digest   v1alpha1.Digest           `json:"digest,omitempty"`
 	Variants []v1alpha1.VariantContent `json:"variants,omitempty"`
+	// Commit is set if the release came from a Source.
+	Commit *v1alpha1.Commit `json:"commit,omitempty"`
 	// Expedited is the reason for which the attempt skipped its gates, if it did.
 	Expedited string `json:"expedited,omitempty"`
 	// Stable is true of the release that a failure rolls back to.
@@ -36,7 +38,7 @@ func (s *Snapshot) History() []Release {
 		history[i] = Release{
 			Number: release.Spec.Number, Phase: release.Status.Phase, Attempt: release.Status.Attempt,
 			Revision: release.Spec.Content.Revision, Digest: release.Spec.Content.Digest, Stable: release.Spec.Number == stable,
-			Variants: release.Spec.Content.Variants, Expedited: release.Status.Expedited,
+			Variants: release.Spec.Content.Variants, Commit: release.Spec.Content.Commit, Expedited: release.Status.Expedited,
 			StartTime: release.Status.StartTime, CompletionTime: release.Status.CompletionTime,
 			Reason: cause.Reason, Message: conditions.Message(cause),
 		}

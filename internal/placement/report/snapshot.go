@@ -122,6 +122,8 @@ type All struct {
 	Snapshots []*Snapshot
 	// Fleet has only the Tenant and the clusters. It is nil when a Snapshot's is.
 	Fleet *Fleet
+	// Sources are not read by ReadAll. See ReadSources.
+	Sources []Source
 }
 
 // Read takes a snapshot, with the fleet if that is asked for and allowed.

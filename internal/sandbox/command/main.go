@@ -43,7 +43,7 @@ root or download, and listens only on loopback.`,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { parsed = true },
 	}
-	root.AddCommand(newDemo(), newUp(), newDown(), newStop(), newStart(), newSupervise(), newRun(kubernetes), newDemoService())
+	root.AddCommand(newDemo(), newUp(), newDown(), newStop(), newStart(), newRepo(), newSupervise(), newRun(kubernetes), newDemoService())
 	root.SetArgs(args)
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)

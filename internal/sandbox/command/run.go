@@ -51,7 +51,7 @@ func newRun(kubernetes ControlPlane) *cobra.Command {
 				return fmt.Errorf("the sandbox has no cluster %q", args[1])
 			}
 			p := process{
-				kubernetes: kubernetes, sandbox: at, cluster: cluster, dir: at.ClusterDir(cluster.Name), program: record.Slipway,
+				kubernetes: kubernetes, sandbox: at, cluster: cluster, dir: at.ClusterDir(cluster.Name), record: record,
 				streams: genericiooptions.IOStreams{Out: cmd.OutOrStdout(), ErrOut: cmd.ErrOrStderr()},
 			}
 			return supervisor.Tether(cmd.Context(), cmd.InOrStdin(), func(ctx context.Context) error {
@@ -61,6 +61,9 @@ func newRun(kubernetes ControlPlane) *cobra.Command {
 	}
 }
 
+// builderSocket is relative to the hub's folder, where its processes run. A whole path could be too long for a socket.
+const builderSocket = "builder.sock"
+
 // process is a child of the supervisor.
 type process struct {
 	kubernetes ControlPlane
@@ -68,8 +71,7 @@ type process struct {
 	cluster    folder.Cluster
 	dir        folder.ClusterDir
 	streams    genericiooptions.IOStreams
-	// program is the slipway to run, or empty for the built-in one.
-	program string
+	record     folder.Record
 }
 
 func (p process) run(ctx context.Context, component folder.Component) error {
@@ -83,7 +85,11 @@ func (p process) run(ctx context.Context, component folder.Component) error {
 	case folder.Node:
 		return p.node(ctx)
 	case folder.SlipwayHub:
-		return p.slipway(ctx, "hub", "--kubeconfig", p.dir.Kubeconfig(component))
+		return p.slipway(ctx, "hub", "--kubeconfig", p.dir.Kubeconfig(component), "--builder-socket", builderSocket, "--receiver-address", p.record.ReceiverAddress())
+	case folder.SlipwayBuilder:
+		return p.slipway(ctx, "builder", "--socket", builderSocket)
+	case folder.GitServer:
+		return p.serveGit(ctx)
 	case folder.SlipwayAgent:
 		return p.slipway(ctx, "agent", "--cluster", p.cluster.Name, "--kubeconfig", p.dir.Kubeconfig(component),
 			"--hub-kubeconfig", p.dir.HubKubeconfig(), "--lease-duration", "15s")
@@ -98,8 +104,8 @@ func (p process) run(ctx context.Context, component folder.Component) error {
 }
 
 func (p process) slipway(ctx context.Context, args ...string) error {
-	if p.program != "" {
-		return supervisor.Become(p.program, args...)
+	if p.record.Slipway != "" {
+		return supervisor.Become(p.record.Slipway, args...)
 	}
 	if status := cli.Main(ctx, args, p.streams); status != 0 {
 		return fmt.Errorf("slipway %s ended with status %d", args[0], status)

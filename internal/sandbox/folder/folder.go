@@ -32,6 +32,8 @@ const (
 	Scheduler         Component = "scheduler"
 	Node              Component = "node"
 	SlipwayHub        Component = "hub"
+	SlipwayBuilder    Component = "builder"
+	GitServer         Component = "git"
 	SlipwayAgent      Component = "agent"
 	SlipwayGateway    Component = "gateway"
 	SlipwayUI         Component = "ui"
@@ -112,6 +114,9 @@ func (d ClusterDir) CloudKubeconfig() string { return d.File("cloud.kubeconfig")
 
 // DashboardURL holds the address of the hub's dashboard, with its token.
 func (d ClusterDir) DashboardURL() string { return d.File("ui.url") }
+
+// Repositories holds the bare Git repositories that the hub's Git server serves. It is missing if there are none.
+func (d ClusterDir) Repositories() string { return d.File("repositories") }
 
 // AuditLog is the API server's record of writes.
 func (d ClusterDir) AuditLog() string { return d.File("audit.log") }

@@ -26,7 +26,31 @@ type Record struct {
 	Programs map[string]string `json:"programs,omitempty"`
 	// Slipway, if set, is the absolute path of the program that runs in place of the built-in one, until `down`.
 	Slipway string `json:"slipway,omitempty"`
+	// ReceiverPort is where the hub last took push webhooks; zero before the first start.
+	ReceiverPort int `json:"receiverPort,omitempty"`
+	// Git is zero before the first start.
+	Git Git `json:"git,omitzero"`
 }
+
+// ReceiverAddress is the host and port at which the hub takes push webhooks.
+func (r Record) ReceiverAddress() string { return loopback(r.ReceiverPort) }
+
+// Git says where the sandbox's repositories are served.
+type Git struct {
+	Port int `json:"port"`
+	// Token is the first part of every repository's path.
+	Token string `json:"token"`
+}
+
+// Address is the host and port of the Git server.
+func (g Git) Address() string { return loopback(g.Port) }
+
+// URL is that of a repository.
+func (g Git) URL(name string) string {
+	return "http://" + g.Address() + "/" + g.Token + "/" + name + ".git"
+}
+
+func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
 
 // Cluster is the hub or a member.
 type Cluster struct {
@@ -43,7 +67,7 @@ type Cluster struct {
 func (c Cluster) IsHub() bool { return c.Name == Hub }
 
 // Address is the host and port of the cluster's API server.
-func (c Cluster) Address() string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(c.Port)) }
+func (c Cluster) Address() string { return loopback(c.Port) }
 
 // Server is the URL of the cluster's API server.
 func (c Cluster) Server() string { return "https://" + c.Address() }

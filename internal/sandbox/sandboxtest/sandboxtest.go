@@ -194,6 +194,24 @@ func (s *Sandbox) Gateway(member string) (string, error) {
 	return cluster.Gateway(), nil
 }
 
+// Repository returns the URL of a Git repository in the sandbox, which it creates if it is missing.
+func (s *Sandbox) Repository(ctx context.Context, name string) (string, error) {
+	var problem strings.Builder
+	cmd := s.Command(ctx, "repo", name)
+	cmd.Stderr = &problem
+	url, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("slipway-sandbox repo %s: %w\n%s", name, err, &problem)
+	}
+	return string(bytes.TrimSpace(url)), nil
+}
+
+// Receiver returns the URL at which the hub takes push webhooks, without a path.
+func (s *Sandbox) Receiver() (string, error) {
+	record, err := folder.Folder(s.Dir).Read()
+	return "http://" + record.ReceiverAddress(), err
+}
+
 // ClusterDir returns the folder with a cluster's logs and its components' kubeconfigs.
 func (s *Sandbox) ClusterDir(cluster string) folder.ClusterDir {
 	return folder.Folder(s.Dir).ClusterDir(cluster)

@@ -1,21 +1,24 @@
 // The grid of placements by clusters.
 import { h } from "./dom.js";
 import { bar, count, empty, filterBox, linkTo, matches, number, phasePill, pill, prose, stateOf, statePill, tally, toneOfPlacement } from "./parts.js";
+import { shortRevision, sourceTable } from "./sources.js";
 
 const ROWS = 25;
 const CARDS = 6;
 
-export function fleetPage({ clusters, placements, seesFleet }, view, set) {
+export function fleetPage({ clusters, placements, seesFleet, sources = [] }, view, set) {
   const unreachable = clusters.filter((cluster) => !cluster.reachable).length;
   const busy = placements.filter((placement) => !placement.ready);
   return [
     h("div.heading",
       h("h1", "Fleet"),
       h("span.muted", [count(placements.length, "placement"), seesFleet && count(clusters.length, "cluster")].filter(Boolean).join(" on ")),
-      unreachable > 0 && pill("warn", `${number(unreachable)} unreachable`)),
+      unreachable > 0 && pill("warn", `${number(unreachable)} unreachable`),
+      sources.some((source) => !source.ready) && pill("warn", `${count(sources.filter((source) => !source.ready).length, "Source")} not ready`)),
     busy.length > 0 && h("section.cards", { "aria-label": "Placements that are not done" }, (view.allCards ? busy : busy.slice(0, CARDS)).map(card)),
     busy.length > CARDS && !view.allCards && h("button.more", { onclick: () => set({ allCards: true }) }, `Show ${busy.length - CARDS} more that are not done`),
     placements.length === 0 ? empty("Nothing is placed yet", prose("`slipway release NAME -f PATH` makes the first placement.")) : grid(clusters, placements, view, set),
+    sources.length > 0 && sourceTable(sources),
     !seesFleet && h("p.muted", "You may not see the fleet's clusters, so only each placement's own status is shown."),
   ];
 }
@@ -27,7 +30,7 @@ function card(placement) {
     h("p.message", prose(placement.message)));
 }
 
-const releaseOf = ({ release, revision }) => (release ? `release ${release}${revision ? ` · ${revision}` : ""}` : "");
+const releaseOf = ({ release, revision }) => (release ? `release ${release}${revision ? ` · ${shortRevision(revision)}` : ""}` : "");
 
 const labelsOf = (cluster) => Object.entries(cluster.labels ?? {}).filter(([key]) => !key.startsWith("slipway.dev/")).map(([key, value]) => `${key}=${value}`).join("  ");
 

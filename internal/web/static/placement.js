@@ -3,6 +3,7 @@ import { confirm } from "./confirm.js";
 import { h } from "./dom.js";
 import { bar, filterBox, linkTo, matches, number, phasePill, pill, prose, stateOf, statePill, tally, toneOfPlacement } from "./parts.js";
 import { plots } from "./plot.js";
+import { commitOf, shortRevision } from "./sources.js";
 
 // How many of a stage's clusters have a card at first, and how many more each time.
 const CARDS = 4;
@@ -22,10 +23,12 @@ export function placementPage(p, view, set) {
     h("div.heading",
       h("h1", p.name),
       phasePill(p.phase),
-      p.release && h("span.muted", `release ${p.release}`, p.revision && ` · ${p.revision}`, p.attempt > 1 && ` · attempt ${p.attempt}`),
+      p.release && h("span.muted", `release ${p.release}`, p.revision && ` · ${shortRevision(p.revision)}`, p.attempt > 1 && ` · attempt ${p.attempt}`),
       p.held && pill("warn", "Held"), p.suspended && pill("warn", "Suspended"), p.removing && pill("warn", "Being removed"),
+      p.source?.ready === false && pill("warn", "Source not ready"),
       p.expedited && pill("warn", `Expedited: ${p.expedited}`),
       h("div.actions.grow", offers.map((offer) => action(p, offer)))),
+    commitOf(p.commit),
     why(p),
     columns.length > 0 && h("div.heading", { key: "stages" },
       h("h2.grow", "Stages"), (isLarge || view.filter !== undefined) && filterBox("Clusters, by name or state", view.filter ?? "", (filter) => set({ filter }))),
@@ -107,7 +110,7 @@ function history(p) {
     return h("tr", { key: release.number },
       h("th", { scope: "row" }, h("div.row", `#${release.number}`, release.stable && pill("idle", "Stable"))),
       h("td", phasePill(release.phase)),
-      h("td.revision", release.revision),
+      h("td.revision", shortRevision(release.revision), commitOf(release.commit)),
       h("td.muted.nowrap", release.startTime && new Date(release.startTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })),
       h("td.wide", h("p.message", release.expedited && `Expedited: ${release.expedited}. `, prose(release.message))),
       h("td", h("div.actions",

@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"encoding/json"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/controller/planning"
+)
+
+// RecordLabel marks the ConfigMaps that record what was posted. Its value is the name of the Source.
+const RecordLabel = "slipway.dev/commit-statuses"
+
+const (
+	recordVersion = 1
+	recordKey     = "posted.json"
+)
+
+// record is stored apart from the Releases, so that writing it cannot conflict with a write of the release controller.
+type record struct {
+	Version int `json:"version"`
+	// Commits are by hash.
+	Commits map[string]Status `json:"commits"`
+}
+
+// RecordKey names the record of a Source and a Placement. It is beside the Source's Secrets, where releasers cannot change it.
+func RecordKey(source types.NamespacedName, placement string) types.NamespacedName {
+	return types.NamespacedName{Namespace: v1alpha1.SecretsNamespace(source.Namespace), Name: "commit-statuses." + source.Name + "." + placement}
+}
+
+// SourceOf names the Source that a record belongs to.
+func SourceOf(record metav1.Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: record.GetLabels()[v1alpha1.TenantLabel], Name: record.GetLabels()[RecordLabel]}
+}
+
+// postedIn treats a record that it cannot read as empty, which only repeats some posts.
+func postedIn(stored *corev1.ConfigMap) map[string]Status {
+	var read record
+	if stored == nil || json.Unmarshal([]byte(stored.Data[recordKey]), &read) != nil || read.Version != recordVersion || read.Commits == nil {
+		return map[string]Status{}
+	}
+	return read.Commits
+}
+
+// Record is the write that follows a post. It drops the commits whose status can no longer change.
+func Record(observed Observed, post Post) planning.Action {
+	posted, wanted := postedIn(observed.Record), wantedBy(observed)
+	posted[post.SHA] = post.Status
+	maps.DeleteFunc(posted, func(sha string, status Status) bool {
+		_, isWanted := wanted[sha]
+		return !isWanted && status.State != Pending
+	})
+	text, _ := json.Marshal(record{recordVersion, posted}) // It has only strings and numbers.
+
+	key := RecordKey(observed.Key, observed.Placement)
+	verb, stored := planning.Create, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
+	if observed.Record != nil {
+		verb, stored = planning.Update, observed.Record.DeepCopy()
+	}
+	stored.Labels = map[string]string{RecordLabel: observed.Key.Name, v1alpha1.TenantLabel: observed.Key.Namespace, v1alpha1.PlacementLabel: observed.Placement}
+	stored.Data = map[string]string{recordKey: string(text)}
+	return planning.Action{Verb: verb, Object: stored}
+}
