@@ -36,6 +36,7 @@ linters:
           allow:
             - github.com/slipway/slipway/internal/hub
             - github.com/slipway/slipway/internal/builder$
+            - github.com/slipway/slipway/internal/fetch/dial
             - github.com/slipway/slipway/internal/content
             - github.com/slipway/slipway/internal/controller
             - github.com/slipway/slipway/internal/objects

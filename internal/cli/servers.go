@@ -93,11 +93,12 @@ func runServer(ctx context.Context, logger logr.Logger, serve func() error) erro
 func (p *program) hubCommand() *cobra.Command {
 	var server serverFlags
 	var webhookDir, webhookFormat, builderSocket string
+	var receiver netip.AddrPort
 	cmd := &cobra.Command{
 		Use:  "hub",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			options := hub.Options{Metrics: server.metrics, Lease: server.lease("slipway-hub"), Builder: builder.NewClient(builderSocket)}
+			options := hub.Options{Metrics: server.metrics, Lease: server.lease("slipway-hub"), Builder: builder.NewClient(builderSocket), Receiver: receiver}
 			if webhookDir != "" {
 				if options.Webhook, err = webhook.New(webhookDir, webhook.Format(webhookFormat), clock.RealClock{}); err != nil {
 					return errkind.BadInput.Wrap(err)
@@ -115,6 +116,7 @@ func (p *program) hubCommand() *cobra.Command {
 	server.addTo(cmd)
 	server.addElectTo(cmd)
 	cmd.Flags().StringVar(&builderSocket, "builder-socket", "/run/slipway/builder.sock", "`PATH` of the Unix socket of the builder, which fetches and builds Sources")
+	cmd.Flags().Var(listenAddress(&receiver), "receiver-address", "where to take the push webhooks of Sources, over plain HTTP (default: nowhere)")
 	cmd.Flags().StringVar(&webhookDir, "webhook-dir", "", "`FOLDER` with the files url and key of a webhook that is notified of releases")
 	cmd.Flags().StringVar(&webhookFormat, "webhook-format", string(webhook.JSON), "json or slack")
 	return cmd

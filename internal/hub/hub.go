@@ -27,9 +27,13 @@ import (
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/hub/announce"
 	"github.com/slipway/slipway/internal/hub/collector"
+	"github.com/slipway/slipway/internal/hub/commitstatus"
+	statuses "github.com/slipway/slipway/internal/hub/commitstatus/plan"
+	"github.com/slipway/slipway/internal/hub/githost"
 	"github.com/slipway/slipway/internal/hub/hubwatch"
 	"github.com/slipway/slipway/internal/hub/membership"
 	"github.com/slipway/slipway/internal/hub/metrics"
+	"github.com/slipway/slipway/internal/hub/receiver"
 	"github.com/slipway/slipway/internal/hub/release"
 	"github.com/slipway/slipway/internal/hub/sources"
 	"github.com/slipway/slipway/internal/hub/tenancy"
@@ -62,6 +66,8 @@ type Options struct {
 	Metrics netip.AddrPort
 	// Webhook is nil if there is none.
 	Webhook *webhook.Webhook
+	// Receiver, if valid, is where it takes push webhooks.
+	Receiver netip.AddrPort
 	// Builder fetches and builds Sources.
 	Builder builder.Builder
 }
@@ -82,14 +88,16 @@ func Run(ctx context.Context, options Options, log logr.Logger) error {
 }
 
 func run(ctx context.Context, options Options, watcher restoreWatcher, log logr.Logger) (err error) {
-	isContent, err := labels.Parse(content.RoleLabel)
-	if err != nil {
-		return fmt.Errorf("selecting content: %w", err)
+	isContent, contentErr := labels.Parse(content.RoleLabel)
+	isRecord, recordErr := labels.Parse(statuses.RecordLabel)
+	if err := errors.Join(contentErr, recordErr); err != nil {
+		return fmt.Errorf("selecting what to cache: %w", err)
 	}
 	caching := cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{
 			&corev1.Secret{}:         {Label: isContent, Transform: dropChunkData},
+			&corev1.ConfigMap{}:      {Label: isRecord},
 			&corev1.Event{}:          {Label: labels.SelectorFromSet(labels.Set{v1alpha1.AnnouncementLabel: "true"})},
 			&corev1.ServiceAccount{}: {Field: fields.OneTermEqualSelector("metadata.name", v1alpha1.MemberServiceAccount)},
 			&coordinationv1.Lease{}:  {Field: fields.OneTermEqualSelector("metadata.name", v1alpha1.LeaseName)},
@@ -116,6 +124,16 @@ func run(ctx context.Context, options Options, watcher restoreWatcher, log logr.
 	}
 	controllers := append(Controllers(env, hubwatch.New(objects, served, mgr.GetRESTMapper())), announce.Controller(env, deliver))
 	controllers = append(controllers, sources.Controllers(env, options.Builder)...)
+	hosts := githost.New()
+	registry.MustRegister(hosts)
+	controllers = append(controllers, commitstatus.Controller(env, hosts))
+	if options.Receiver.IsValid() {
+		pushes := receiver.New(ctx, env.API, log)
+		registry.MustRegister(pushes)
+		if err := mgr.Add(receiver.Server{Address: options.Receiver, Receiver: pushes}); err != nil {
+			return fmt.Errorf("setting up the receiver: %w", err)
+		}
+	}
 	if err := wiring.Register(ctx, mgr, map[wiring.Side]cache.Cache{wiring.Hub: mgr.GetCache()}, controllers); err != nil {
 		return err
 	}

@@ -89,7 +89,7 @@ spec:
             - --joined
             {{- end }}
             {{- if eq $part "hub" }}
-            - --builder-socket=/builder/builder.sock
+            - --builder-socket=/run/slipway/builder.sock
             {{- end }}
             {{- if $receiver }}
             - --receiver-address=$(POD_IP):9292
@@ -136,7 +136,7 @@ spec:
           {{- if eq $part "hub" }}
           volumeMounts:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}
-            - {name: builder, mountPath: /builder, readOnly: true}
+            - {name: builder, mountPath: /run/slipway, readOnly: true}
             {{- if $webhook }}
             - {name: webhook, mountPath: /webhook, readOnly: true}
             {{- end }}
@@ -147,14 +147,14 @@ spec:
           args:
             - builder
             - --log-format={{ $.Values.logFormat }}
-            - --socket=/builder/builder.sock
+            - --socket=/run/slipway/builder.sock
           resources: {{ toJson $builder.resources }}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
           volumeMounts:
-            - {name: builder, mountPath: /builder}
+            - {name: builder, mountPath: /run/slipway}
           {{- end }}
 {{- if $receiver }}
 ---

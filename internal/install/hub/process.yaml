@@ -29,3 +29,19 @@ metadata: {name: "slipway:hub-events"}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "slipway:hub-events"}
 subjects:
   - {kind: ServiceAccount, name: slipway-hub, namespace: slipway-system}
+---
+# The hub records which commit statuses it has posted, in each tenant's secrets namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: "slipway:hub-commit-statuses"}
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, list, watch, create, update, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: "slipway:hub-commit-statuses"}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "slipway:hub-commit-statuses"}
+subjects:
+  - {kind: ServiceAccount, name: slipway-hub, namespace: slipway-system}

@@ -64,6 +64,7 @@ func Placement(snapshot *report.Snapshot, now time.Time, invocation Invocation) 
 		e.onHub("see whether they run, if this lasts", "get", "pods", "-n", v1alpha1.SystemNamespace)
 	case p.Removing:
 		e.removal()
+	case e.awaitsSource():
 	case p.Ready:
 		e.Answer = fmt.Sprintf("%s is done: %s", p.Name, p.Message)
 	case e.blocked():
@@ -72,7 +73,7 @@ func Placement(snapshot *report.Snapshot, now time.Time, invocation Invocation) 
 	default:
 		e.wait()
 	}
-	e.source()
+	e.noteSource()
 	if !e.Done && len(e.Next) == 0 {
 		e.slipway("see every cluster", "status", p.Name)
 	}

@@ -27,7 +27,7 @@ func TestASourcesProblemIsTheAnswerOnlyIfNothingElseIs(t *testing.T) {
 		"during a release": {newShop(v1alpha1.ReasonWaitingForApproval, "Stage all needs an approval").fromSource(problem), []string{
 			"WaitingForApproval", "Release 2 of shop is not done", "Stage all needs an approval", "Note: " + down, sources,
 		}},
-		"as the Placement's own message": {newShop(v1alpha1.ReasonSourceUnreachable, down).fromSource(problem), []string{"SourceUnreachable", "Release 2 of shop is not done", down, sources}},
+		"as the Placement's own message": {newShop(v1alpha1.ReasonSourceUnreachable, down).fromSource(problem), []string{"SourceUnreachable", "shop gets no new release from its Source", down, sources}},
 	} {
 		e := explain.Placement(test.shop.Snapshot, time.Time{}, explain.Invocation{Program: "slipway"})
 		got := append([]string{string(e.Reason), e.Answer}, e.Causes...)

@@ -1,0 +1,178 @@
+// Package githost posts commit statuses to GitHub, GitLab and Gitea.
+//
+// The address is a tenant's input. So it connects only where the tenant's Sources may, follows no redirect, and reads no answer's body.
+package githost
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/fetch/dial"
+	"github.com/slipway/slipway/internal/hub/commitstatus/plan"
+)
+
+const (
+	timeout = 10 * time.Second
+	// maxRetryAfter limits how long a host can ask the hub to wait.
+	maxRetryAfter = time.Hour
+)
+
+// Request is one status, and all that is needed to post it.
+type Request struct {
+	// Source must have CommitStatus.
+	Source v1alpha1.SourceSpec
+	// AllowPrivate is the Tenant's allowPrivateSources.
+	AllowPrivate bool
+	// Secret and Certificates are the data of the Secrets of commitStatus.secretRef and certSecretRef.
+	Secret, Certificates map[string][]byte
+
+	SHA, Context, Description string
+	State                     plan.State
+}
+
+// Error is an answer that is not a success.
+type Error struct {
+	Status     int
+	RetryAfter time.Duration
+}
+
+func (e *Error) Error() string {
+	var advice string
+	switch {
+	case e.RetryAfter > 0:
+		advice = "; it asks for a pause of " + e.RetryAfter.String()
+	case e.Status/100 == 3:
+		advice = "; redirects are not followed, so correct the Source's URL or commitStatus.address"
+	case e.Status == http.StatusUnauthorized, e.Status == http.StatusForbidden:
+		advice = "; check that the token is valid, and may set commit statuses"
+	case e.IsRefusal():
+		advice = "; check the provider and address, and that the token can see the repository and the commit"
+	}
+	return fmt.Sprintf("the Git host answered %d %s%s", e.Status, http.StatusText(e.Status), advice)
+}
+
+// IsRefusal reports whether the host may object to this status only, such as for a commit that a force-push has removed.
+func (e *Error) IsRefusal() bool {
+	return e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound || e.Status == http.StatusUnprocessableEntity
+}
+
+// Client is also the collector of its own metrics.
+type Client struct {
+	prometheus.Collector
+	posts *prometheus.CounterVec
+}
+
+// New makes a Client.
+func New() *Client {
+	posts := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "slipway_commit_statuses_total", Help: "Attempts to post a commit status."}, []string{"result"})
+	posts.WithLabelValues("posted")
+	posts.WithLabelValues("failed")
+	return &Client{Collector: posts, posts: posts}
+}
+
+// Post makes one attempt. If the host answers with anything but a success, the error is an *Error.
+func (c *Client) Post(ctx context.Context, status Request) error {
+	if err := post(ctx, status); err != nil {
+		c.posts.WithLabelValues("failed").Inc()
+		return err
+	}
+	c.posts.WithLabelValues("posted").Inc()
+	return nil
+}
+
+func post(ctx context.Context, status Request) error {
+	request, err := newRequest(ctx, status)
+	if err != nil {
+		return err
+	}
+	var config *tls.Config
+	if status.Source.CertSecretRef != nil {
+		if config, err = dial.TLSConfig(status.Certificates); err != nil {
+			return fmt.Errorf("reading the Secret %s: %w", status.Source.CertSecretRef.Name, err)
+		}
+	}
+	// A connection is never shared, since another tenant's may have been allowed what this one is not.
+	transport := dial.Transport(status.AllowPrivate, config)
+	transport.DisableKeepAlives = true
+	client := http.Client{Transport: transport, Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
+	if err != nil {
+		return err
+	}
+	_ = response.Body.Close() // The status code is the whole answer.
+	// GitLab refuses to start a status that is running already, as after a lost answer.
+	isRunning := status.Source.CommitStatus.Provider == v1alpha1.ProviderGitLab && status.State == plan.Pending && response.StatusCode == http.StatusBadRequest
+	if response.StatusCode/100 == 2 || isRunning {
+		return nil
+	}
+	return &Error{Status: response.StatusCode, RetryAfter: retryAfter(response.Header, time.Now())}
+}
+
+// body has the fields of all three APIs. GitLab takes context as another word for its name.
+type body struct {
+	State       string `json:"state"`
+	Context     string `json:"context"`
+	Description string `json:"description"`
+	// Ref is for GitLab, which otherwise files the status under any branch that has the commit.
+	Ref string `json:"ref,omitempty"`
+}
+
+func newRequest(ctx context.Context, status Request) (*http.Request, error) {
+	settings := status.Source.CommitStatus
+	token := string(bytes.TrimSpace(status.Secret["token"]))
+	if token == "" {
+		return nil, fmt.Errorf("the Secret %s is missing, or has no key token", settings.SecretRef.Name)
+	}
+	address, err := statusURL(status.Source, status.SHA)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(address, "https://") && !status.Source.Insecure {
+		return nil, errors.New("an address without HTTPS needs insecure: true")
+	}
+	states := map[plan.State]string{plan.Pending: "pending", plan.Success: "success", plan.Failure: "failure"}
+	fields := body{Context: status.Context, Description: status.Description}
+	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"slipway"}}
+	switch settings.Provider {
+	case v1alpha1.ProviderGitHub:
+		states[plan.Canceled] = "error"
+		header.Set("Authorization", "Bearer "+token)
+		header.Set("Accept", "application/vnd.github+json")
+	case v1alpha1.ProviderGitea:
+		states[plan.Canceled] = "warning"
+		header.Set("Authorization", "token "+token)
+	case v1alpha1.ProviderGitLab:
+		states[plan.Pending], states[plan.Failure], states[plan.Canceled] = "running", "failed", "canceled"
+		header.Set("Private-Token", token)
+		fields.Ref = cmp.Or(status.Source.Git.Ref.Branch, status.Source.Git.Ref.Tag)
+	}
+	fields.State = states[status.State]
+	text, _ := json.Marshal(fields) // It has only strings.
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(text))
+	if err != nil {
+		return nil, fmt.Errorf("addressing the Git host: %w", err)
+	}
+	request.Header = header
+	return request, nil
+}
+
+// retryAfter reads Retry-After, or else when GitHub's exhausted rate limit is reset.
+func retryAfter(header http.Header, now time.Time) time.Duration {
+	seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32)
+	if reset, resetErr := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err != nil && resetErr == nil && header.Get("X-Ratelimit-Remaining") == "0" {
+		seconds = reset - now.Unix()
+	}
+	return time.Duration(max(0, min(seconds, int64(maxRetryAfter.Seconds())))) * time.Second
+}
