@@ -57,12 +57,19 @@ type Input struct {
 // Request says what to build from one revision. With nothing to build, the revision is still fetched and verified.
 type Request struct {
 	Input
-	// Targets has the spec.source of each Placement to build.
-	Targets []v1alpha1.PlacementSource
+	// Targets are the Placements to build.
+	Targets []Target
 	// ValuesSources has every Source that a target names in chart.valuesSource.
 	ValuesSources []Input
 	// Placements asks for the folder of the Source's spec.placements.
 	Placements bool
+}
+
+// Target is one Placement's spec.source.
+type Target struct {
+	// Placement is its name, which a chart sees as the name of its release.
+	Placement string
+	Source    v1alpha1.PlacementSource
 }
 
 // Response is what was built.
@@ -83,7 +90,8 @@ type Result struct {
 	Packages []content.Package
 	// ValuesCommit is the commit of the target's valuesSource, if it has one.
 	ValuesCommit *v1alpha1.Commit
-	// Failure may go away without any change if its Reason.IsInProgress, as when a valuesSource or a chart's dependency cannot be reached.
+	// Failure may go away without any change if its Reason.IsInProgress, as when a valuesSource cannot be reached,
+	// or the Source's timeout passed before this build's turn. Ask again for only those builds.
 	Failure *Failure
 }
 
