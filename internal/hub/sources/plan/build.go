@@ -104,7 +104,7 @@ func NextJob(observed Observed, m Memory, resolved Resolved) (*Job, Poll) {
 		if failure := job.addValuesSource(observed, placement, resolved.Secrets); failure != nil {
 			job.blocked = append(job.blocked, blockedBuild{placement, failure})
 		} else {
-			job.Targets, job.placements = append(job.Targets, *placement.Spec.Source), append(job.placements, placement)
+			job.Targets, job.placements = append(job.Targets, builder.Target{Placement: placement.Name, Source: *placement.Spec.Source}), append(job.placements, placement)
 		}
 	}
 	folder := source.Status.Placements
