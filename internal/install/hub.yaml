@@ -15,7 +15,7 @@ kind: ClusterRole
 metadata: {name: "slipway:hub"}
 rules:
   - apiGroups: [slipway.dev]
-    resources: [memberclusters, tenants, approvals]
+    resources: [memberclusters, tenants, approvals, freezes]
     verbs: [get, list, watch]
   # The hub applies Placements and Sources from a repository. A push webhook annotates a Source.
   - apiGroups: [slipway.dev]
@@ -24,8 +24,15 @@ rules:
   - apiGroups: [slipway.dev]
     resources: [releases, schedules, works]
     verbs: [get, list, watch, create, update, patch, delete]
+  # It lets the hub copy people's names, which the policy slipway-records would refuse.
   - apiGroups: [slipway.dev]
-    resources: [memberclusters/status, tenants/status, placements/status, releases/status, sources/status]
+    resources: [releases]
+    verbs: [restore]
+  - apiGroups: [slipway.dev]
+    resources: [diffrequests]
+    verbs: [get, list, watch, delete]
+  - apiGroups: [slipway.dev]
+    resources: [memberclusters/status, tenants/status, placements/status, releases/status, diffrequests/status, sources/status]
     verbs: [update]
   # Content. RBAC cannot choose Secrets by label, nor grant what the hub lacks.
   - apiGroups: [""]

@@ -395,6 +395,11 @@ spec:
                           format: int64
                           minimum: 1
                           type: integer
+                        by:
+                          description: Who submitted the content. Changing only this
+                            field makes no release.
+                          maxLength: 512
+                          type: string
                         commit:
                           description: The commit that the content was built from.
                             Only content from a Source has one.
@@ -428,6 +433,33 @@ spec:
                           maxLength: 71
                           pattern: ^sha256:[0-9a-f]{64}$
                           type: string
+                        requires:
+                          description: Releases of other Placements that must be healthy
+                            on a cluster before this content starts there. `slipway
+                            release --requires` sets it.
+                          items:
+                            description: Requirement is a Dependency of one content,
+                              on a release of the other Placement.
+                            properties:
+                              minRelease:
+                                description: The lowest number of a release that the
+                                  other Placement may run.
+                                format: int64
+                                minimum: 1
+                                type: integer
+                              placement:
+                                description: The name of the Placement, in the same
+                                  namespace.
+                                maxLength: 52
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - minRelease
+                            - placement
+                            type: object
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
                         revision:
                           description: Free text that identifies the release to people,
                             such as a commit. Changing only this field makes no release.
@@ -514,9 +546,13 @@ spec:
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -574,6 +610,10 @@ spec:
                       hub sets it.
                     maxLength: 63
                     type: string
+                  freeze:
+                    description: The Freeze that is waited for.
+                    maxLength: 63
+                    type: string
                   hook:
                     description: When the object runs, if it is a hook's Job. A rollback
                       keeps such a Job, with its logs.
@@ -610,6 +650,10 @@ spec:
                     - kind
                     - name
                     type: object
+                  placement:
+                    description: The other Placement that is waited for.
+                    maxLength: 52
+                    type: string
                   pod:
                     description: One of the object's pods that does not run or is
                       not ready.
@@ -642,14 +686,23 @@ spec:
                     description: The same reason as that of the Ready condition.
                     maxLength: 64
                     type: string
+                  release:
+                    description: The number of the other release that this one waits
+                      behind, or was blocked or superseded by.
+                    format: int64
+                    type: integer
                   remedy:
                     description: The command that ends the wait or the failure.
                     properties:
                       action:
                         description: |-
-                          Release, Approve, ApprovePrune, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
+                          Release, Approve, ApprovePrune, Expedite, PassFreeze, SkipUnreachable, Promote, Abort, Retry, Rollback, Resume, Remove, Orphan or ListClusters for a Placement;
                           Uncordon for a cluster; PromoteRollout, PromoteRolloutFully, AbortRollout or RetryRollout for a Rollout. Later versions may add more.
                         maxLength: 64
+                        type: string
+                      freeze:
+                        description: The Freeze to pass.
+                        maxLength: 63
                         type: string
                       name:
                         description: The Placement, cluster or Rollout to give the
@@ -690,6 +743,13 @@ spec:
                       passed or a stage that waits.
                     maxLength: 2048
                     type: string
+                  until:
+                    description: When the windows and Freezes next let a cluster start.
+                    format: date-time
+                    type: string
+                    x-kubernetes-validations:
+                    - message: a time cannot be read
+                      rule: self > timestamp('0001-01-01T00:00:00Z')
                 required:
                 - reason
                 type: object
