@@ -44,7 +44,7 @@ func (s *site) installs(t *testing.T) {
 	helm(t, "install", earlier, "--wait", "--set", "hub.enabled=true,hub.webhook.secret=webhook").exits(0)
 	kubectl(t, "label", "tenant", "slipway", "edited=yes")
 
-	helm(t, "upgrade", chart, "--wait", "--reuse-values", "--set", "gateway.enabled=true,gateway.serviceType=ClusterIP,gatewayAPI.install=true").exits(0)
+	helm(t, "upgrade", chart, "--wait", "--reuse-values", "--set", "hub.receiver.enabled=true,gateway.enabled=true,gateway.serviceType=ClusterIP,gatewayAPI.install=true").exits(0)
 	if crd := kubectl(t, "get", "crd", "placements.slipway.dev", "--output=yaml"); strings.Contains(crd, "formerPolicy") || !strings.Contains(crd, "deletionPolicy:") {
 		t.Error("the CRD of Placements was not upgraded")
 	}

@@ -79,6 +79,8 @@ func TestSlipway(t *testing.T) {
 		{"a bad canary outlives the leaders", func(t *testing.T) { s.rejects(t, "v5", "v4", s.killLeaders) }, true},
 		{"a canary ends, and drift is repaired, without the hub", func(t *testing.T) { s.promotes(t, "v6", s.loseHub) }, true},
 		{"the webhook was notified", s.notified, false},
+		{"the builder has no token", s.builderHasNoToken, false},
+		{"a push is released through each replica's receiver", s.releasesFromGit, false},
 		{"each alert has its metrics", s.alertsHaveMetrics, false},
 		{"the cluster renders a chart", rendersChart, false},
 		{"the credential renews itself", s.renews, false},
@@ -116,7 +118,7 @@ func (s *site) describe(t *testing.T) {
 	for _, line := range []string{
 		"get pods,httproutes,placements,works --all-namespaces --output=wide",
 		"get rollouts,analysisruns --all-namespaces",
-		"logs --namespace=slipway-system --selector=app.kubernetes.io/name=slipway --prefix --tail=30",
+		"logs --namespace=slipway-system --selector=app.kubernetes.io/name=slipway --all-containers --prefix --tail=30",
 	} {
 		output, _ := exec.Command("kubectl", strings.Fields(line)...).CombinedOutput()
 		lines := slices.DeleteFunc(strings.SplitAfter(string(output), "\n"), func(line string) bool { return strings.Contains(line, `"msg":"Starting `) })

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -48,7 +49,7 @@ func Controller(env wiring.Environment, host Host) wiring.Controller {
 			{Side: wiring.Hub, Kind: &corev1.ConfigMap{}, Keys: wiring.Keys(sourceOfRecord)},
 			{Side: wiring.Hub, Kind: &v1alpha1.Release{}, Keys: wiring.Keys(sourceOfRelease), Matters: func(before, after client.Object) bool {
 				was, is := before.(*v1alpha1.Release).Status, after.(*v1alpha1.Release).Status
-				return was.Phase != is.Phase || was.Attempt != is.Attempt
+				return was.Phase != is.Phase || was.Attempt != is.Attempt || !equality.Semantic.DeepEqual(was.Rejection, is.Rejection)
 			}},
 		},
 		Indexes: []wiring.Index{index(&v1alpha1.Release{}, sourceOfRelease), index(&corev1.ConfigMap{}, sourceOfRecord)},

@@ -131,6 +131,8 @@ func statusOf(release *v1alpha1.Release) Status {
 	}
 	var predicate string
 	switch phase, rejection := release.Status.Phase, release.Status.Rejection; {
+	case phase.Rejected() && rejection != nil && rejection.BlockedBy != 0:
+		status.State, predicate = Failure, fmt.Sprintf("is blocked because release %d was rejected", rejection.BlockedBy)
 	case phase.Rejected() && rejection != nil && rejection.Cluster != "":
 		status.State, predicate = Failure, "was rejected because it failed on "+rejection.Cluster
 	case phase.Rejected():

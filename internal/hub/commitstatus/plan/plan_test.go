@@ -97,6 +97,8 @@ func TestEachReleaseInFlightHasItsOwnStatus(t *testing.T) {
 	s.posts("c Pending: Release 3 is in progress", "b Pending: Release 2 is in progress", "a Pending: Release 1 is in progress")
 	s.Releases[0].Status.Phase, s.Releases[1].Status.Phase = v1alpha1.PhaseSucceeded, v1alpha1.PhaseSuperseded
 	s.posts("b Canceled: Release 2 was superseded by a later release", "a Success: Release 1 succeeded")
+	s.Releases[2].Status.Phase, s.Releases[2].Status.Rejection = v1alpha1.PhaseBlocked, &v1alpha1.Rejection{BlockedBy: 1}
+	s.posts("c Failure: Release 3 is blocked because release 1 was rejected")
 }
 
 func TestTheLatestReleaseOfACommitCounts(t *testing.T) {
