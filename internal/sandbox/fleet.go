@@ -105,6 +105,9 @@ func (f *fleet) startHub(ctx context.Context, objects objectList) error {
 	if err := f.startControlPlane(ctx, hub, objects); err != nil {
 		return err
 	}
+	if err := f.serveRepositories(ctx); err != nil {
+		return err
+	}
 	return f.supervisor.Run(ctx, hub.Name, folder.SlipwayHub)
 }
 
