@@ -188,7 +188,7 @@ func (b standInBuilder) Build(ctx context.Context, request builder.Request) (res
 	response.Commit = &v1alpha1.Commit{SHA: request.Revision.Digest, Author: "someone", Subject: fmt.Sprint("Commit ", number)}
 	for _, target := range request.Targets {
 		var manifests []*unstructured.Unstructured
-		parts := commit.folders[string(target.Files.Path)]
+		parts := commit.folders[string(target.Source.Files.Path)]
 		for _, part := range parts {
 			manifests = append(manifests, part.Manifest())
 		}

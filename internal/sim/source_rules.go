@@ -192,9 +192,9 @@ func (b standInBuilder) checkFetchIsNeeded(request builder.Request) error {
 		source.Status.Revision.Digest != request.Revision.Digest || request.Placements && source.Status.Placements == nil {
 		return nil
 	}
-	isNew := slices.ContainsFunc(request.Targets, func(target v1alpha1.PlacementSource) bool {
+	isNew := slices.ContainsFunc(request.Targets, func(target builder.Target) bool {
 		return !slices.ContainsFunc(source.Status.Builds, func(build v1alpha1.SourceBuild) bool {
-			return build.Spec == target.Hash() && build.Inputs == source.Status.Inputs
+			return build.Spec == target.Source.Hash() && build.Inputs == source.Status.Inputs
 		})
 	})
 	if !isNew && !slices.ContainsFunc(source.Status.Digests(), func(digest v1alpha1.Digest) bool { return !b.isStored(digest) }) {
