@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -97,7 +98,8 @@ func run(ctx context.Context, chart content.Content, j job, lookup content.Looku
 	}
 	r := result{Content: content.Content{Namespace: chart.Namespace, Format: content.FormatHooks}}
 	var template string
-	err := limited.Run(ctx, task, func(ctx context.Context, child limited.Pipe) error {
+	limits := limited.Limits{CPUTime: 10 * time.Second, WallTime: time.Minute, Memory: 320 << 20, Output: 48 << 20}
+	err := limited.Run(ctx, task, limits, func(ctx context.Context, child limited.Pipe) error {
 		for err := child.Encode(j); ; {
 			var received message
 			if err == nil {
@@ -127,7 +129,9 @@ func run(ctx context.Context, chart content.Content, j job, lookup content.Looku
 		}
 	})
 	if limit, ok := errors.AsType[*limited.Error](err); ok {
-		r.Failure = strings.TrimPrefix(template+": "+limit.Error(), ": ")
+		const loop = "; look for a loop or a recursion that does not end"
+		advice := map[limited.Limit]string{limited.CPUTime: loop, limited.WallTime: loop, limited.Memory: loop + ", or for huge output"}[limit.Limit]
+		r.Failure = strings.TrimPrefix(template+": "+limit.Error()+advice, ": ")
 	} else if err != nil {
 		return result{}, fmt.Errorf("rendering the chart: %w", err)
 	}

@@ -59,7 +59,7 @@ func NewCommand(streams genericiooptions.IOStreams) *cobra.Command {
 	}
 	group("clusters", "Clusters:", p.joinCommand(), p.leaveCommand(), p.drainCommand(), p.uncordonCommand(), p.rolloutCommand())
 	group("tools", "Tools:", p.importCommand(), p.versionCommand())
-	group("servers", "Servers:", p.hubCommand(), p.agentCommand(), p.gatewayCommand())
+	group("servers", "Servers:", p.hubCommand(), p.builderCommand(), p.agentCommand(), p.gatewayCommand())
 	completeFlag(root, "context", p.contextNames)
 	p.finish(root, "slipway")
 	root.SetIn(streams.In)

@@ -17,14 +17,15 @@ import (
 	"time"
 )
 
-// The limits of a child. Its time is counted on the CPU, so that a busy machine fails no good input.
-const (
-	MaxCPUTime  = 10 * time.Second
-	MaxWallTime = time.Minute
-	MaxMemory   = 320 << 20
-	MaxOutput   = 48 << 20
-	maxStack    = 64 << 20
-)
+// Limits are those of one child.
+type Limits struct {
+	// CPUTime is in whole seconds. It is the limit that matters, so that a busy machine fails no good input.
+	CPUTime, WallTime time.Duration
+	// Memory and Output are in bytes.
+	Memory, Output int64
+}
+
+const maxStack = 64 << 20
 
 const (
 	// taskFlag, followed by the name of a task, is a child's only argument.
@@ -34,8 +35,22 @@ const (
 	exitOutOfTime = 3
 )
 
+// Limit is one of Limits.
+type Limit int
+
+// The limits. Memory includes the stack.
+const (
+	CPUTime Limit = iota
+	WallTime
+	Memory
+	Output
+)
+
 // Error says which limit a task has reached.
-type Error struct{ message string }
+type Error struct {
+	Limit   Limit
+	message string
+}
 
 func (e *Error) Error() string { return e.message }
 
@@ -46,12 +61,12 @@ type Pipe struct {
 }
 
 // Run starts this program again, which must call Serve as it starts, and has talk talk to it. The child ends when talk returns.
-func Run(ctx context.Context, task string, talk func(context.Context, Pipe) error) error {
+func Run(ctx context.Context, task string, limits Limits, talk func(context.Context, Pipe) error) error {
 	program, err := os.Executable()
 	if err != nil {
 		return fmt.Errorf("starting a child process: %w", err)
 	}
-	timed, cancel := context.WithTimeout(ctx, MaxWallTime)
+	timed, cancel := context.WithTimeout(ctx, limits.WallTime)
 	defer cancel()
 	child := exec.CommandContext(timed, program, taskFlag+task)
 	child.Env = []string{}
@@ -63,26 +78,28 @@ func Run(ctx context.Context, task string, talk func(context.Context, Pipe) erro
 	if err != nil {
 		return fmt.Errorf("starting a child process: %w", err)
 	}
-	output := &io.LimitedReader{R: out, N: MaxOutput}
-	err = talk(timed, Pipe{gob.NewEncoder(in), gob.NewDecoder(output)})
+	output := &io.LimitedReader{R: out, N: limits.Output}
+	pipe := Pipe{gob.NewEncoder(in), gob.NewDecoder(output)}
+	if err = pipe.Encode(limits); err == nil {
+		err = talk(timed, pipe)
+	}
 	isLate := timed.Err() != nil
 	cancel()
 	_ = child.Wait() // Its state is read below.
 
-	const advice = "look for a loop or a recursion that does not end"
 	switch state := child.ProcessState; {
 	case err == nil:
 		return nil
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case isLate:
-		return &Error{fmt.Sprintf("it did not finish within %.0fs; %s", MaxWallTime.Seconds(), advice)}
-	case state.ExitCode() == exitOutOfTime || state.UserTime()+state.SystemTime() >= MaxCPUTime:
-		return &Error{fmt.Sprintf("it did not finish within %s of CPU time; %s", MaxCPUTime, advice)}
+		return &Error{WallTime, fmt.Sprintf("it did not finish within %.0fs", limits.WallTime.Seconds())}
+	case state.ExitCode() == exitOutOfTime || state.UserTime()+state.SystemTime() >= limits.CPUTime:
+		return &Error{CPUTime, fmt.Sprintf("it did not finish within %s of CPU time", limits.CPUTime)}
 	case state.ExitCode() == exitCrash:
-		return &Error{fmt.Sprintf("it ran out of stack, or of its %d MiB of memory; %s, or for huge output", MaxMemory>>20, advice)}
+		return &Error{Memory, fmt.Sprintf("it ran out of stack, or of its %d MiB of memory", limits.Memory>>20)}
 	case output.N == 0:
-		return &Error{fmt.Sprintf("its output is over %d MiB", MaxOutput>>20)}
+		return &Error{Output, fmt.Sprintf("its output is over %d MiB", limits.Output>>20)}
 	}
 	return fmt.Errorf("talking to a child process: %w", err)
 }
@@ -92,26 +109,31 @@ func Serve(task string, do func(Pipe) error) {
 	if len(os.Args) != 2 || os.Args[1] != taskFlag+task {
 		return
 	}
+	var limits Limits
+	parent := Pipe{gob.NewEncoder(os.Stdout), gob.NewDecoder(os.Stdin)}
+	if parent.Decode(&limits) != nil {
+		os.Exit(1)
+	}
 	runtime.GOMAXPROCS(2) // Every thread takes memory, and the collector's add to the CPU time.
 	debug.SetMaxStack(maxStack)
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(MaxMemory * 6 / 10)
+	debug.SetMemoryLimit(limits.Memory * 6 / 10)
 	outOfTime := make(chan os.Signal, 1)
 	signal.Notify(outOfTime, syscall.SIGXCPU)
 	go func() {
 		select {
 		case <-outOfTime:
-		case <-time.After(2 * MaxWallTime): // Its parent has been killed.
+		case <-time.After(2 * limits.WallTime): // Its parent has been killed.
 		}
 		os.Exit(exitOutOfTime)
 	}()
 	// These fail only if the limit is lower already.
-	const seconds = uint64(MaxCPUTime / time.Second)
+	seconds := uint64(limits.CPUTime / time.Second)
 	_ = syscall.Setrlimit(syscall.RLIMIT_CPU, &syscall.Rlimit{Cur: seconds, Max: seconds + 2})
-	memory := reserved() + MaxMemory
+	memory := reserved() + uint64(limits.Memory)
 	_ = syscall.Setrlimit(syscall.RLIMIT_DATA, &syscall.Rlimit{Cur: memory, Max: memory})
 
-	if do(Pipe{gob.NewEncoder(os.Stdout), gob.NewDecoder(os.Stdin)}) != nil {
+	if do(parent) != nil {
 		os.Exit(1)
 	}
 	os.Exit(0)

@@ -75,10 +75,15 @@ func Dialer(allowPrivate bool) *net.Dialer {
 	}}
 }
 
-// Transport connects with Dialer. It uses no proxy, since a proxy would resolve names past the check. config may be nil.
+// Transport connects with Dialer. config may be nil.
 func Transport(allowPrivate bool, config *tls.Config) *http.Transport {
+	return Over(Dialer(allowPrivate), config)
+}
+
+// Over connects with a dialer. It uses no proxy, since a proxy would resolve names past the dialer's check. config may be nil.
+func Over(dialer *net.Dialer, config *tls.Config) *http.Transport {
 	return &http.Transport{
-		DialContext:            Dialer(allowPrivate).DialContext,
+		DialContext:            dialer.DialContext,
 		TLSClientConfig:        config,
 		TLSHandshakeTimeout:    timeout,
 		IdleConnTimeout:        time.Minute,
