@@ -8,11 +8,15 @@ import (
 	"os"
 	"path"
 	"strings"
+	"time"
 
-	"helm.sh/helm/v4/pkg/registry"
-
+	"github.com/slipway/slipway/internal/fetch/helmrepo"
+	"github.com/slipway/slipway/internal/fetch/registry"
 	"github.com/slipway/slipway/internal/source/chart"
 )
+
+// downloadTimeout, which is for each chart, keeps a server that has stopped answering from hanging a pipeline.
+const downloadTimeout = 4 * time.Minute
 
 // Charts downloads charts and their dependencies into memory.
 type Charts struct {
@@ -24,6 +28,12 @@ type Charts struct {
 	Notes []string
 
 	indexes map[string]*index
+}
+
+// index is that of a repository, with the login that has read it.
+type index struct {
+	helmrepo.Index
+	from *helmrepo.Repository
 }
 
 // Find prepares a chart for Build. Unless its Path is a folder or an archive on this machine, it downloads the Archive.
@@ -41,15 +51,17 @@ func (c *Charts) Find(ctx context.Context, found *chart.Chart) (err error) {
 		return errors.New("with --repo, --chart takes only the chart's name")
 	case c.Repository != "":
 		found.Archive, err = c.fetch(ctx, chart.Reference{Repository: c.Repository, Name: found.Path, Version: c.Version}, login)
-	case registry.IsOCI(found.Path):
-		found.Archive, err = c.pull(found.Path, c.Version, login)
+	case strings.HasPrefix(found.Path, registry.Scheme):
+		found.Archive, err = c.pull(ctx, found.Path, c.Version, login)
 	case (errStat == nil || strings.Contains(found.Path, "://")) && c.Version != "":
 		return errors.New("--version is for a chart in a repository or a registry, and --chart names a folder or an archive")
 	case strings.Contains(found.Path, "://"):
-		var from *repository
+		var from *helmrepo.Repository
 		if from, err = openRepository(found.Path, login); err == nil {
 			found.Path = from.String() // Without a password or a signature, since messages have it.
-			found.Archive, err = from.download(ctx, from.address, true)
+			ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+			defer cancel()
+			found.Archive, err = from.Archive(ctx, from.Origin, "")
 		}
 	case errStat == nil:
 	case name == "" || strings.Contains(name, "/") || !isSaved(alias):
@@ -61,37 +73,44 @@ func (c *Charts) Find(ctx context.Context, found *chart.Chart) (err error) {
 }
 
 func (c *Charts) fetch(ctx context.Context, wanted chart.Reference, login *url.Userinfo) ([]byte, error) {
-	if registry.IsOCI(wanted.Repository) {
-		return c.pull(strings.TrimSuffix(wanted.Repository, "/")+"/"+path.Clean(wanted.Name), wanted.Version, login)
+	if strings.HasPrefix(wanted.Repository, registry.Scheme) {
+		return c.pull(ctx, strings.TrimSuffix(wanted.Repository, "/")+"/"+path.Clean(wanted.Name), wanted.Version, login)
 	}
 	from, err := openRepository(wanted.Repository, login)
 	if err != nil {
 		return nil, err
 	}
-	listed := c.indexes[from.address.String()]
+	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
+	defer cancel()
+	listed := c.indexes[from.Origin.String()]
 	if listed == nil {
-		if listed, err = from.index(ctx); err != nil {
+		listed = &index{from: from}
+		if listed.Index, err = from.Index(ctx, helmrepo.Validators{}); err != nil {
 			return nil, err
 		}
 		if c.indexes == nil {
 			c.indexes = map[string]*index{}
 		}
-		c.indexes[from.address.String()] = listed
+		c.indexes[from.Origin.String()] = listed
 	}
-	chosen, err := listed.choose(wanted.Name, wanted.Version)
+	var chosen helmrepo.Entry
+	entries, err := listed.Entries(wanted.Name)
+	if err == nil {
+		chosen, err = helmrepo.Choose(entries, wanted.Name, wanted.Version)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", from, err)
 	}
 	c.noteChoice(wanted.Name, wanted.Version, chosen.Version)
-	address, err := from.resolve(chosen.URLs[0])
+	address, err := from.Locate(chosen)
 	switch {
 	case err != nil:
 		return nil, err
-	case address.Scheme == registry.OCIScheme: // Bitnami's index lists those. The digest is then the registry's to give.
-		return c.pull(address.String(), "", nil)
+	case address.Scheme == "oci": // Bitnami's index lists those. The digest is then the registry's to give.
+		return c.pull(ctx, address.String(), "", nil)
 	}
 	// The login that read the index also reads a dependency from the same repository.
-	return listed.from.archive(ctx, address, chosen.Digest)
+	return listed.from.Archive(ctx, address, chosen.Digest)
 }
 
 func (c *Charts) noteChoice(name, wanted, chosen string) {
