@@ -91,6 +91,7 @@ test: sandbox
 ifeq ($(PACKAGES),./...)
 	@$(MAKE) --no-print-directory race
 endif
+	@go run ./internal/fetch/fetchtest/skipped
 
 # It runs the commands of the tutorial and the task guides, which need bash, kubectl, jq and curl.
 test-guides: build

@@ -36,7 +36,9 @@ type assignment struct {
 	ValuesTimeout time.Duration
 }
 
-func (a assignment) inputs() []builder.Input { return append([]builder.Input{a.Input}, a.ValuesSources...) }
+func (a assignment) inputs() []builder.Input {
+	return append([]builder.Input{a.Input}, a.ValuesSources...)
+}
 
 // message is what a child sends. One field is set.
 type message struct {

@@ -37,7 +37,9 @@ func Basic(username, password string) string {
 
 // IsOwn reports whether an address has the scheme, host and port of Origin.
 func (c Client) IsOwn(address *url.URL) bool {
-	port := func(u *url.URL) string { return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]) }
+	port := func(u *url.URL) string {
+		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	}
 	return address.Scheme == c.Origin.Scheme && strings.EqualFold(address.Hostname(), c.Origin.Hostname()) && port(address) == port(c.Origin)
 }
 

@@ -105,7 +105,9 @@ func (v *view) Lstat(name string) (fs.FileInfo, error) {
 // ignoredError is fs.ErrNotExist with the cause.
 type ignoredError struct{}
 
-func (ignoredError) Error() string { return "it is left out by .sourceignore or the Source's spec.ignore" }
+func (ignoredError) Error() string {
+	return "it is left out by .sourceignore or the Source's spec.ignore"
+}
 
 func (ignoredError) Unwrap() error { return fs.ErrNotExist }
 
