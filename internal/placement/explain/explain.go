@@ -64,6 +64,7 @@ func Placement(snapshot *report.Snapshot, now time.Time, invocation Invocation) 
 		e.onHub("see whether they run, if this lasts", "get", "pods", "-n", v1alpha1.SystemNamespace)
 	case p.Removing:
 		e.removal()
+	case e.awaitsSource():
 	case p.Ready:
 		e.Answer = fmt.Sprintf("%s is done: %s", p.Name, p.Message)
 	case e.blocked():
@@ -72,6 +73,7 @@ func Placement(snapshot *report.Snapshot, now time.Time, invocation Invocation) 
 	default:
 		e.wait()
 	}
+	e.noteSource()
 	if !e.Done && len(e.Next) == 0 {
 		e.slipway("see every cluster", "status", p.Name)
 	}
@@ -84,7 +86,7 @@ func (e *explainer) title() string {
 	if p.Release == 0 {
 		return p.Name
 	}
-	return strings.TrimSuffix(fmt.Sprintf("Release %d of %s (%s)", p.Release, p.Name, p.Revision), " ()")
+	return strings.TrimSuffix(fmt.Sprintf("Release %d of %s (%s)", p.Release, p.Name, phrase.Revision(p.Revision)), " ()")
 }
 
 func (e *explainer) because(format string, args ...any) {
