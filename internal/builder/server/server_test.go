@@ -161,7 +161,7 @@ func numbered(format string, count int) (texts []string) {
 func TestARepositorysChartTakesValuesFromGit(t *testing.T) {
 	t.Parallel()
 	client, repository := start(t), fetchtest.NewRepository(t)
-	commit := repository.Commit("Scale up", files{"values.yaml": "replicas: 7"})
+	commit := repository.Commit("Scale up", files{"values.yaml": "size: large"})
 	git := repository.ServeHTTPS()
 	charts := fetchtest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/index.yaml" {
@@ -182,7 +182,7 @@ func TestARepositorysChartTakesValuesFromGit(t *testing.T) {
 	request.ValuesSources = []builder.Input{down, values.Input}
 	response := build(t, client, request)
 	isFailure(t, response.Targets[0].Failure, v1alpha1.ReasonRevisionNotFound, "the Source down of valuesSource")
-	verify.Equal(t, "values", fmt.Sprint(contentOf(t, response.Targets[1]).Chart.Values), "map[replicas:7]")
+	verify.Equal(t, "values", contentOf(t, response.Targets[1]).Chart.Values, `{"size":"large"}`)
 	verify.Equal(t, "the commit of the values", response.Targets[1].ValuesCommit.SHA, commit)
 	verify.Equal(t, "values", len(contentOf(t, response.Targets[2]).Chart.Values), 0)
 	verify.Equal(t, "fetches", git.Fetches(), 1)
