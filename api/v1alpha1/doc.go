@@ -34,6 +34,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&PluginBinding{}, &PluginBindingList{},
 		&Release{}, &ReleaseList{},
 		&Schedule{}, &ScheduleList{},
+		&Source{}, &SourceList{},
 		&Tenant{}, &TenantList{},
 		&Work{}, &WorkList{},
 	)

@@ -52,8 +52,8 @@ type Strategy struct {
 	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.name == b.name))",message="stage names must be unique"
 	Stages []Stage `json:"stages,omitempty"`
 
-	// What a new release does to the releases in flight. With Supersede, the default, it ends them and starts at the first stage. With
-	// Queue, a stage keeps its release through its soak, and then takes the newest release that has passed the stage before.
+	// What a new release does to the releases in flight. With Supersede it ends them, and starts at the first stage. With Queue, a stage keeps its release
+	// through its soak, and then takes the newest release that has passed the stage before. Defaults to Queue with a source, and to Supersede without.
 	// +optional
 	OnNewRelease NewReleasePolicy `json:"onNewRelease,omitempty"`
 

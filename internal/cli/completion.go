@@ -38,6 +38,8 @@ func (p *program) complete(cmd *cobra.Command) {
 		}}
 	case usage[1] == "FREEZE":
 		arguments = []lister{p.namesOf("Freeze")}
+	case cmd.GroupID == "sources":
+		arguments = []lister{p.namesOf("Source")}
 	case usage[1] == "NAME", usage[1] == "[NAME]":
 		arguments = []lister{p.namesOf("Placement")}
 	case usage[1] == "CLUSTER" && cmd.Name() != "join":

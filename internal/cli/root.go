@@ -59,13 +59,14 @@ func (p *program) rootCommand() *cobra.Command {
 	}
 	group("placements", "Placements:", p.planCommand(), p.releaseCommand(), p.waitCommand(), p.statusCommand(), p.whyCommand(), p.historyCommand(), p.diffCommand(), p.clustersCommand(), p.uiCommand(),
 		p.approveCommand(), p.promoteCommand(), p.abortCommand(), p.retryCommand(), p.rollbackCommand(), p.resumeCommand(), p.removeCommand())
+	group("sources", "Sources:", p.bootstrapCommand(), p.sourcesCommand())
 	group("freezes", "Freezes:", p.freezeCommand(), p.unfreezeCommand(), p.freezesCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Flags().StringVar(&p.tenant, "tenant", v1alpha1.DefaultTenant, "`NAME` of the tenant, which is also its namespace on the hub")
 	}
 	group("clusters", "Clusters:", p.joinCommand(), p.leaveCommand(), p.drainCommand(), p.uncordonCommand(), p.rolloutCommand())
 	group("tools", "Tools:", p.importCommand(), p.versionCommand())
-	group("servers", "Servers:", p.hubCommand(), p.agentCommand(), p.gatewayCommand())
+	group("servers", "Servers:", p.hubCommand(), p.builderCommand(), p.agentCommand(), p.gatewayCommand())
 	completeFlag(root, "context", p.contextNames)
 	p.finish(root, "slipway")
 	root.SetIn(p.In)

@@ -17,9 +17,10 @@ rules:
   - apiGroups: [slipway.dev]
     resources: [memberclusters, tenants, approvals, freezes]
     verbs: [get, list, watch]
+  # The hub applies Placements and Sources from a repository. A push webhook annotates a Source.
   - apiGroups: [slipway.dev]
-    resources: [placements]
-    verbs: [get, list, watch, patch, delete]
+    resources: [placements, sources]
+    verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [slipway.dev]
     resources: [releases, schedules, works]
     verbs: [get, list, watch, create, update, patch, delete]
@@ -31,7 +32,7 @@ rules:
     resources: [diffrequests]
     verbs: [get, list, watch, delete]
   - apiGroups: [slipway.dev]
-    resources: [memberclusters/status, tenants/status, placements/status, releases/status, diffrequests/status]
+    resources: [memberclusters/status, tenants/status, placements/status, releases/status, diffrequests/status, sources/status]
     verbs: [update]
   # Content. RBAC cannot choose Secrets by label, nor grant what the hub lacks.
   - apiGroups: [""]
@@ -52,7 +53,7 @@ rules:
     verbs: [get, list, watch, create, update, patch, delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
-    resourceNames: ["slipway:member"]
+    resourceNames: ["slipway:member", "slipway:source-secrets"]
     verbs: [bind]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -83,4 +84,5 @@ metadata: {name: slipway}
 spec:
   clusterSelector: {}
   selectAnyHubObject: true
+  allowPrivateSources: true
   serviceAccount: {namespace: slipway-system, name: slipway-applier}

@@ -67,7 +67,7 @@ func (c *Client) List(ctx context.Context) ([]report.Summary, error) {
 		return nil, fmt.Errorf("listing placements: %w", err)
 	}
 	if len(placements.Items) == 0 {
-		if err := c.refuseMistypedTenant(ctx); err != nil {
+		if err := c.checkTenantExists(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -79,8 +79,8 @@ func (c *Client) List(ctx context.Context) ([]report.Summary, error) {
 	return summaries, nil
 }
 
-// refuseMistypedTenant keeps a tenant that does not exist from looking like an idle one. Not everyone may read Tenants.
-func (c *Client) refuseMistypedTenant(ctx context.Context) error {
+// checkTenantExists keeps a mistyped tenant from looking like an idle one. Not everyone may read Tenants, so it ignores other errors.
+func (c *Client) checkTenantExists(ctx context.Context) error {
 	if _, err := c.tenant(ctx); errkind.Of(err) == errkind.BadInput {
 		return err
 	}

@@ -90,7 +90,7 @@ func (c *Client) Unfreeze(ctx context.Context, name string) (report.Freeze, erro
 func (c *Client) Freezes(ctx context.Context, now time.Time) ([]report.Freeze, error) {
 	freezes, err := report.ReadFreezes(ctx, c.Hub, c.Tenant, now)
 	if err == nil && len(freezes.Freezes) == 0 {
-		err = c.refuseMistypedTenant(ctx)
+		err = c.checkTenantExists(ctx)
 	}
 	return append([]report.Freeze{}, freezes.Describe()...), err
 }

@@ -24,7 +24,7 @@ func assignPorts(record *folder.Record, free func(port int) bool) error {
 }
 
 func portsOf(record *folder.Record) []*int {
-	ports := []*int{&record.Hub.Port}
+	ports := []*int{&record.Hub.Port, &record.ReceiverPort, &record.Git.Port}
 	for i := range record.Members {
 		ports = append(ports, &record.Members[i].Port, &record.Members[i].GatewayPort)
 	}

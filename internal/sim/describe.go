@@ -111,6 +111,8 @@ func (f *fleet) summary(version *store.Version) summary {
 		}
 	case *v1alpha1.Freeze:
 		g = summary{subject: "freeze " + object.Name, state: "until " + object.Spec.Until.UTC().Format("Mon 15:04:05")}
+	case *v1alpha1.Source:
+		g = sourceSummary(object)
 	case *v1alpha1.Work:
 		g = workSummary(object)
 	case *v1alpha1.Inventory:

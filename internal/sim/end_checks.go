@@ -46,6 +46,8 @@ func (f *fleet) checkAtRest() error {
 			errs = append(errs, f.checkAnnounced())
 		case p.role == diffRole:
 			errs = append(errs, f.checkDiffsAnswered())
+		case p.role == sourceRole:
+			errs = append(errs, f.checkSourcesAtRest())
 		case p.role == mirrorRole:
 			errs = append(errs, f.checkMirrored(p.site))
 		case p.role == addressRole:

@@ -45,7 +45,7 @@ func NewKinds() (*store.Kinds, error) {
 	kinds, err := store.NewKinds(wiring.NewScheme(), crds)
 	if err == nil {
 		kinds.Untrack("MemberCluster", "Tenant", "Placement", "Release", "Schedule", "Approval", "Envelope", "Freeze", "Work", "Inventory", "Lease", "Role", "RoleBinding", "Secret")
-		kinds.Untrack("Consumer", "ConsumerGroup", "GatewayPlugin", "PluginBinding", "Event", "DiffRequest", "ReplicaSet", "Pod", "AnalysisRun")
+		kinds.Untrack("Consumer", "ConsumerGroup", "GatewayPlugin", "PluginBinding", "Event", "DiffRequest", "Source", "ReplicaSet", "Pod", "AnalysisRun")
 	}
 	return kinds, err
 }
@@ -61,6 +61,8 @@ type fleet struct {
 	// standalone are clusters without a hub, for Rollouts.
 	standalone []*site
 	programs   []*program
+	// repositories are those of the Sources, by name.
+	repositories map[string]*repository
 
 	// contents are the parts of each content that was uploaded.
 	contents map[v1alpha1.Digest][]world.Part

@@ -18,8 +18,9 @@ import (
 // each kind would catch up after a back-off of its own, and the page would mix old and new meanwhile.
 type cachedHub struct {
 	*placement.Client
-	seesFleet, seesFreezes bool
-	shown                  atomic.Pointer[placement.Watch]
+	// The user's role may leave out each of these.
+	seesFleet, seesFreezes, seesSources bool
+	shown                               atomic.Pointer[placement.Watch]
 	// start makes another cache, and changed wakes the pages.
 	start   func() (*placement.Watch, error)
 	changed func()
@@ -38,14 +39,20 @@ func Connect(ctx context.Context, placements *placement.Client, options Options)
 	if err := placements.CheckTenant(all.Fleet); err != nil {
 		return nil, err
 	}
-	_, err = report.ReadFreezes(ctx, placements.Hub, placements.Tenant, time.Now())
-	if err != nil && !apierrors.IsForbidden(err) {
-		return nil, err
+	_, freezesErr := report.ReadFreezes(ctx, placements.Hub, placements.Tenant, time.Now())
+	_, sourcesErr := report.ReadSources(ctx, placements.Hub, placements.Tenant)
+	for _, err := range []error{freezesErr, sourcesErr} {
+		if err != nil && !apierrors.IsForbidden(err) {
+			return nil, err
+		}
 	}
-	h := &cachedHub{Client: placements, seesFleet: all.Fleet != nil, seesFreezes: err == nil}
+	h := &cachedHub{Client: placements, seesFleet: all.Fleet != nil, seesFreezes: freezesErr == nil, seesSources: sourcesErr == nil}
 	var more []client.Object
 	if h.seesFreezes {
 		more = append(more, &v1alpha1.Freeze{})
+	}
+	if h.seesSources {
+		more = append(more, &v1alpha1.Source{})
 	}
 	server := NewServer(h, options)
 	h.changed = server.changes.notify
@@ -61,9 +68,13 @@ func Connect(ctx context.Context, placements *placement.Client, options Options)
 }
 
 func (h *cachedHub) All(ctx context.Context) (*report.All, error) {
-	all, err := report.ReadAll(ctx, h.shown.Load(), h.Tenant, h.seesFleet)
+	shown := h.shown.Load()
+	all, err := report.ReadAll(ctx, shown, h.Tenant, h.seesFleet)
 	if err == nil && h.seesFreezes {
-		all.Freezes, err = report.ReadFreezes(ctx, h.shown.Load(), h.Tenant, time.Now())
+		all.Freezes, err = report.ReadFreezes(ctx, shown, h.Tenant, time.Now())
+	}
+	if err == nil && h.seesSources {
+		all.Sources, err = report.ReadSources(ctx, shown, h.Tenant)
 	}
 	return all, err
 }

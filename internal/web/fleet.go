@@ -14,6 +14,8 @@ type fleetPage struct {
 	Clusters   []member        `json:"clusters"`
 	Placements []column        `json:"placements"`
 	Freezes    []report.Freeze `json:"freezes,omitempty"`
+	// Sources is empty if the user may not see them.
+	Sources []report.Source `json:"sources,omitempty"`
 }
 
 type member struct {
@@ -36,7 +38,7 @@ func (s *Server) fleetPage(r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := fleetPage{SeesFleet: all.Fleet != nil, Clusters: []member{}, Placements: []column{}, Freezes: all.Freezes.Describe()}
+	page := fleetPage{SeesFleet: all.Fleet != nil, Clusters: []member{}, Placements: []column{}, Freezes: all.Freezes.Describe(), Sources: all.Sources}
 	rows := map[string]int{}
 	if fleet := all.Fleet; fleet != nil && fleet.Tenant != nil {
 		clusters, _ := stage.ClustersOf(fleet.Tenant, fleet.Clusters) // Each Placement's message reports any error.

@@ -33,6 +33,7 @@ type hub struct {
 	mu        sync.Mutex
 	clusters  []v1alpha1.MemberCluster
 	snapshots []*report.Snapshot
+	sources   []report.Source
 	diff      diff.Diff
 	commands  []placement.Command
 	down      bool
@@ -169,7 +170,7 @@ func (h *hub) given() (commands []placement.Command) {
 func (h *hub) All(context.Context) (*report.All, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	all := &report.All{Snapshots: h.snapshots, Fleet: &report.Fleet{Tenant: &v1alpha1.Tenant{}, Clusters: h.clusters}}
+	all := &report.All{Snapshots: h.snapshots, Sources: h.sources, Fleet: &report.Fleet{Tenant: &v1alpha1.Tenant{}, Clusters: h.clusters}}
 	if len(h.snapshots) > 0 {
 		all.Freezes = h.snapshots[0].Freezes
 	}

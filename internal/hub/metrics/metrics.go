@@ -32,6 +32,7 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	started := prometheus.NewDesc("slipway_release_in_flight_since_seconds", "When the attempt began, of the oldest release in flight that waits for neither its turn, a window nor a Freeze.", []string{"tenant", "placement"}, nil)
 	state := prometheus.NewDesc("slipway_release_state", "1 for each release that is in flight, or is Halted and not replaced yet.", []string{"tenant", "placement", "release", "phase", "reason"}, nil)
 	verdicts := prometheus.NewDesc("slipway_placement_clusters", "How many clusters give each verdict. One that has yet to answer is Progressing.", []string{"tenant", "placement", "verdict"}, nil)
+	fetched := prometheus.NewDesc("slipway_source_ready", "Whether the Source is Ready, with the reason.", []string{"tenant", "source", "reason"}, nil)
 
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
@@ -39,7 +40,8 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	var placements v1alpha1.PlacementList
 	var releases v1alpha1.ReleaseList
 	var works v1alpha1.WorkList
-	for _, list := range []client.ObjectList{&clusters, &placements, &releases, &works} {
+	var sources v1alpha1.SourceList
+	for _, list := range []client.ObjectList{&clusters, &placements, &releases, &works, &sources} {
 		if err := cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
 			out <- prometheus.NewInvalidMetric(ready, err)
 			return
@@ -50,6 +52,10 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	}
 	for i := range clusters.Items {
 		gauge(reachable, oneIf(clusters.Items[i].Reachable()), clusters.Items[i].Name)
+	}
+	for i := range sources.Items {
+		source := &sources.Items[i]
+		gauge(fetched, oneIf(source.Status.Ready().Status == "True"), source.Namespace, source.Name, source.Status.Ready().Reason)
 	}
 	slices.SortFunc(releases.Items, func(a, b v1alpha1.Release) int { return cmp.Compare(a.Spec.Number, b.Spec.Number) })
 	releasesOf := map[client.ObjectKey][]*v1alpha1.Release{}

@@ -119,6 +119,9 @@ func (r *reconciler) observe(ctx context.Context, key client.ObjectKey, placemen
 	if observed.Related, err = observeRelated(ctx, r.API, placement, observed.Releases); err != nil {
 		return observed, err
 	}
+	if observed.Source, err = findSource(ctx, r.API, placement); err != nil {
+		return observed, err
+	}
 	if err := verifyAbsences(ctx, r.API.Live, &observed); err != nil {
 		return observed, err
 	}

@@ -107,6 +107,31 @@ spec:
                       makes no release.
                     maxLength: 512
                     type: string
+                  commit:
+                    description: The commit that the content was built from. Only
+                      content from a Source has one.
+                    properties:
+                      author:
+                        description: The author's name.
+                        maxLength: 256
+                        type: string
+                      sha:
+                        description: The full hash.
+                        maxLength: 64
+                        type: string
+                      source:
+                        description: The Source that the commit was fetched from.
+                        maxLength: 63
+                        type: string
+                      subject:
+                        description: The first line of the message.
+                        maxLength: 256
+                        type: string
+                    required:
+                    - sha
+                    - source
+                    type: object
+                    x-kubernetes-map-type: atomic
                   digest:
                     description: The digest of the manifests for clusters that are
                       in no variant. They are stored in the Placement's namespace.
@@ -1600,8 +1625,8 @@ spec:
                     type: string
                   onNewRelease:
                     description: |-
-                      What a new release does to the releases in flight. With Supersede, the default, it ends them and starts at the first stage. With
-                      Queue, a stage keeps its release through its soak, and then takes the newest release that has passed the stage before.
+                      What a new release does to the releases in flight. With Supersede it ends them, and starts at the first stage. With Queue, a stage keeps its release
+                      through its soak, and then takes the newest release that has passed the stage before. Defaults to Queue with a source, and to Supersede without.
                     enum:
                     - Supersede
                     - Queue

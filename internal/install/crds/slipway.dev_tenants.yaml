@@ -56,6 +56,11 @@ spec:
           spec:
             description: What the tenant may access.
             properties:
+              allowPrivateSources:
+                description: |-
+                  If true, the tenant's Sources may connect to private and loopback addresses, such as a Git
+                  server inside the hub's network. Link-local addresses are always refused.
+                type: boolean
               clusterSelector:
                 description: |-
                   Selects the tenant's clusters. {} selects all. A cluster that stops matching keeps its
@@ -431,6 +436,9 @@ spec:
         x-kubernetes-validations:
         - message: the name must be that of a namespace
           rule: self.metadata.name.size() <= 63 && !self.metadata.name.contains('.')
+        - message: namespaces that start with slipway-secrets- are reserved for the
+            Secrets of Sources
+          rule: '!self.metadata.name.startsWith(''slipway-secrets-'')'
     served: true
     storage: true
     subresources:

@@ -83,6 +83,7 @@ func Release(snapshot *report.Snapshot, number int64, now time.Time, invocation 
 		e.removal()
 	case p.Ready && p.Latest != 0, p.Phase == v1alpha1.PhaseSuperseded:
 		e.Answer = p.Message
+	case e.awaitsSource():
 	case p.Ready:
 		e.Answer = fmt.Sprintf("%s is done: %s", p.Name, p.Message)
 	case e.blocked():
@@ -92,6 +93,7 @@ func Release(snapshot *report.Snapshot, number int64, now time.Time, invocation 
 		e.wait()
 		e.forecast()
 	}
+	e.noteSource()
 	if !e.Done && len(e.Next) == 0 {
 		e.slipway("see every cluster", "status", p.Name)
 	}
@@ -104,7 +106,7 @@ func (e *explainer) title() string {
 	if p.Release == 0 {
 		return p.Name
 	}
-	return strings.TrimSuffix(fmt.Sprintf("Release %d of %s (%s)", p.Release, p.Name, p.Revision), " ()")
+	return strings.TrimSuffix(fmt.Sprintf("Release %d of %s (%s)", p.Release, p.Name, phrase.Revision(p.Revision)), " ()")
 }
 
 func (e *explainer) because(format string, args ...any) {

@@ -29,6 +29,8 @@ type Summary struct {
 	Cause v1alpha1.Cause `json:"cause,omitzero"`
 	// InFlight has the numbers of the releases in flight, oldest first. It is set only with onNewRelease: Queue.
 	InFlight []int64 `json:"inFlight,omitempty"`
+	// Source is nil unless the Placement has one.
+	Source *SourceState `json:"source,omitempty"`
 }
 
 // Placement is a Placement's state, by stage and cluster.
@@ -43,6 +45,8 @@ type Placement struct {
 	// Expedited is the reason for which the attempt skips its gates, if it does.
 	Expedited string   `json:"expedited,omitempty"`
 	Warnings  []string `json:"warnings,omitempty"`
+	// Commit is the latest release's, if that came from a Source.
+	Commit *v1alpha1.Commit `json:"commit,omitempty"`
 	// Unstaged are the chosen clusters that no stage matches.
 	Unstaged []Cluster `json:"unstaged,omitempty"`
 	// Leaving are the clusters that are chosen no longer, and have yet to be emptied.
@@ -124,7 +128,7 @@ func Summarise(placement *v1alpha1.Placement) Summary {
 		Name: placement.Name, Tenant: placement.Namespace,
 		Release: status.LatestRelease, Phase: status.Phase, Stable: status.StableRelease,
 		Ready:  cause.Reason != "" && status.Ready().Status == metav1.ConditionTrue,
-		Reason: cause.Reason, Message: conditions.Message(cause), Cause: cause, InFlight: status.InFlight,
+		Reason: cause.Reason, Message: conditions.Message(cause), Cause: cause, InFlight: status.InFlight, Source: sourceStateOf(placement),
 	}
 }
 
@@ -190,6 +194,7 @@ func (s *Snapshot) DescribeRelease(number int64) Placement {
 		return described
 	case release.Status.Attempt == 0: // The Placement's status is about another release.
 		described.Summary, described.Revision, described.Warnings = s.summarise(release), release.Spec.Content.Revision, nil
+		described.Commit = release.Spec.Content.Commit
 		described.Message = cmp.Or(described.Message, fmt.Sprintf("Waiting for the hub to start release %d", number))
 		return described
 	}
@@ -201,6 +206,7 @@ func (s *Snapshot) DescribeRelease(number int64) Placement {
 	}
 	described.Summary, described.Expedited = s.summarise(release), release.Status.Expedited
 	described.Attempt, described.Revision, described.Held = release.Status.Attempt, release.Spec.Content.Revision, latest.Spec.Hold
+	described.Commit = release.Spec.Content.Commit
 	described.By, described.Records = releasedBy(release), recordsOf(release)
 	described.Subject = subjectOf(release.Status.Observation, release.Status.Stages...)
 	if s.Queues() && !described.Removing {

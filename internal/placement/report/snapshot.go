@@ -129,6 +129,8 @@ type All struct {
 	Fleet *Fleet
 	// Freezes is for the caller to fill.
 	Freezes Freezes
+	// Sources are not read by ReadAll. See ReadSources.
+	Sources []Source
 }
 
 // Read takes a snapshot, with the fleet if that is asked for and allowed.

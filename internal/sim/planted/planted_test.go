@@ -36,7 +36,7 @@ type bug struct {
 func TestPlantedBugsAreCaught(t *testing.T) {
 	root, err := filepath.Abs("../../..")
 	verify.NoError(t, err)
-	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfPromotion(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway()} {
+	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfPromotion(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway(), bugsOfSources()} {
 		if *sample {
 			bugs = bugs[:1]
 		}
@@ -59,6 +59,7 @@ const (
 	promotions suite = "TestSeedsOfPromotions"
 	rollbacks  suite = "TestSeedsOfRollbacks"
 	charts     suite = "TestSeedsOfCharts"
+	sources    suite = "TestSeedsOfSources"
 	bindings   suite = "TestSeedsOfBindings"
 	rollouts   suite = "TestSeedsOfRollouts"
 )
