@@ -17,9 +17,13 @@ hub:
     format: json
   # The second container of the hub's pod, which fetches and builds Sources.
   builder:
+    # How many polls and fetches run at once. Each may use 256 MiB, plus twice maxSourceMiB.
+    jobs: 4
+    # The largest revision, unpacked.
+    maxSourceMiB: 128
     resources:
       requests: {cpu: 50m, memory: 64Mi}
-      limits: {memory: 2Gi}
+      limits: {memory: 3Gi}
   # Takes push webhooks over plain HTTP, behind the Service slipway-receiver.
   receiver:
     enabled: false

@@ -108,7 +108,7 @@ func (f *fleet) startHub(ctx context.Context, objects objectList) error {
 	if err := f.serveRepositories(ctx); err != nil {
 		return err
 	}
-	return f.supervisor.Run(ctx, hub.Name, folder.SlipwayHub)
+	return f.supervisor.Run(ctx, hub.Name, folder.SlipwayBuilder, folder.SlipwayHub)
 }
 
 func (f *fleet) startMember(ctx context.Context, member *cluster, objects objectList) error {

@@ -52,7 +52,7 @@ func (s *site) kill(t *testing.T, pod *corev1.Pod) {
 	must(t, err)
 	for _, process := range processes {
 		commandLine, _ := os.ReadFile(filepath.Join(process, "cmdline"))
-		if !bytes.HasPrefix(commandLine, []byte("/slipway\x00")) {
+		if !bytes.HasPrefix(commandLine, []byte("/slipway\x00"+pod.Spec.Containers[0].Name+"\x00")) { // The hub's pod also runs the builder.
 			continue
 		}
 		if mounts, _ := os.ReadFile(filepath.Join(process, "mountinfo")); bytes.Contains(mounts, []byte("/pods/"+pod.UID+"/")) {

@@ -148,6 +148,8 @@ spec:
             - builder
             - --log-format={{ $.Values.logFormat }}
             - --socket=/run/slipway/builder.sock
+            - --jobs={{ $builder.jobs }}
+            - --max-source-mib={{ $builder.maxSourceMiB }}
           resources: {{ toJson $builder.resources }}
           securityContext:
             allowPrivilegeEscalation: false
