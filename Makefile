@@ -92,7 +92,7 @@ ifeq ($(PACKAGES),./...)
 	@$(MAKE) --no-print-directory race
 endif
 
-# It runs the commands of the tutorial and the task guides, which need bash, kubectl, jq and curl.
+# It runs the commands of the tutorial and the task guides, which need bash, git, kubectl, jq and curl.
 test-guides: build
 	SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" SLIPWAY_BIN="$(CURDIR)/bin" go test -count=1 -vet=off -parallel 5 $(TESTFLAGS) ./test/guides
 

@@ -3,6 +3,10 @@ kind: Placement
 metadata:
   name: hello
 spec:
+  source:
+    name: fleet # The Source that `slipway bootstrap` creates.
+    namespace: hello
+    files: {path: hello}
   overrides:
     - clusterSelector:
         matchLabels: {env: prod}

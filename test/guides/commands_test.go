@@ -25,7 +25,7 @@ var (
 	// setUp has the commands that the Makefile and the shared sandbox replace.
 	setUp = []string{"make build", "slipway-sandbox up", "slipway-sandbox down", "rm -r .slipway-sandbox"}
 	// readOnly matches the commands that a reader repeats until the fleet has caught up.
-	readOnly = regexp.MustCompile(`^(slipway (why|status|clusters)|kubectl --context \S+ (get|logs))\b`)
+	readOnly = regexp.MustCompile(`^(slipway (why|status|clusters|sources)|kubectl --context \S+ (get|logs))\b`)
 )
 
 func TestCommands(t *testing.T) {
