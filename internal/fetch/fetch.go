@@ -83,6 +83,9 @@ func (f *Fetcher) Fetch(ctx context.Context, revision builder.Revision) (*Snapsh
 		return snapshot, f.failureOf(ctx, err)
 	}
 	snapshot, err := f.remote().fetch(ctx, revision)
+	if err == nil && snapshot.Files == nil && len(snapshot.Archive) == 0 {
+		err = invalidObject("the chart's archive is empty")
+	}
 	if err != nil {
 		return nil, f.failureOf(ctx, err)
 	}

@@ -104,7 +104,7 @@ func (g gitRemote) resolve(ctx context.Context) (builder.Revision, error) {
 	default:
 		for _, symbolic := range refs.Capabilities.Get(capability.SymRef) {
 			if branch, ok := strings.CutPrefix(symbolic, "HEAD:"+branchPrefix); ok {
-				name = branch
+				name = Printable(branch, maxText)
 			}
 		}
 	}
@@ -144,7 +144,7 @@ func (g gitRemote) fetch(ctx context.Context, revision builder.Revision) (*Snaps
 		return nil, err
 	}
 	subject, _, _ := strings.Cut(strings.TrimSpace(commit.Message), "\n")
-	return g.snapshotOf(all, &v1alpha1.Commit{Source: g.source.Name, SHA: hash, Author: Printable(commit.Author.Name, maxCommitText), Subject: Printable(subject, maxCommitText)}), nil
+	return g.snapshotOf(all, &v1alpha1.Commit{Source: g.source.Name, SHA: hash, Author: Printable(commit.Author.Name, maxText), Subject: Printable(subject, maxText)}), nil
 }
 
 // download fetches a commit without its history. tag is what the Source's tag points to, if that still leads to the commit.

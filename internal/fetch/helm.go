@@ -80,7 +80,7 @@ func revisionOf(entry helmrepo.Entry) builder.Revision {
 	if entry.Digest == "" {
 		return builder.Revision{Ref: entry.Version}
 	}
-	return builder.Revision{Ref: entry.Version, Digest: "sha256:" + strings.ToLower(strings.TrimPrefix(entry.Digest, "sha256:"))}
+	return builder.Revision{Ref: entry.Version, Digest: Printable("sha256:"+strings.ToLower(strings.TrimPrefix(entry.Digest, "sha256:")), maxText)}
 }
 
 func (h helmRemote) resolve(ctx context.Context) (builder.Revision, error) {

@@ -72,6 +72,9 @@ func TestAChartComesFromARepository(t *testing.T) {
 		verify.Equal(t, "archive", repository.source(t, version).gives(t, chartRevision(t, want)).Archive, chartArchive(t, want))
 	}
 	repository.source(t, "2.x").fails(t, v1alpha1.ReasonRevisionNotFound, "no version of shop matches 2.x")
+	misspelt := repository.source(t, "")
+	misspelt.Spec.Helm.Chart = "sho"
+	misspelt.fails(t, v1alpha1.ReasonRevisionNotFound, "has no chart sho")
 
 	shop, before := repository.source(t, "1.x"), repository.downloads.Load()
 	shop.cache = mapCache{}
@@ -85,6 +88,7 @@ func TestAChartComesFromARepository(t *testing.T) {
 
 	shop.cache = nil
 	for _, index := range []string{
+		"entries:\n  other: [this is not a list of versions\n  'shop':\n  - {version: 1.0.0, urls: [1.0.0]}\n", // Only the chart's own part is parsed.
 		`{"entries": {"shop": [{"version": "1.0.0", "urls": ["\/1.0.0"]}]}}`,
 		"apiVersion: v1\nentries:\n  other:\n  - urls: &same [1.0.0]\n  shop:\n  - urls: *same\n    version: 1.0.0\n",
 	} {
@@ -93,6 +97,9 @@ func TestAChartComesFromARepository(t *testing.T) {
 	}
 	repository.index.Store("entries: {shop: [{version: 1.0.0, digest: abc, urls: [1.0.0]}]}")
 	shop.fails(t, v1alpha1.ReasonVerificationFailed, "does not have the digest")
+	repository.index.Store("entries: {shop: [{version: 1.0.0, urls: [empty]}]}")
+	repository.Intercept(func(_ http.ResponseWriter, r *http.Request) bool { return path.Base(r.URL.Path) == "empty" })
+	shop.fails(t, v1alpha1.ReasonBuildFailed, "archive is empty")
 	repository.index.Store("<html>")
 	shop.fails(t, v1alpha1.ReasonRevisionNotFound, "not a Helm repository")
 	repository.index.Store(strings.Repeat("#", 2<<20))

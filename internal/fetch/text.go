@@ -5,8 +5,8 @@ import (
 	"unicode"
 )
 
-// maxCommitText is the most that the API takes of a commit's author or subject.
-const maxCommitText = 256
+// maxText is the most that the API takes of a commit's author or subject, or of a revision's name.
+const maxText = 256
 
 // Printable makes one line of at most limit bytes from what a server or a committer wrote.
 func Printable(text string, limit int) string {

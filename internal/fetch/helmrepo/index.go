@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -64,7 +65,7 @@ func (i Index) Entries(name string) ([]Entry, error) {
 		return index.Entries
 	}
 	listed := parse(sectionOf(i.Text, name))
-	if len(listed[name]) == 0 {
+	if listed == nil { // The layout is not Helm's, or the section refers to an anchor in another.
 		listed = parse(i.Text)
 	}
 	entries := slices.DeleteFunc(listed[name], func(e Entry) bool { return len(e.URLs) == 0 })
@@ -77,19 +78,33 @@ func (i Index) Entries(name string) ([]Entry, error) {
 	return entries, nil
 }
 
-// sectionOf cuts an index down to one chart, if it is laid out as Helm writes it. Parsing all of a large index takes many times its size in memory.
+// helmLayout matches the start of the charts in an index that Helm wrote.
+var helmLayout = regexp.MustCompile(`(?m)^entries:\n  \w`)
+
+// sectionOf cuts an index down to one chart, since parsing a large one takes many times its size in memory.
+// It returns nil unless the index is laid out as Helm writes it.
 func sectionOf(index []byte, name string) []byte {
-	_, entries, _ := bytes.Cut(index, []byte("\nentries:\n"))
-	key, section, isInside := []byte("  "+name+":\n"), []byte("entries:\n"), false
-	for line := range bytes.Lines(entries) {
-		text := bytes.TrimLeft(line, " ")
-		isKey := len(line)-len(text) <= len("  ") && len(bytes.TrimSpace(text)) > 0 && text[0] != '-' && text[0] != '#'
-		if isKey && (isInside || line[0] != ' ') {
-			break
+	start := helmLayout.FindIndex(index)
+	if start == nil {
+		return nil
+	}
+	section := []byte("entries:\n")
+	isInside := false
+	for line := range bytes.Lines(index[start[0]+len(section):]) {
+		text := bytes.TrimSpace(line)
+		if isKey := len(text) > 0 && !bytes.HasPrefix(line, []byte("   ")) && text[0] != '-' && text[0] != '#'; isKey {
+			if isInside || line[0] != ' ' {
+				break
+			}
+			key, _, _ := bytes.Cut(text, []byte(":"))
+			isInside = string(bytes.Trim(key, `"' `)) == name
 		}
-		if isInside = isInside || bytes.Equal(line, key); isInside {
+		if isInside {
 			section = append(section, line...)
 		}
+	}
+	if !isInside {
+		return []byte("entries: {}")
 	}
 	return section
 }
