@@ -66,6 +66,9 @@ func (r *reconciler) requestFor(ctx context.Context, source *v1alpha1.Source, po
 	if request.Secret, err = read(&source.Spec.CommitStatus.SecretRef); err != nil {
 		return request, err
 	}
+	if request.Credentials, err = read(source.Spec.SecretRef); err != nil {
+		return request, err
+	}
 	request.Certificates, err = read(source.Spec.CertSecretRef)
 	return request, err
 }

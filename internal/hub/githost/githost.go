@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,8 +34,8 @@ type Request struct {
 	Source v1alpha1.SourceSpec
 	// AllowPrivate is the Tenant's allowPrivateSources.
 	AllowPrivate bool
-	// Secret and Certificates are the data of the Secrets of commitStatus.secretRef and certSecretRef.
-	Secret, Certificates map[string][]byte
+	// These are the data of the Secrets of commitStatus.secretRef, certSecretRef and secretRef. Only certificates are taken from the last two.
+	Secret, Certificates, Credentials map[string][]byte
 
 	SHA, Context, Description string
 	State                     plan.State
@@ -97,11 +96,9 @@ func post(ctx context.Context, status Request) error {
 	if err != nil {
 		return err
 	}
-	var config *tls.Config
-	if status.Source.CertSecretRef != nil {
-		if config, err = dial.TLSConfig(status.Certificates); err != nil {
-			return fmt.Errorf("reading the Secret %s: %w", status.Source.CertSecretRef.Name, err)
-		}
+	config, err := dial.TLSConfig(status.Certificates, status.Credentials)
+	if err != nil {
+		return fmt.Errorf("reading the Source's certificates: %w", err)
 	}
 	// A connection is never shared, since another tenant's may have been allowed what this one is not.
 	transport := dial.Transport(status.AllowPrivate, config)

@@ -37,9 +37,8 @@ func serve(t *testing.T, provider v1alpha1.GitProvider, handler http.Handler) *h
 	t.Cleanup(h.Close)
 	h.Request = githost.Request{
 		Source: v1alpha1.SourceSpec{
-			Git:           &v1alpha1.GitSource{URL: h.URL + "/acme/shop.git", Ref: v1alpha1.GitRef{Branch: "main"}},
-			CertSecretRef: &v1alpha1.SourceSecretReference{Name: "ca"},
-			CommitStatus:  &v1alpha1.CommitStatus{Provider: provider, SecretRef: v1alpha1.SourceSecretReference{Name: "status"}},
+			Git:          &v1alpha1.GitSource{URL: h.URL + "/acme/shop.git", Ref: v1alpha1.GitRef{Branch: "main"}},
+			CommitStatus: &v1alpha1.CommitStatus{Provider: provider, SecretRef: v1alpha1.SourceSecretReference{Name: "status"}},
 		},
 		AllowPrivate: true, Secret: map[string][]byte{"token": []byte(token + "\n")},
 		Certificates: map[string][]byte{"ca.crt": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: h.Certificate().Raw})},
@@ -119,7 +118,7 @@ func TestWhatIsNotAllowedMakesNoConnection(t *testing.T) {
 		"allowPrivateSources":          func(h *host) { h.AllowPrivate = false },
 		"needs insecure: true":         func(h *host) { h.Source.CommitStatus.Address = "http://" + h.Listener.Addr().String() },
 		"the Secret status is missing": func(h *host) { h.Secret = nil },
-		"reading the Secret ca":        func(h *host) { h.Certificates = map[string][]byte{"ca.crt": []byte("text")} },
+		"ca.crt has no certificate":    func(h *host) { h.Certificates = map[string][]byte{"ca.crt": []byte("text")} },
 		"invalid header":               func(h *host) { h.Secret["token"] = []byte(token + "\nmore") },
 	} {
 		h := serve(t, v1alpha1.ProviderGitHub, newGitHub())
@@ -135,7 +134,7 @@ func TestWhatIsNotAllowedMakesNoConnection(t *testing.T) {
 func TestAnUnknownCertificateGetsNoToken(t *testing.T) {
 	mock := newGitHub()
 	h := serve(t, v1alpha1.ProviderGitHub, mock)
-	h.Source.CertSecretRef = nil
+	h.Certificates = nil
 	verify.Error(t, "posting", h.post(t), "certificate")
 	verify.Equal(t, "the statuses", mock.posted(), nil)
 }
