@@ -93,7 +93,7 @@ ifeq ($(PACKAGES),./...)
 endif
 	@go run ./internal/fetch/fetchtest/skipped
 
-# It runs the commands of the tutorial and the task guides, which need bash, kubectl, jq and curl.
+# It runs the commands of the tutorial and the task guides, which need bash, git, kubectl, jq and curl.
 test-guides: build
 	SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" SLIPWAY_BIN="$(CURDIR)/bin" go test -count=1 -vet=off -parallel 5 $(TESTFLAGS) ./test/guides
 
