@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -79,10 +80,17 @@ func parseYAML(name string, text []byte) (file, error) {
 	}}, nil
 }
 
+// misread matches the strings that the YAML library may write in a style that it reads back as another value.
+var misread = regexp.MustCompile(`(?s)^(<<$|\n|[\s\x{85}\x{2028}\x{2029}].*\n)`)
+
 // styleStrings quotes each decrypted string that needs it, such as "yes", which kubectl would take for true.
 // Those are the nodes that have no column.
 func styleStrings(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode && node.Tag == stringTag && node.Column == 0 {
+	switch {
+	case node.Kind != yaml.ScalarNode || node.Tag != stringTag || node.Column != 0:
+	case misread.MatchString(node.Value) && utf8.ValidString(node.Value):
+		node.Style = yaml.DoubleQuotedStyle
+	default:
 		var styled yaml.Node
 		if err := styled.Encode(node.Value); err != nil {
 			return err
