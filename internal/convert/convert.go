@@ -1,4 +1,4 @@
-// Package convert turns the objects of Argo Rollouts, KubeFleet and Kong into Slipway's, and reports what it cannot convert.
+// Package convert turns the objects of Flux, Argo CD, Argo Rollouts, KubeFleet and Kong into Slipway's, and reports what it cannot convert.
 //
 // A converter edits the fields of an input object, and builds drafts from them. A draft keeps only the fields that its
 // CRD has, and is validated as an API server would validate it. Every input field that is left over becomes a Finding.
@@ -49,21 +49,23 @@ type Converter struct {
 	definitions map[schema.GroupVersionKind]*definition
 }
 
-// Convert converts documents together, since some refer to others. KubeFleet's
-// cluster-scoped kinds go to the namespace of tenant. An error is bad input.
-func (c *Converter) Convert(ctx context.Context, documents []manifest.Document, tenant string) (Result, error) {
-	in := &input{tenant: tenant, byKind: map[schema.GroupKind][]*source{}}
+// Convert converts documents together, since some refer to others. What Flux's, Argo CD's and KubeFleet's
+// cluster-scoped kinds become goes to the namespace of tenant. checkouts may be nil. An error is bad input.
+func (c *Converter) Convert(ctx context.Context, documents []manifest.Document, tenant string, checkouts Checkouts) (Result, error) {
+	in := &input{tenant: tenant, byKind: map[schema.GroupKind][]*source{}, checkouts: checkouts, owners: map[string]string{}}
 	for _, document := range documents {
 		s, err := newSource(document)
 		if err != nil {
 			return Result{}, err
 		}
-		in.all, in.byKind[s.kind] = append(in.all, s), append(in.byKind[s.kind], s)
+		in.add(s)
 	}
-	for _, s := range in.all {
-		in.convert(s)
+	in.prepareFlux(ctx)
+	for i := 0; i < len(in.all); i++ { //nolint:intrange // An Application's folder may add to the list.
+		in.convert(ctx, in.all[i])
 	}
-	out := output{converter: c, made: map[v1alpha1.ObjectReference]*source{}}
+	out := output{converter: c, made: map[v1alpha1.ObjectReference]*source{}, noted: map[string]bool{}}
+	out.isForHub = slices.ContainsFunc(in.all, func(s *source) bool { return s.used && isGitOps(s.kind) })
 	for _, s := range in.all {
 		if err := out.write(ctx, s); err != nil {
 			return Result{}, s.document.Errorf("", "writing %s: %w", s.describe(), err)
@@ -84,13 +86,16 @@ type output struct {
 	converter *Converter
 	text      bytes.Buffer
 	made      map[v1alpha1.ObjectReference]*source
+	// isForHub leaves out the objects that would pass through, with one note for each file. On the hub they could install Flux.
+	isForHub bool
+	noted    map[string]bool
 }
 
 func (o *output) write(ctx context.Context, s *source) error {
 	switch {
 	case s.used:
-		for _, draft := range s.drafts {
-			if err := o.writeDraft(ctx, s, draft); err != nil {
+		for i, draft := range slices.Concat(s.shared, s.drafts) {
+			if err := o.writeDraft(ctx, s, draft, s.commentedOut && i >= len(s.shared)); err != nil {
 				return err
 			}
 		}
@@ -99,6 +104,12 @@ func (o *output) write(ctx context.Context, s *source) error {
 		if !s.dropped {
 			s.report("%s", whyUnused(s.kind))
 		}
+		return nil
+	case o.isForHub:
+		if !o.noted[s.document.File] {
+			s.note("this and the file's other ordinary objects are left out, since the output is for the hub")
+		}
+		o.noted[s.document.File] = true
 		return nil
 	}
 	for _, annotation := range s.annotationsOf(kongDomain) {
@@ -111,7 +122,7 @@ func (o *output) write(ctx context.Context, s *source) error {
 	return o.writeObject(object, false)
 }
 
-func (o *output) writeDraft(ctx context.Context, s *source, draft tree) error {
+func (o *output) writeDraft(ctx context.Context, s *source, draft tree, commentedOut bool) error {
 	apiVersion, _ := draft["apiVersion"].(string)
 	kind, _ := draft["kind"].(string)
 	definition := o.converter.definitions[schema.FromAPIVersionAndKind(apiVersion, kind)]
@@ -124,7 +135,8 @@ func (o *output) writeDraft(ctx context.Context, s *source, draft tree) error {
 		at := origins.nearest(refusal.path, s.field)
 		at.report("the %s would be refused (%s)%s", kind, refusal.message, commentedOutSuffix)
 	}
-	commentedOut, identity := s.commentedOut || len(refusals) > 0, v1alpha1.ReferenceTo(object)
+	commentedOut = commentedOut || len(refusals) > 0
+	identity := v1alpha1.ReferenceTo(object)
 	switch first := o.made[identity]; {
 	case commentedOut:
 	case first == nil:

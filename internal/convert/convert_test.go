@@ -23,7 +23,7 @@ var (
 	update    = flag.Bool("update", false, "rewrite testdata/*.golden")
 	stride    = flag.Int("stride", 23, "try every nth wrong shape")
 	converter = sync.OnceValues(convert.New)
-	tools     = []string{"argo", "kubefleet", "kong"}
+	tools     = []string{"argo", "kubefleet", "kong", "flux", "argocd"}
 )
 
 func inputOf(t testing.TB, tool string) []byte {
@@ -44,7 +44,7 @@ func run(t testing.TB, documents []manifest.Document) (convert.Result, error) {
 	t.Helper()
 	c, err := converter()
 	verify.NoError(t, err)
-	return c.Convert(t.Context(), documents, "slipway")
+	return c.Convert(t.Context(), documents, "slipway", nil)
 }
 
 // A golden file has the findings, and then the output.
@@ -120,7 +120,7 @@ func objectsOf(documents []manifest.Document) (objects []map[string]any) {
 
 func TestOtherObjectsMeanWhatTheyDid(t *testing.T) {
 	for _, text := range []string{
-		"# Argo CD shares the group.\napiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {generateName: a-}\nstatus: {x: null}\n",
+		"# Argo Workflows shares the group.\napiVersion: argoproj.io/v1alpha1\nkind: Workflow\nmetadata: {generateName: a-}\nstatus: {x: null}\n",
 		"apiVersion: v1\nkind: Secret\nstringData:\n  a: |\n    no line break at the end",
 		"%YAML 1.1\n--- {apiVersion: v1, kind: A}\n...\n--- # b\n{apiVersion: v1, kind: B}",
 		`{"apiVersion": "v1", "kind": "A", "text": "\ud83d\ude00"}`,

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -14,13 +15,21 @@ const (
 	kongGroup         = "configuration.konghq.com"
 	gatewayGroup      = "gateway.networking.k8s.io"
 
+	fluxSourceGroup    = "source.toolkit.fluxcd.io"
+	fluxGeneratorGroup = "source.extensions.fluxcd.io"
+	fluxKustomizeGroup = "kustomize.toolkit.fluxcd.io"
+	fluxHelmGroup      = "helm.toolkit.fluxcd.io"
+
+	fluxDomain  = "fluxcd.io"
 	fleetDomain = "kubernetes-fleet.io"
 	kongDomain  = "konghq.com"
 )
 
-// needsConversion is true for the kinds of the three tools. Those are never passed through.
+// needsConversion is true for the kinds of the other tools. Those are never passed through.
 func needsConversion(kind schema.GroupKind) bool {
-	if kind.Group == argoGroup { // Argo CD and Argo Workflows share the group.
+	if isGitOps(kind) {
+		return true
+	} else if kind.Group == argoGroup { // Argo Workflows shares the group.
 		return slices.Contains([]string{"Rollout", "AnalysisTemplate", "ClusterAnalysisTemplate", "AnalysisRun", "Experiment"}, kind.Kind)
 	}
 	return kind.Group == fleetGroup || kind.Group == fleetClusterGroup || kind.Group == "placement.kubefleet.dev" || strings.HasSuffix(kind.Group, "."+kongDomain)
@@ -42,8 +51,19 @@ func slipwayKind(kind schema.GroupKind) string {
 }
 
 // convert makes the drafts of one input object. A kind that becomes part of another object is converted with that object.
-func (in *input) convert(s *source) {
+func (in *input) convert(ctx context.Context, s *source) {
 	switch s.kind.String() {
+	case "GitRepository." + fluxSourceGroup, "OCIRepository." + fluxSourceGroup:
+		in.fluxRepository(s)
+	case "Kustomization." + fluxKustomizeGroup:
+		in.fluxKustomization(s)
+	case "HelmRelease." + fluxHelmGroup:
+		in.helmRelease(ctx, s)
+	case "Application." + argoGroup:
+		in.argoApplication(ctx, s)
+	case "ApplicationSet." + argoGroup:
+		in.argoApplicationSet(ctx, s)
+
 	case "Rollout." + argoGroup:
 		in.rollout(s)
 	case "AnalysisTemplate." + argoGroup, "ClusterAnalysisTemplate." + argoGroup:
@@ -87,6 +107,14 @@ func (in *input) convert(s *source) {
 // whyUnused says why another tool's object was not used in any output.
 func whyUnused(kind schema.GroupKind) string {
 	switch name := strings.TrimPrefix(kind.Kind, "Cluster"); {
+	case name == "HelmRepository":
+		return "it becomes a Source for each of its charts, and the input has no HelmRelease that uses it; import them together"
+	case name == "ArtifactGenerator":
+		return "a Placement names a folder of a Source, so only copies of one repository's folders are converted, with the Kustomizations that use them"
+	case name == "AppProject":
+		return "a Tenant takes the place of a project; write one"
+	case kind.Group == "notification.toolkit."+fluxDomain:
+		return "use a Source's spec.webhook and spec.commitStatus, and the hub's webhook for events"
 	case name == "ResourceOverride", name == "StagedUpdateStrategy", name == "ResourcePlacementDisruptionBudget":
 		return "it becomes part of a Placement, but the input has no placement that uses it; import them together"
 	case name == "StagedUpdateRun", name == "ApprovalRequest":

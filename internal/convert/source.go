@@ -19,10 +19,21 @@ type source struct {
 	namespace, name string
 
 	drafts []tree
+	// shared are drafts that other objects may need too, and so are not commented out with it.
+	shared []tree
 	// used is set once it has become an output object, or part of one.
 	used         bool
 	commentedOut bool
 	findings     []Finding
+
+	// The rest is for Flux and Argo CD. placement is the name of the Placement that it becomes, and content is that one's spec.source.
+	placement string
+	content   tree
+	// nested are the objects of those tools in the folder that it names, and hasWorkloads is set if that folder has others too.
+	nested       []*source
+	hasWorkloads bool
+	// foundBy is the object in whose folder it is.
+	foundBy *source
 }
 
 func newSource(document manifest.Document) (*source, error) {
@@ -101,6 +112,14 @@ type input struct {
 	tenant string
 	all    []*source
 	byKind map[schema.GroupKind][]*source
+
+	checkouts Checkouts
+	// owners has what each KIND/NAME of the output was made for.
+	owners map[string]string
+}
+
+func (in *input) add(s *source) {
+	in.all, in.byKind[s.kind] = append(in.all, s), append(in.byKind[s.kind], s)
 }
 
 func (in *input) ofKind(group, kind string) []*source {

@@ -1,0 +1,239 @@
+package convert
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/slipway/slipway/api/v1alpha1"
+)
+
+// isBootstrap is true for the Kustomization that `flux bootstrap` makes.
+func isBootstrap(s *source) bool { return s.name == "flux-system" && s.namespace == s.name }
+
+// prepareFlux reads the folders of the Kustomizations, and then names all Placements. Charts choose first, since their names matter.
+func (in *input) prepareFlux(ctx context.Context) {
+	for i := 0; i < len(in.ofKind(fluxKustomizeGroup, "Kustomization")); i++ { //nolint:intrange // Folders add to the list.
+		s := in.ofKind(fluxKustomizeGroup, "Kustomization")[i]
+		if isBootstrap(s) {
+			continue
+		}
+		at := s.get("spec", "path")
+		reference, root := in.throughGenerator(s.get("spec", "sourceRef"))
+		files, folder := in.checkouts.of(reference.get("name").text()), fromRoot(root, at.consumeText())
+		if reference.get("kind").text() != "GitRepository" {
+			files = in.checkouts.named(reference.get("name").text())
+		}
+		with := detectTool(at, files, folder, false)
+		s.content = tree{string(with): tree{"path": folder}}
+		in.explore(ctx, at, files, with, folder, s.get("spec", "targetNamespace").text())
+	}
+	for _, s := range in.ofKind(fluxHelmGroup, "HelmRelease") {
+		byDefault := strings.TrimPrefix(s.get("spec", "targetNamespace").text()+"-"+s.name, "-")
+		in.namePlacement(s, cmp.Or(s.get("spec", "releaseName").consumeText(), byDefault), true)
+	}
+	for _, s := range in.ofKind(fluxKustomizeGroup, "Kustomization") {
+		if !isBootstrap(s) && !s.isOnlyFolder() {
+			in.namePlacement(s, s.name, false)
+		}
+	}
+}
+
+func (in *input) fluxKustomization(s *source) {
+	if isBootstrap(s) {
+		s.get("spec").note("it installs Flux and its objects, so it is left out; a Source's spec.placements applies Placements from Git")
+		s.drop()
+		return
+	}
+	spec, from := s.get("spec"), s.content
+	reference, _ := in.throughGenerator(spec.get("sourceRef"))
+	name, repository := in.fluxSourceOf(reference)
+	from["name"] = name
+	if namespace := spec.get("targetNamespace"); namespace.isSet() && !s.isOnlyFolder() {
+		from["namespace"] = namespace
+		namespace.note("it becomes spec.source.namespace, which is only for the objects that name no namespace")
+	}
+	if decryption := spec.get("decryption"); decryption.isSet() && !s.isOnlyFolder() {
+		in.fluxDecryption(decryption, repository)
+	}
+	converted := in.fluxRelease(s, from)
+	addPatches(converted, spec.get("patches"))
+	requireIn(spec, intoKustomize, "images", "components", "namePrefix", "nameSuffix", "patchesStrategicMerge", "patchesJson6902")
+	requireIn(spec, "Slipway replaces no variables in manifests; use overrides or variants", "postBuild")
+	for _, key := range []string{"patches", "components", "postBuild"} {
+		if spec.get(key).isSet() && len(s.nested) > 0 {
+			spec.get(key).report("it was not applied to the objects of Flux in the folder, so check what those became")
+		}
+	}
+	spec.get("retryInterval").consumeText()
+	spec.get("wait").dropIf(true, false)
+	spec.get("force").dropIf(false)
+	spec.get("force").dropAndReport("annotate each object that may be recreated with %s", v1alpha1.RecreateAnnotation)
+	spec.get("healthCheckExprs").dropAndReport("rewrite the expressions as spec.apply.healthRules, in which the object is `self`")
+	for _, check := range spec.get("healthChecks").items() { // Slipway checks every object.
+		for _, key := range []string{"apiVersion", "kind", "name", "namespace"} {
+			check.get(key).consumeText()
+		}
+	}
+	if prune := spec.get("prune"); !prune.dropIf(true) {
+		prune.dropAndReport(alwaysPrunes)
+	}
+	if policy := spec.get("deletionPolicy"); policy.dropIf("Delete", "WaitForTermination") {
+		converted["deletionPolicy"] = string(v1alpha1.DeletionDelete)
+	} else {
+		policy.dropIf("Orphan", "MirrorPrune")
+	}
+	in.convertToPlacement(s, converted)
+}
+
+// fluxDecryption gives the keys to the Source, whose draft is made by now. repository is nil if the input lacks it.
+func (in *input) fluxDecryption(decryption *field, repository *source) {
+	name := decryption.get("secretRef", "name").consumeText()
+	if decryption.get("provider").dropIf("sops"); name == "" || repository == nil {
+		decryption.dropAndReport("put age keys in a Secret, and name that in the Source's spec.decryption")
+		return
+	}
+	reference := inner(inner(inner(repository.drafts[0], "spec"), "decryption"), "secretRef")
+	if reference["name"] != nil && reference["name"] != name {
+		decryption.report("a Source has one Secret of keys; add these to %s", reference["name"])
+		return
+	}
+	reference["name"] = name
+	decryption.note("copy the Secret %s to the hub's namespace %s; only its age keys are used", name, v1alpha1.SecretsNamespace(in.tenant))
+}
+
+// fluxRelease converts what a Kustomization and a HelmRelease have in common.
+func (in *input) fluxRelease(s *source, from tree) tree {
+	spec := s.get("spec")
+	converted := tree{"source": from, "suspend": spec.get("suspend")}
+	spec.get("interval").consumeText() // Agents repair drift when it happens.
+	if timeout := spec.get("timeout"); timeout.isSet() {
+		converted["strategy"] = tree{"progressDeadline": timeout}
+	}
+	if metadata := spec.get("commonMetadata"); metadata.isSet() {
+		add(converted, "overrides", tree{"target": tree{}, "mergePatch": tree{"metadata": metadata}})
+	}
+	for _, name := range in.dependenciesOf(s) {
+		add(converted, "dependsOn", tree{"placement": name})
+	}
+	requireIn(spec, "join that cluster, and choose it in spec.policy", "kubeConfig")
+	spec.get("serviceAccountName").dropAndReport("an agent applies with its own account, or with that of the Tenant")
+	if !s.isOnlyFolder() {
+		spec.note(allClusters)
+	}
+	return converted
+}
+
+// dependenciesOf names the Placements that must be healthy first. Depending on a Kustomization includes what was found in its folder.
+func (in *input) dependenciesOf(s *source) (names []string) {
+	var include func(*source)
+	include = func(needed *source) {
+		if needed.placement != "" && needed != s {
+			names = append(names, needed.placement)
+		}
+		for _, child := range needed.nested {
+			if child.foundBy == needed {
+				include(child)
+			}
+		}
+	}
+	for _, reference := range s.get("spec", "dependsOn").items() {
+		if needed := in.referredBy(reference, s.kind.Group, s.kind.Kind); needed != nil {
+			include(needed)
+		} else if name := reference.get("name").text(); name != "" {
+			names = append(names, name)
+			reference.note("the input lacks %s, so its Placement is taken to have the same name", name)
+		}
+	}
+	if s.foundBy != nil && s.foundBy.placement != "" {
+		names = append(names, s.foundBy.placement)
+	} else if s.foundBy != nil {
+		names = append(names, in.dependenciesOf(s.foundBy)...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (in *input) helmRelease(ctx context.Context, s *source) {
+	spec := s.get("spec")
+	chart := tree{"values": spec.get("values")}
+	namespace := cmp.Or(spec.get("targetNamespace").consumeText(), s.namespace)
+	from := withText(tree{"name": in.helmReleaseChart(ctx, spec, chart), "chart": chart}, "namespace", namespace)
+	if namespace == "" {
+		s.get("metadata").note("it names no namespace, so the chart goes to default; if a kustomization sets one, import its output instead")
+	}
+	converted := in.fluxRelease(s, from)
+	requireIn(spec, "move those values to a file in Git, which SOPS may encrypt, and name it in valuesFiles", "valuesFrom")
+	for _, renderer := range spec.get("postRenderers").items() {
+		addPatches(converted, renderer.get("kustomize", "patches"))
+		requireIn(renderer.get("kustomize"), "write it as an override", "images", "patchesStrategicMerge", "patchesJson6902")
+	}
+	spec.get("driftDetection", "mode").dropIf("enabled")
+	for _, rule := range spec.get("driftDetection", "ignore").items() {
+		add(inner(converted, "apply"), "ignoreFields", tree{"target": patchTarget(rule.get("target")), "paths": rule.get("paths")})
+	}
+	spec.get("storageNamespace").dropIf(namespace)
+	spec.get("maxHistory").dropIf(int64(5))
+	helmActions(spec, chart)
+	in.convertToPlacement(s, converted)
+}
+
+// helmReleaseChart returns the name of the Source, and adds to chart where the chart and its values are in that.
+func (in *input) helmReleaseChart(ctx context.Context, spec *field, chart tree) (name string) {
+	if reference := spec.get("chartRef"); reference.isSet() {
+		name, _ = in.fluxSourceOf(reference)
+		return name
+	}
+	template := spec.get("chart", "spec")
+	reference := template.get("sourceRef")
+	template.get("interval").consumeText()
+	template.get("reconcileStrategy").dropIf("ChartVersion", "Revision") // Any change to the chart's files makes a release.
+	template.get("ignoreMissingValuesFiles").dropIf(false)
+	for _, file := range append([]*field{template.get("valuesFile")}, template.get("valuesFiles").items()...) {
+		if file.consumeText() != "" {
+			add(chart, "valuesFiles", fromRoot(file.text()))
+		}
+	}
+	switch kind := reference.get("kind").text(); kind {
+	case "":
+		template.commentOut("it names no chart; if it is a patch, import the output of its kustomization instead")
+		return spec.source.placement
+	case "HelmRepository":
+		return in.fluxChartSource(template)
+	}
+	name, _ = in.fluxSourceOf(reference)
+	folder := fromRoot(template.get("chart").consumeText())
+	template.get("version").consumeText() // Flux ignores it for a chart in Git.
+	in.explore(ctx, template.get("chart"), in.checkouts.of(reference.get("name").text()), helm, folder, "")
+	chart["path"] = folder
+	return name
+}
+
+// helmActions converts the options of Helm's install, upgrade and test.
+func helmActions(spec *field, chart tree) {
+	install, upgrade := spec.get("install"), spec.get("upgrade")
+	install.get("createNamespace").dropIf(true, false)
+	if install.get("crds").dropIf("Skip") || install.get("skipCRDs").dropIf(true) {
+		chart["skipCRDs"] = true
+		upgrade.get("crds").dropIf("Skip")
+	}
+	if spec.get("test", "enable").dropIf(true) {
+		chart["runTests"] = true
+	}
+	spec.get("test", "enable").dropIf(false)
+	chart["waitBeforeHooks"] = true // Flux waits by default.
+	for _, action := range []*field{install, upgrade} {
+		action.get("crds").dropIf("Create", "CreateReplace")
+		if action.get("disableWait").dropIf(true) {
+			delete(chart, "waitBeforeHooks")
+		}
+		for _, f := range []*field{action.get("remediation", "retries"), action.get("remediation", "remediateLastFailure"), action.get("strategy", "name"), action.get("strategy", "retryInterval")} {
+			if f.isSet() {
+				f.drop()
+				spec.note(neverRetries)
+			}
+		}
+		action.get("remediation", "strategy").dropIf("rollback")
+	}
+}
