@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -60,10 +61,14 @@ func (f *chartFlags) check() (err error) {
 			err = fmt.Errorf("--%s has no meaning without --chart", flag.Name)
 		}
 	})
-	if _, invalid := version.ParseGeneric(f.assumed.KubeVersion); err == nil && f.assumed.KubeVersion != "" && invalid != nil {
-		return fmt.Errorf("--kube-version: %w", invalid)
+	return cmp.Or(err, f.checkKubeVersion())
+}
+
+func (f *chartFlags) checkKubeVersion() error {
+	if _, err := version.ParseGeneric(f.assumed.KubeVersion); f.assumed.KubeVersion != "" && err != nil {
+		return fmt.Errorf("--kube-version: %w", err)
 	}
-	return err
+	return nil
 }
 
 // forVariant matches what may be VARIANT=KEY=VALUE. To Helm it would set the value VARIANT to KEY=VALUE.

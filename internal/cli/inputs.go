@@ -95,14 +95,8 @@ func (f *inputFlags) read(ctx context.Context, p *program, declared func() ([]v1
 	if request.Paths, err = f.pathsByVariant(); err != nil {
 		return err
 	}
-	if f.placement != "" {
-		documents, err := local.Read(f.placement, p.In)
-		if err == nil {
-			f.submission.File, err = placement.ParseFile(request.Except, documents, client.ObjectKey{Namespace: p.tenant, Name: f.submission.Name})
-		}
-		if err != nil {
-			return err
-		}
+	if err := f.readPlacement(p); err != nil {
+		return err
 	}
 	if f.chart.Path != "" {
 		if request.Chart, err = &f.chart, f.assign(request.Paths, declared); err == nil {
@@ -120,6 +114,17 @@ func (f *inputFlags) read(ctx context.Context, p *program, declared func() ([]v1
 		return err
 	}
 	return f.submission.SetContent(variants)
+}
+
+func (f *inputFlags) readPlacement(p *program) error {
+	if f.placement == "" {
+		return nil
+	}
+	documents, err := local.Read(f.placement, p.In)
+	if err == nil {
+		f.submission.File, err = placement.ParseFile(local.Path(f.placement), documents, client.ObjectKey{Namespace: p.tenant, Name: f.submission.Name})
+	}
+	return err
 }
 
 func (f *inputFlags) check(cmd *cobra.Command) error {

@@ -17,8 +17,18 @@ import (
 
 func (p *program) planCommand() *cobra.Command {
 	var inputs inputFlags
-	return p.withOutput(inputs.addTo(&cobra.Command{Use: "plan NAME (-f PATH... | -k DIR | --chart REF)", Args: placementArgument, RunE: func(cmd *cobra.Command, args []string) error {
-		c, err := inputs.load(cmd, p, args[0])
+	folders := checkouts{}
+	cmd := &cobra.Command{Use: "plan NAME [-f PATH... | -k DIR | --chart REF]", Args: placementArgument, RunE: func(cmd *cobra.Command, args []string) (err error) {
+		var c *placement.Client
+		var warnings []string
+		switch {
+		case !inputs.namesInputs(cmd):
+			c, warnings, err = inputs.loadCheckout(cmd, p, args[0], folders)
+		case len(folders) > 0:
+			err = errkind.BadInput.Errorf("--checkout has no meaning with -f, -k or --chart")
+		default:
+			c, err = inputs.load(cmd, p, args[0])
+		}
 		if err != nil {
 			return err
 		}
@@ -26,11 +36,17 @@ func (p *program) planCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if plan.Release != 0 && len(plan.NeedConsent) > 0 {
-			plan.Warnings = append(plan.Warnings, fmt.Sprintf("This prunes %s, which is more than half, so `slipway release` would need confirmation or --allow-prune", plan.NeedConsent[0].Loss))
+		if plan.Warnings = append(plan.Warnings, warnings...); plan.Release != 0 && len(plan.NeedConsent) > 0 {
+			consent := "`slipway release` would need confirmation or --allow-prune"
+			if inputs.submission.FromSource {
+				consent = "the release would wait for `slipway approve " + args[0] + " --prune`"
+			}
+			plan.Warnings = append(plan.Warnings, fmt.Sprintf("This prunes %s, which is more than half, so %s", plan.NeedConsent[0].Loss, consent))
 		}
 		return p.print(plan, func() { view.Plan(p.Out, plan) })
-	}}))
+	}}
+	cmd.Flags().Var(folders.flag(), "checkout", "`DIR` with the files of the Placement's Source, or SOURCE=DIR (default: the Git working tree of the current folder)")
+	return p.withOutput(inputs.addTo(cmd))
 }
 
 func (p *program) releaseCommand() *cobra.Command {

@@ -57,6 +57,9 @@ func (c *Client) newDraft(ctx context.Context, submission Submission) (*draft, e
 	if latest := snapshot.Latest(); latest == nil || !latest.Repeats(*placement.Spec.Content, placement.Spec.Recipe) {
 		isNew, placement.Spec.Content = true, &submitted
 	}
+	if latest := snapshot.Latest(); submission.FromSource {
+		isNew, placement.Spec.Content = latest == nil || !latest.Repeats(submitted, placement.Spec.Recipe), nil
+	}
 	changed := before == nil || !equality.Semantic.DeepEqual(before, placement)
 	changes := change.NewFleet(c.Hub, c.Tenant)
 	changes.Previewer, changes.Adopts, changes.Releasing = submission.previewer, submission.Adopt, !placement.Spec.Apply.ReportsOnly()

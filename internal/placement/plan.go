@@ -38,12 +38,17 @@ func (c *Client) Plan(ctx context.Context, submission Submission) (plan report.P
 }
 
 func (d *draft) completePlan(ctx context.Context, hub client.Client) (err error) {
+	if d.placement.Spec.Source != nil && !d.FromSource {
+		return errkind.BadInput.Errorf("%s is released from Source %s; to plan it, run `slipway plan %[1]s` in a checkout, without -f, -k or --chart", d.Name, d.placement.Spec.Source.Name)
+	}
 	if err := d.validate(ctx, hub); apierrors.IsForbidden(err) {
 		d.warn("You may not make this release yourself, so the hub has not validated it: %v", err)
 	} else if err != nil {
 		return err
 	}
-	if err := d.refusal(); err != nil {
+	if err := d.refusal(); err != nil && d.FromSource {
+		d.warn("The hub would not release this now: %v", err)
+	} else if err = cmp.Or(d.refuseWithSource(), err); err != nil && !d.FromSource {
 		d.warn("`slipway release` would refuse: %v", err)
 	}
 	if latest := d.snapshot.Latest(); d.isNew {

@@ -31,6 +31,8 @@ type Submission struct {
 	// Revision and Adopt are those of the Placement's spec.content.
 	Revision string
 	Adopt    bool
+	// FromSource is set if the content was built for the Placement's spec.source. It can then only be planned.
+	FromSource bool
 	// AllowPrune consents to pruning more than half of the placement.
 	AllowPrune bool
 	// WaitFor is a stage after which following ends, and Expedite a reason to skip the release's gates. Both are optional.

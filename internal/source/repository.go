@@ -112,11 +112,8 @@ func pathsOf(variant v1alpha1.SourceVariant) (paths Paths) {
 // checkOnlyChart refuses a request for any file of a helm Source but the chart.
 func checkOnlyChart(source v1alpha1.SourceName, request Request) error {
 	for _, paths := range request.Paths {
-		switch {
-		case request.Chart == nil || request.Chart.Path != "." || len(paths.Files) > 0 || paths.Kustomization != "":
+		if request.Chart == nil || request.Chart.Path != "." || len(paths.Files) > 0 || paths.Kustomization != "" {
 			return fmt.Errorf("the Source %s is a chart, so spec.source takes only chart, without a path", source)
-		case request.Values == nil && len(paths.Values)+len(paths.Assignments[chart.SetFile]) > 0:
-			return fmt.Errorf("the Source %s is a chart, so valuesFiles and setFile need a valuesSource that has those files", source)
 		}
 	}
 	return nil

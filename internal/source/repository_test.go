@@ -107,7 +107,7 @@ func archiveOf(t *testing.T, files fs.FS) []byte {
 }
 
 func TestARepositorysChartTakesValuesFromASecondSource(t *testing.T) {
-	files := fstest.MapFS{"chart/Chart.yaml": repository()["chart/Chart.yaml"], "chart/templates/a.yaml": configMap("a")}
+	files := fstest.MapFS{"chart/Chart.yaml": repository()["chart/Chart.yaml"], "chart/templates/a.yaml": configMap("a"), "chart/large.yaml": text("size: 9")}
 	helm, git := source.Repository{Archive: archiveOf(t, files)}, source.Repository{Files: repository()}
 	build := func(spec string, values source.Repository) ([]source.Variant, error) {
 		parsed := verify.YAML[v1alpha1.PlacementSource](t, "{name: helm, namespace: shop, "+spec+"}")
@@ -117,9 +117,11 @@ func TestARepositorysChartTakesValuesFromASecondSource(t *testing.T) {
 	files["gold.yaml"] = repository()["gold.yaml"]
 	verify.Equal(t, "the content", digestsOf(t)(build("chart: {valuesSource: git, valuesFiles: [gold.yaml]}", git)),
 		digestsOf(t)(buildFrom(t, files, "chart: {path: chart, valuesFiles: [gold.yaml]}", nil)))
+	verify.Equal(t, "with the chart's own file", digestsOf(t)(build("chart: {valuesFiles: [large.yaml]}", git)),
+		digestsOf(t)(buildFrom(t, files, "chart: {path: chart, valuesFiles: [chart/large.yaml]}", nil)))
 
 	for spec, want := range map[string]string{
-		"chart: {valuesFiles: [gold.yaml]}": "need a valuesSource", "files: {path: .}": "takes only chart", "chart: {path: chart}": "takes only chart",
+		"chart: {valuesFiles: [gold.yaml]}": "gold.yaml: the chart has no such file", "files: {path: .}": "takes only chart", "chart: {path: chart}": "takes only chart",
 		"chart: {valuesSource: git, valuesFiles: [absent.yaml]}": "absent.yaml: file does not exist",
 	} {
 		_, err := build(spec, git)

@@ -56,20 +56,19 @@ type Variant struct {
 }
 
 // Build returns the variants in order of name. The notes say what was skipped or changed, and are returned with an error too.
-// Unless files is a tree.FS, it follows no symbolic link out of it.
+// Unless files is a tree.FS, it follows no symbolic link out of it. files is nil if there is only a Chart with an Archive.
 func Build(ctx context.Context, files fs.FS, request Request) (variants []Variant, notes []string, err error) {
 	request.Decrypter = cmp.Or(request.Decrypter, &sops.Decrypter{})
-	values := cmp.Or(request.Values, &Repository{Files: files, Decrypter: request.Decrypter})
-	b := builder{Request: request, files: tree.Of(files)}
-	b.values = chart.NewValues(tree.Of(values.Files), cmp.Or(values.Decrypter, &sops.Decrypter{}).Decrypt)
+	b := builder{Request: request, files: tree.Of(files), isOnlyChart: files == nil}
 	variants, err = b.build(ctx)
 	return variants, b.notes, err
 }
 
 type builder struct {
 	Request
-	files  tree.FS
-	values chart.Values
+	files       tree.FS
+	isOnlyChart bool
+	values      chart.Values
 	// loaded is the chart without values.
 	loaded content.Chart
 	notes  []string
@@ -83,6 +82,14 @@ func (b *builder) build(ctx context.Context) (variants []Variant, err error) {
 		if b.loaded, err = b.Chart.Load(ctx, b.files, b.Decrypter.Decrypt); err != nil {
 			return nil, err
 		}
+	}
+	switch {
+	case b.Values != nil:
+		b.values = chart.NewValues(tree.Of(b.Values.Files), cmp.Or(b.Values.Decrypter, &sops.Decrypter{}).Decrypt)
+	case b.isOnlyChart:
+		b.values = chart.NewValues(chart.Within(b.loaded), nil)
+	default:
+		b.values = chart.NewValues(b.files, b.Decrypter.Decrypt)
 	}
 	common, err := b.read(b.Paths[""])
 	if err != nil {

@@ -21,7 +21,7 @@ func TestWhatIsImportedIsAccepted(t *testing.T) {
 	t.Parallel()
 	paths, err := filepath.Glob("../../internal/convert/testdata/*.yaml")
 	must(t, err)
-	same(t, "the number of inputs", len(paths), 3)
+	same(t, "the number of inputs", len(paths), 5)
 	for _, path := range paths {
 		importsOrNames(t, path)
 	}
@@ -39,9 +39,9 @@ func TestPublishedExamplesAreImportedOrWhatIsLostIsNamed(t *testing.T) {
 		paths, err := filepath.Glob(filepath.Join(published(t, tool), "*"))
 		must(t, err)
 		for _, path := range paths {
-			source, err := local.Gather([]string{path}, nil)
+			source, err := local.Gather([]string{path}, nil, nil)
 			must(t, err)
-			result, err := converter.Convert(t.Context(), source.Documents, v1alpha1.DefaultTenant)
+			result, err := converter.Convert(t.Context(), source.Documents, v1alpha1.DefaultTenant, nil)
 			must(t, err)
 			isAccepted(t, path, result.YAML, slices.ContainsFunc(result.Findings, func(f convert.Finding) bool { return f.Lost }))
 		}
@@ -73,7 +73,7 @@ func isAccepted(t *testing.T, path string, converted []byte, namesALoss bool) {
 			continue
 		}
 		cluster := staging
-		if kind.Group == v1alpha1.Group && slices.Contains([]string{"Placement", "Envelope", "MemberCluster"}, kind.Kind) {
+		if kind.Group == v1alpha1.Group && slices.Contains([]string{"Placement", "Source", "Envelope", "MemberCluster"}, kind.Kind) {
 			cluster = hub
 		}
 		// A dry run makes no namespace, so all go to one that is there.

@@ -31,10 +31,7 @@ func (c *Charts) Find(ctx context.Context, found *chart.Chart) (err error) {
 	found.Fetch = func(ctx context.Context, wanted chart.Reference) ([]byte, error) {
 		return c.fetch(ctx, wanted, nil)
 	}
-	var login *url.Userinfo
-	if c.Username != "" || c.Password != "" {
-		login = url.UserPassword(c.Username, c.Password)
-	}
+	login := c.login()
 	alias, name, _ := strings.Cut(found.Path, "/")
 	switch _, errStat := os.Stat(found.Path); {
 	case c.Repository != "" && strings.Contains(found.Path, "/"):
@@ -58,6 +55,18 @@ func (c *Charts) Find(ctx context.Context, found *chart.Chart) (err error) {
 		found.Archive, err = c.fetch(ctx, chart.Reference{Repository: "@" + alias, Name: name, Version: c.Version}, login)
 	}
 	return err
+}
+
+// Download returns the archive of a chart in a repository or a registry.
+func (c *Charts) Download(ctx context.Context, wanted chart.Reference) ([]byte, error) {
+	return c.fetch(ctx, wanted, c.login())
+}
+
+func (c *Charts) login() *url.Userinfo {
+	if c.Username == "" && c.Password == "" {
+		return nil
+	}
+	return url.UserPassword(c.Username, c.Password)
 }
 
 func (c *Charts) fetch(ctx context.Context, wanted chart.Reference, login *url.Userinfo) ([]byte, error) {

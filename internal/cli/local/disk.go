@@ -61,18 +61,18 @@ func Build(ctx context.Context, request source.Request, stdin io.Reader) ([]sour
 	return source.Build(ctx, disk{stdin}, request)
 }
 
-// Gather reads the manifests of files, folders and "-".
-func Gather(arguments []string, stdin io.Reader) (manifest.Source, error) {
+// Gather reads the manifests of files, folders and "-". filter may be nil.
+func Gather(arguments []string, stdin io.Reader, filter manifest.Filter) (manifest.Source, error) {
 	paths := make([]string, len(arguments))
 	for i, argument := range arguments {
 		paths[i] = Path(argument)
 	}
-	return manifest.Gather(disk{stdin}, paths, "", nil)
+	return manifest.Gather(disk{stdin}, paths, "", filter)
 }
 
 // Load checks and normalises what Gather reads.
 func Load(arguments []string, stdin io.Reader) (manifest.Set, error) {
-	read, err := Gather(arguments, stdin)
+	read, err := Gather(arguments, stdin, nil)
 	if err != nil {
 		return manifest.Set{}, err
 	}

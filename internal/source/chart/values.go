@@ -40,13 +40,13 @@ type Assignments map[Flag][]string
 
 // Values merges a user's values. It reads each file once, since it may be standard input. Its errors are not Helm's, which quote values.
 type Values struct {
-	from    tree.FS
+	from    fs.FS
 	decrypt manifest.Filter
 	read    map[string][]byte
 }
 
 // NewValues makes Values that read files from a file system.
-func NewValues(from tree.FS, decrypt manifest.Filter) Values {
+func NewValues(from fs.FS, decrypt manifest.Filter) Values {
 	return Values{from, decrypt, map[string][]byte{}}
 }
 

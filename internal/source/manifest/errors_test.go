@@ -13,7 +13,7 @@ import (
 const secret = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n"
 
 func load(text string) (manifest.Set, error) {
-	read, err := local.Gather([]string{"-"}, strings.NewReader(text))
+	read, err := local.Gather([]string{"-"}, strings.NewReader(text), nil)
 	if err != nil {
 		return manifest.Set{}, err
 	}

@@ -33,9 +33,11 @@ type Decrypter struct {
 	// Advice is optional. It says where a missing key must be put.
 	Advice string
 	// MaskWithoutKey replaces the encrypted values of a file for which there is no key by Placeholder, instead of
-	// failing. The result is only for a preview. Masked lists those files.
+	// failing. The result is only for a preview.
 	MaskWithoutKey bool
-	Masked         []string
+
+	// Encrypted lists the encrypted files that it has been given, and Masked those of them that had no key.
+	Encrypted, Masked []string
 }
 
 // ParseKeys reads the text of an age key file. name is for messages.
@@ -94,6 +96,9 @@ func (d *Decrypter) open(name string, data []byte, masks bool) ([]byte, error) {
 		return nil, Error{err}
 	} else if len(groups) == 0 {
 		return data, nil
+	}
+	if !slices.Contains(d.Encrypted, name) {
+		d.Encrypted = append(d.Encrypted, name)
 	}
 	for _, group := range groups {
 		if err := d.decrypt(name, group, masks); err != nil {
