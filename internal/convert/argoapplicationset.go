@@ -160,7 +160,11 @@ func groupOf(generator *field, n int) clusterGroup {
 		add(group.selector, "matchExpressions", expression)
 	}
 	for _, key := range generator.get("values").keys() {
-		group.parameters["values."+key] = generator.get("values", key).consumeText()
+		if value := generator.get("values", key); strings.Contains(fmt.Sprint(generator.source.get("spec", "template").value), key) {
+			group.parameters["values."+key] = value.consumeText()
+		} else {
+			value.dropAndReport("the template does not use it")
+		}
 	}
 	requireIn(generator, "write it into the ApplicationSet's template", "template", "flatList")
 	return group

@@ -42,8 +42,7 @@ func (in *input) prepareFlux(ctx context.Context) {
 
 func (in *input) fluxKustomization(s *source) {
 	if isBootstrap(s) {
-		s.get("spec").note("it installs Flux and its objects, so it is left out; a Source's spec.placements applies Placements from Git")
-		s.drop()
+		s.dropAndReport("it installs Flux and its objects; a Source's spec.placements applies Placements from Git")
 		return
 	}
 	spec, from := s.get("spec"), s.content

@@ -136,7 +136,7 @@ func TestAFileThatWasChangedIsRefused(t *testing.T) {
 		{"secrets.yaml", `(?m)^    password: ENC.*\n`, "", mismatch},
 		{"secrets.yaml", `(?m)^    password: ENC.*`, "    password: changed", mismatch},
 		{"secrets.yaml", `(?s)\n---\n.*`, "\n", mismatch},
-		{"secrets.yaml", `lastmodified: "2`, `lastmodified: "1`, mismatch},
+		{"secrets.yaml", `lastmodified: "2`, `lastmodified: "1`, "its mac or lastmodified was changed"},
 		{"secrets.yaml", `(?m)^sops:`, "sops:\n    mac_only_encrypted: true", mismatch},
 		{"secrets.yaml", `(?m)^    password:`, "    other:", `secrets.yaml:10: the value of "stringData.other" cannot be decrypted`},
 		{"secrets.yaml", `(?s)\nsops:.*`, "\n", "secrets.yaml:10: has a value that is encrypted with SOPS, but not the metadata"},

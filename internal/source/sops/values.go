@@ -196,11 +196,16 @@ func (w *walker) checkMAC() error {
 	if w.block == nil {
 		return nil
 	}
+	var mac string
 	modified, err := time.Parse(time.RFC3339, w.metadata.LastModified)
 	if match := ciphertext.FindStringSubmatch(w.metadata.MAC); err == nil && match != nil {
-		if mac, err := w.open(match, modified.Format(time.RFC3339)); err == nil && mac == fmt.Sprintf("%X", w.hash.Sum(nil)) {
-			return nil
-		}
+		mac, _ = w.open(match, modified.Format(time.RFC3339)) // It is empty on an error.
+	}
+	switch mac {
+	case fmt.Sprintf("%X", w.hash.Sum(nil)):
+		return nil
+	case "":
+		return fmt.Errorf("%s: its MAC cannot be decrypted, so its mac or lastmodified was changed after SOPS wrote them", w.name)
 	}
 	return fmt.Errorf("%s: its MAC does not match, so a value was changed, added, removed or reordered after SOPS encrypted the file; "+
 		"if that was intended, run `sops edit --ignore-mac` on it", w.name)
