@@ -26,11 +26,11 @@ type checkouts map[v1alpha1.SourceName]string
 func (c checkouts) flag() *checkedFlag {
 	return &checkedFlag{typeName: "DIR", set: func(text string) error {
 		name, folder := cutVariant(text)
-		if c[v1alpha1.SourceName(name)] != "" {
-			return errors.New("give it once for each Source, as SOURCE=DIR")
+		if folder == "" || c[v1alpha1.SourceName(name)] != "" {
+			return errors.New("give one folder, or one for each Source as SOURCE=DIR")
 		}
 		c[v1alpha1.SourceName(name)] = folder
-		return local.CheckFolder(folder)
+		return nil
 	}}
 }
 

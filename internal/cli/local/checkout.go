@@ -1,21 +1,13 @@
 package local
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-)
 
-// CheckFolder fails unless there is such a folder.
-func CheckFolder(name string) error {
-	info, err := os.Stat(name)
-	if err != nil || !info.IsDir() {
-		return errors.New("there is no such folder")
-	}
-	return nil
-}
+	"github.com/slipway/slipway/internal/source/sourceignore"
+)
 
 // WorkingTree returns the root of the Git working tree that the current folder is in, or else the current folder.
 func WorkingTree() (string, error) {
@@ -34,5 +26,8 @@ func WorkingTree() (string, error) {
 
 // Checkout returns a folder's files as a Source has them. ignore is the Source's spec.ignore.
 func Checkout(folder, ignore string) (fs.FS, error) {
-	return os.DirFS(folder), nil
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s: there is no such folder", folder)
+	}
+	return sourceignore.Apply(os.DirFS(folder), ignore+"\n/.git"), nil
 }

@@ -13,6 +13,7 @@ import (
 	"filippo.io/age"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/slipway/slipway/internal/fetch/fetchtest"
 	"github.com/slipway/slipway/internal/source/sops"
 	"github.com/slipway/slipway/internal/verify"
 )
@@ -77,7 +78,7 @@ func runSOPS(t *testing.T, name, text string, args ...string) string {
 	t.Helper()
 	folder := t.TempDir()
 	verify.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
-	cmd := exec.CommandContext(t.Context(), "/work/main/bin/tools/programs/sops", append(args, name)...)
+	cmd := exec.CommandContext(t.Context(), fetchtest.Program(t, "sops"), append(args, name)...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Env, cmd.Stderr = folder, []string{"HOME=" + folder, "SOPS_AGE_KEY=" + testKey(t).String()}, &stderr
 	out, err := cmd.Output()
