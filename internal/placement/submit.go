@@ -33,6 +33,8 @@ type Submission struct {
 	Adopt    bool
 	// Requires are the releases of other placements that the content needs, in order of name.
 	Requires []v1alpha1.Requirement
+	// FromSource is set if the content was built for the Placement's spec.source. It can then only be planned.
+	FromSource bool
 	// AllowPrune consents to pruning more than half of the placement.
 	AllowPrune bool
 	// WaitFor is a stage after which following ends, and Expedite a reason to skip the release's gates. Both are optional.
