@@ -244,7 +244,10 @@ func TestTheHostKeyIsCheckedBeforeLoggingIn(t *testing.T) {
 	}
 	verify.Equal(t, "attempts to log in", server.Logins(), 0)
 
-	for _, knownHosts := range []string{"# a comment\nnonsense\n" + known, string(server.KnownHosts(server.HostKeys[0])), knownhosts.HashHostname(server.Name) + hostKey, "other,[127.0.0.?]:*" + hostKey} {
+	for _, knownHosts := range []string{
+		"# a comment\nnonsense\n" + known, string(server.KnownHosts(server.HostKeys[0])), knownhosts.HashHostname(server.Name) + hostKey, "other,[127.0.0.?]:*" + hostKey,
+		"@cert-authority " + string(server.KnownHosts(server.Authority)),
+	} {
 		trusting(knownHosts).gives(t, revision)
 	}
 	if server.Logins() == 0 {
@@ -307,4 +310,12 @@ func TestCommitsAndTagsNeedATrustedSignature(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARevokedPGPKeyIsNotTrusted(t *testing.T) {
+	t.Parallel()
+	repository := fetchtest.NewRepository(t)
+	key, shop := repository.SignWithPGP(), gitSource(t, repository.ServeHTTPS(), "")
+	shop.verifiedBy("", secret{"key.asc": key}).gives(t, "main@sha1:"+repository.Commit("signed", files{"a": "a"}))
+	shop.verifiedBy("", secret{"key.asc": repository.RevokePGP()}).fails(t, v1alpha1.ReasonVerificationFailed, "revoked")
 }

@@ -3,7 +3,6 @@ package fetch
 import (
 	"cmp"
 	"crypto/tls"
-	"crypto/x509"
 	"net/http"
 	"net/url"
 	"strings"
@@ -16,38 +15,14 @@ import (
 
 // transports returns the transport for the Source's own server, which has its client certificate, and the one for all others.
 func (f *Fetcher) transports() (own, others http.RoundTripper, err error) {
-	// Flux has these keys in the Secret of secretRef for Git, and in that of certSecretRef for the rest. The second names are its older ones.
-	value := func(names ...string) []byte {
-		for _, secret := range []map[string][]byte{f.source.Certificates, f.source.Credentials} {
-			for _, name := range names {
-				if len(secret[name]) > 0 {
-					return secret[name]
-				}
-			}
-		}
-		return nil
-	}
-	authority, certificate, key := value("ca.crt", "caFile"), value("tls.crt", "certFile"), value("tls.key", "keyFile")
-	if f.source.Spec.CertSecretRef != nil && authority == nil && certificate == nil && key == nil {
+	// Flux has these keys in the Secret of secretRef for Git, and in that of certSecretRef for the rest.
+	config, err := dial.TLSConfig(f.source.Certificates, f.source.Credentials)
+	if err != nil {
+		return nil, nil, builder.FailureOf(err, v1alpha1.ReasonSecretInvalid)
+	} else if f.source.Spec.CertSecretRef != nil && config.RootCAs == nil && config.Certificates == nil {
 		return nil, nil, invalidSecret("the Secret of spec.certSecretRef has neither ca.crt, nor tls.crt and tls.key")
 	}
-	config := &tls.Config{}
-	if authority != nil {
-		if config.RootCAs, err = x509.SystemCertPool(); err != nil {
-			return nil, nil, err
-		} else if !config.RootCAs.AppendCertsFromPEM(authority) {
-			return nil, nil, invalidSecret("ca.crt has no certificate in PEM format")
-		}
-	}
-	others = guarded{dial.Over(f.dialer, config), f}
-	if certificate == nil && key == nil {
-		return others, others, nil
-	}
-	pair, err := tls.X509KeyPair(certificate, key)
-	if err != nil {
-		return nil, nil, invalidSecret("tls.crt and tls.key are not a certificate and its key in PEM format")
-	}
-	return guarded{dial.Over(f.dialer, &tls.Config{RootCAs: config.RootCAs, Certificates: []tls.Certificate{pair}}), f}, others, nil
+	return guarded{dial.Over(f.dialer, config), f}, guarded{dial.Over(f.dialer, &tls.Config{RootCAs: config.RootCAs}), f}, nil
 }
 
 // guarded refuses plain HTTP unless the Source allows it, and counts what is downloaded.

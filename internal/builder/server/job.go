@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ type job struct {
 	isFetched bool
 	commit    *v1alpha1.Commit
 	results   []builder.Result
-	// size is that of the results' packages.
+	// size is that of the results as JSON.
 	size int
 	// failure ends the job without any child having reached a limit.
 	failure *builder.Failure
@@ -157,7 +158,7 @@ func (j *job) addResult(text []byte) error {
 	switch j.size += len(text); {
 	case len(text) > maxResponseSize:
 		j.size -= len(text)
-		result = failed(fmt.Errorf("its content has more than %d MiB, compressed and with all variants", maxResponseSize>>20), v1alpha1.ReasonSourceTooLarge)
+		result = failed(fmt.Errorf("its content has more than %d MiB, compressed and with all variants", base64.StdEncoding.DecodedLen(maxResponseSize)>>20), v1alpha1.ReasonSourceTooLarge)
 	case j.size > maxResponseSize:
 		j.failure = builder.Failf(v1alpha1.ReasonBuilderUnavailable, "the Source's other Placements filled this job, so this one is built in the next")
 		return nil

@@ -32,7 +32,7 @@ const (
 	maxFiles = 100_000
 	// maxCPUTime is for one child. A job with many builds starts another child when it is used up.
 	maxCPUTime = 20 * time.Second
-	// maxResponseSize bounds the packages that one call returns, and so the hub's memory.
+	// maxResponseSize bounds the packages that one call returns, as JSON, and so the hub's memory.
 	maxResponseSize = 48 << 20
 )
 

@@ -6,6 +6,7 @@ import (
 	"net/http/cgi"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/slipway/slipway/internal/verify"
@@ -20,6 +21,8 @@ type Repository struct {
 
 	t   testing.TB
 	env []string
+	// gpgHome has the latest PGP key.
+	gpgHome string
 }
 
 // NewRepository makes an empty Repository.
@@ -89,10 +92,20 @@ func (r *Repository) SignWithPGP() []byte {
 	env := "GNUPGHOME=" + home
 	r.t.Cleanup(func() { run(r.t, home, []string{env}, "gpgconf", "--kill", "gpg-agent") }) // It stops only the agent of this home.
 	run(r.t, home, []string{env}, "gpg", "--batch", "--pinentry-mode=loopback", "--passphrase=", "--quick-generate-key", "author@example.com", "ed25519", "sign", "never")
-	r.env = append(r.env, env)
+	r.env, r.gpgHome = append(r.env, env), home
 	r.Git("config", "gpg.openpgp.program", gpg)
 	r.signWith("openpgp", "author@example.com")
 	return []byte(run(r.t, home, []string{env}, "gpg", "--export", "--armor"))
+}
+
+// RevokePGP revokes the latest key of SignWithPGP, and returns its public key again.
+func (r *Repository) RevokePGP() []byte {
+	r.t.Helper()
+	prepared, err := filepath.Glob(filepath.Join(r.gpgHome, "openpgp-revocs.d", "*.rev"))
+	verify.NoError(r.t, err)
+	_, revocation, _ := strings.Cut(string(read(r.t, prepared[0])), "\n:") // gpg disarms it with that colon.
+	run(r.t, r.gpgHome, r.env, "gpg", "--batch", "--import", write(r.t, prepared[0], revocation))
+	return []byte(run(r.t, r.gpgHome, r.env, "gpg", "--export", "--armor"))
 }
 
 // SignWithSSH is SignWithPGP with ssh-keygen, for *.sshpub.

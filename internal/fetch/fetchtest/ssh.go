@@ -35,6 +35,8 @@ type SSHServer struct {
 	RepositoryURL, Name string
 	// HostKeys are an ECDSA key and an Ed25519 key.
 	HostKeys []SSHKey
+	// Authority has certified the second.
+	Authority SSHKey
 
 	t        testing.TB
 	log      string
@@ -54,8 +56,11 @@ func (r *Repository) ServeSSH(client SSHKey) SSHServer {
 		RepositoryURL: fmt.Sprintf("ssh://%s@%s%s", me.Username, listener.Addr(), r.Dir), Name: fmt.Sprintf("[127.0.0.1]:%d", listener.Addr().(*net.TCPAddr).Port),
 		HostKeys: []SSHKey{NewSSHKey(t, "ecdsa", ""), NewSSHKey(t, "ed25519", "")}, t: t, log: write(t, filepath.Join(folder, "log"), ""), sessions: &sync.WaitGroup{},
 	}
+	s.Authority = NewSSHKey(t, "ed25519", "")
+	run(t, folder, nil, "ssh-keygen", "-q", "-s", s.Authority.path, "-h", "-I", "server", "-n", "127.0.0.1", s.HostKeys[1].path+".pub")
 	config := write(t, filepath.Join(folder, "config"), strings.Join([]string{
-		"HostKey " + s.HostKeys[0].path, "HostKey " + s.HostKeys[1].path, "AuthenticationMethods publickey", "StrictModes no", "LogLevel DEBUG1",
+		"HostKey " + s.HostKeys[0].path, "HostKey " + s.HostKeys[1].path, "HostCertificate " + s.HostKeys[1].path + "-cert.pub",
+		"AuthenticationMethods publickey", "StrictModes no", "LogLevel DEBUG1",
 		"AuthorizedKeysFile " + write(t, filepath.Join(folder, "authorized"), "restrict "+string(client.Public)),
 		"SetEnv HOME=" + folder, "ForceCommand " + Program(t, "git") + ` shell -c "$SSH_ORIGINAL_COMMAND"`, "",
 	}, "\n"))

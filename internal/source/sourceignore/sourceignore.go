@@ -22,7 +22,7 @@ const (
 // As in Flux, and unlike in Git, a later pattern can bring back a file in an ignored folder. The view follows no link by
 // itself, so give it to tree.Of. It is not safe for concurrent use.
 func Apply(files fs.FS, patterns string) fs.ReadLinkFS {
-	return &view{files, parse(patterns, nil), map[string][]gitignore.Pattern{}}
+	return &view{files, parse(patterns, nil), map[string][]gitignore.Pattern{}, map[string]bool{}}
 }
 
 type view struct {
@@ -30,6 +30,8 @@ type view struct {
 	last  []gitignore.Pattern
 	// byFolder has the patterns of a folder's own file, after those of the folders above it.
 	byFolder map[string][]gitignore.Pattern
+	// hidden has the answer for each ignored folder that has been searched.
+	hidden map[string]bool
 }
 
 func parse(text string, folder []string) (patterns []gitignore.Pattern) {
@@ -77,15 +79,19 @@ func (v *view) isHidden(name string, isDir bool) (bool, error) {
 	patterns, err := v.patternsIn(path.Dir(name))
 	if err != nil || !gitignore.NewMatcher(slices.Concat(patterns, v.last)).Match(strings.Split(name, "/"), isDir) {
 		return false, err
-	} else if !isDir {
-		return true, nil
+	} else if hidden, isKnown := v.hidden[name]; isKnown || !isDir {
+		return hidden || !isDir, nil
 	}
 	entries, _ := fs.ReadDir(v.files, name) // One that cannot be read, such as a submodule, has nothing to bring back.
 	for _, entry := range entries {
-		if hidden, err := v.isHidden(path.Join(name, entry.Name()), entry.IsDir()); !hidden {
+		if hidden, err := v.isHidden(path.Join(name, entry.Name()), entry.IsDir()); err != nil {
 			return false, err
+		} else if !hidden {
+			v.hidden[name] = false
+			return false, nil
 		}
 	}
+	v.hidden[name] = true
 	return true, nil
 }
 
