@@ -15,17 +15,14 @@ import (
 
 // transports returns the transport for the Source's own server, which has its client certificate, and the one for all others.
 func (f *Fetcher) transports() (own, others http.RoundTripper, err error) {
+	// Flux has these keys in the Secret of secretRef for Git, and in that of certSecretRef for the rest.
 	config, err := dial.TLSConfig(f.source.Certificates, f.source.Credentials)
 	if err != nil {
-		return nil, nil, invalidSecret("%v", err)
+		return nil, nil, builder.FailureOf(err, v1alpha1.ReasonSecretInvalid)
 	} else if f.source.Spec.CertSecretRef != nil && config.RootCAs == nil && config.Certificates == nil {
 		return nil, nil, invalidSecret("the Secret of spec.certSecretRef has neither ca.crt, nor tls.crt and tls.key")
 	}
-	others = guarded{dial.Over(f.dialer, &tls.Config{RootCAs: config.RootCAs}), f}
-	if config.Certificates == nil {
-		return others, others, nil
-	}
-	return guarded{dial.Over(f.dialer, config), f}, others, nil
+	return guarded{dial.Over(f.dialer, config), f}, guarded{dial.Over(f.dialer, &tls.Config{RootCAs: config.RootCAs}), f}, nil
 }
 
 // guarded refuses plain HTTP unless the Source allows it, and counts what is downloaded.

@@ -7,11 +7,11 @@ import (
 	"fmt"
 )
 
-// TLSConfig reads the data of a Source's Secrets: a certificate authority, which is trusted as well as the public ones, and a client certificate.
-func TLSConfig(certificates, credentials map[string][]byte) (*tls.Config, error) {
-	// Flux has these keys in the Secret of secretRef for Git, and in that of certSecretRef for the rest. The second names are its older ones.
+// TLSConfig reads a Secret's data: a certificate authority in ca.crt, which is trusted as well as the public ones, and a client certificate in tls.crt and tls.key.
+// Each key comes from the first Secret that has it, under that name or Flux's older one.
+func TLSConfig(secrets ...map[string][]byte) (*tls.Config, error) {
 	value := func(names ...string) []byte {
-		for _, secret := range []map[string][]byte{certificates, credentials} {
+		for _, secret := range secrets {
 			for _, name := range names {
 				if len(secret[name]) > 0 {
 					return secret[name]
@@ -20,22 +20,22 @@ func TLSConfig(certificates, credentials map[string][]byte) (*tls.Config, error)
 		}
 		return nil
 	}
-	authority, certificate, key := value("ca.crt", "caFile"), value("tls.crt", "certFile"), value("tls.key", "keyFile")
 	config := &tls.Config{}
-	if authority != nil {
+	if authority := value("ca.crt", "caFile"); authority != nil {
 		var err error
 		if config.RootCAs, err = x509.SystemCertPool(); err != nil {
 			return nil, fmt.Errorf("reading the public certificate authorities: %w", err)
-		} else if !config.RootCAs.AppendCertsFromPEM(authority) {
+		}
+		if !config.RootCAs.AppendCertsFromPEM(authority) {
 			return nil, errors.New("ca.crt has no certificate in PEM format")
 		}
 	}
-	if certificate != nil || key != nil {
-		pair, err := tls.X509KeyPair(certificate, key)
+	if public, private := value("tls.crt", "certFile"), value("tls.key", "keyFile"); public != nil || private != nil {
+		certificate, err := tls.X509KeyPair(public, private)
 		if err != nil {
-			return nil, errors.New("tls.crt and tls.key are not a certificate and its key in PEM format")
+			return nil, fmt.Errorf("reading tls.crt and tls.key: %w", err)
 		}
-		config.Certificates = []tls.Certificate{pair}
+		config.Certificates = []tls.Certificate{certificate}
 	}
 	return config, nil
 }
