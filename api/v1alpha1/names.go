@@ -18,6 +18,8 @@ const (
 	RecreateAnnotation = "slipway.dev/recreate"
 	// ReplaceValuesAnnotation on a Secret or its manifest is "true" to let an adoption replace the Secret's values.
 	ReplaceValuesAnnotation = "slipway.dev/replace-values"
+	// SensitiveAnnotation on an applied object is "true" if the object may hold a secret, although it is no Secret. Diffs and errors then hide its values.
+	SensitiveAnnotation = "slipway.dev/sensitive"
 	// HealthAnnotation on an applied object is "ignore" to exclude the object from the cluster's health.
 	HealthAnnotation = "slipway.dev/health"
 	// RollbackAnnotation on an applied object is "false" to make a rollback leave the object unchanged.

@@ -210,6 +210,23 @@ func TestAFaultOfTheChartIsNamed(t *testing.T) {
 	}
 }
 
+func TestNoDecryptedValueIsQuoted(t *testing.T) {
+	t.Parallel()
+	sensitive := func(given files) content.Content {
+		chart := chartOf(given)
+		chart.Chart.Values, chart.Chart.Sensitive = `{"password": "hunter2"}`, true
+		return chart
+	}
+	for want, given := range map[string]files{
+		"t.yaml:1: the error is not shown, since it may quote a value that was encrypted": only(`{{ fail .Values.password }}`),
+		"- at '/password': pattern": {"values.schema.json": `{"properties": {"password": {"pattern": "^x"}}}`},
+	} {
+		if _, err := renderFor(t, sensitive(given)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("got %v, want %q and no secret", err, want)
+		}
+	}
+}
+
 func TestARemoteSchemaIsNotFetched(t *testing.T) {
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))

@@ -73,6 +73,9 @@ func serve(parent limited.Pipe) error {
 			return err
 		}
 	}
+	if c.chart.Sensitive { // Helm's warnings quote values.
+		logged.Reset()
+	}
 	for warning := range strings.Lines(abridge(strings.TrimSpace(logged.String()))) {
 		c.Warnings = append(c.Warnings, "Helm says: "+strings.TrimSpace(warning))
 	}

@@ -97,10 +97,13 @@ func (c *child) lookup(apiVersion, kind, namespace, name string) (map[string]any
 	return found, err
 }
 
-// conceal returns an error of a template, unless it may quote a Secret. Then it keeps only the file, the line
+// conceal returns an error of a template, unless it may quote a secret. Then it keeps only the file, the line
 // if the error starts with one that the file has, and the API server's reason for a failed lookup. That error's text names what was looked up.
 func (c *child) conceal(err error, file string) error {
-	if !c.hasReadSecret {
+	why := "the chart has looked up a Secret that it may quote"
+	if c.chart.Sensitive {
+		why = "it may quote a value that was encrypted; to see it, run `helm template` with decrypted values"
+	} else if !c.hasReadSecret {
 		return err
 	}
 	position := file
@@ -115,5 +118,5 @@ func (c *child) conceal(err error, file string) error {
 	if c.lookupFailure != "" {
 		position += fmt.Sprintf(": a lookup ended with %s", c.lookupFailure)
 	}
-	return fmt.Errorf("%s: the error is not shown, since the chart has looked up a Secret that it may quote", position)
+	return fmt.Errorf("%s: the error is not shown, since %s", position, why)
 }

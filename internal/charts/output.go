@@ -120,6 +120,9 @@ func (c *child) parseTemplate(name, text string, found *distinct) error {
 		if hook.Of(object) == nil {
 			c.markAsHelms(object)
 		}
+		if c.chart.Sensitive {
+			content.MarkSensitive(object)
+		}
 		if c.askedCluster[name] {
 			c.Uncertain = append(c.Uncertain, object.GetKind()+"/"+object.GetName())
 		}

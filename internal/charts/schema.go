@@ -52,11 +52,26 @@ func (c *child) validateOne(name string, text []byte, values map[string]any) err
 	case len(loader.remote) > 0:
 		c.Warnings = append(c.Warnings, fmt.Sprintf("%s refers to %s, which is not fetched, so any value is accepted there", name, slices.Min(loader.remote)))
 	}
-	if err := schema.Validate(values); err != nil {
+	err = schema.Validate(values)
+	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok && c.chart.Sensitive {
+		return fmt.Errorf("the values do not meet %s:\n%s", name, strings.Join(brokenRules(failure), "\n"))
+	} else if err != nil {
 		_, details, _ := strings.Cut(err.Error(), "\n") // The first line has only schemaURL.
 		return fmt.Errorf("the values do not meet %s:\n%s", name, details)
 	}
 	return nil
+}
+
+// brokenRules names each value that is invalid, and the schema's keyword that it fails. Unlike the library's message, it quotes no value.
+func brokenRules(failure *jsonschema.ValidationError) (lines []string) {
+	if len(failure.Causes) == 0 {
+		return []string{fmt.Sprintf("- at '/%s': %s", strings.Join(failure.InstanceLocation, "/"), strings.Join(failure.ErrorKind.KeywordPath(), "/"))}
+	}
+	for _, cause := range failure.Causes {
+		lines = append(lines, brokenRules(cause)...)
+	}
+	slices.Sort(lines)
+	return lines
 }
 
 // noLoader loads nothing. It refuses a file, and takes any other document for a schema that accepts everything.

@@ -93,11 +93,11 @@ func (p *program) approveRelease(ctx context.Context, c *placement.Client, name 
 		if revision := release.Spec.Content.Revision; revision != "" {
 			what += " (" + revision + ")"
 		}
+		p.summariseDiff(ctx, c, name, release.Spec.Number, flags.Stage)
 		if flags.release != 0 {
 			return nil
 		}
 		flags.release = release.Spec.Number
-		p.summariseDiff(ctx, c, name, release.Spec.Number, flags.Stage)
 		return p.confirm(ctx, "Approve "+what+"?", "--release N", "nothing was approved")
 	})
 	return what, err

@@ -30,6 +30,8 @@ type Chart struct {
 	// Values are the user's, merged, as EncodeValues writes them. They go over the chart's own.
 	Values string `json:"values,omitempty"`
 
+	// Sensitive is set if some of the values, the user's or the chart's own, were encrypted.
+	Sensitive bool `json:"sensitive,omitempty"`
 	// SkipCRDs leaves out the folder crds/.
 	SkipCRDs bool `json:"skipCRDs,omitempty"`
 	// Wait makes post hooks wait until the release is healthy.

@@ -78,6 +78,7 @@ func unlessBlocked(snapshot *report.Snapshot, otherwise outcome) outcome {
 func released(waitFor string) func(*v1alpha1.Release) outcome {
 	return func(release *v1alpha1.Release) outcome {
 		cause := conditions.CauseOf(release.Status.Observation)
+		hasPassed := slices.ContainsFunc(release.Status.Stages, func(s v1alpha1.StageStatus) bool { return s.Name == waitFor && s.CompletionTime != nil })
 		switch release.Status.Phase {
 		case v1alpha1.PhaseSucceeded:
 			return done(conditions.Message(cause))
@@ -89,7 +90,7 @@ func released(waitFor string) func(*v1alpha1.Release) outcome {
 				return failure(conditions.Message(cause))
 			}
 		case v1alpha1.PhaseProgressing:
-			if slices.ContainsFunc(release.Status.Stages, func(s v1alpha1.StageStatus) bool { return s.Name == waitFor && s.CompletionTime != nil }) {
+			if hasPassed {
 				return done(fmt.Sprintf("Release %d has passed stage %s, and continues", release.Spec.Number, waitFor))
 			}
 			switch cause.Reason {
@@ -100,6 +101,9 @@ func released(waitFor string) func(*v1alpha1.Release) outcome {
 			default:
 			}
 		case v1alpha1.PhaseSuperseded:
+			if hasPassed && release.Status.Rejection == nil {
+				return done(fmt.Sprintf("Release %d has passed stage %s, and was superseded after that", release.Spec.Number, waitFor))
+			}
 		}
 		return inProgress()
 	}

@@ -104,6 +104,7 @@ func TestAReleaseIsFollowedToItsOwnEnd(t *testing.T) {
 		"it succeeded long ago":    {newQueue(), 1, "", "done"},
 		"it is blocked":            {newQueue().Is(4, v1alpha1.PhaseBlocked, blocked), 4, "staging", "Failed"},
 		"it is superseded":         {newQueue().Is(3, v1alpha1.PhaseSuperseded, supersededBy(4)), 3, "", "Superseded"},
+		"it was superseded later":  {newQueue().Is(3, v1alpha1.PhaseSuperseded, supersededBy(4)), 3, "staging", "done"},
 		"it is in a cycle":         {newQueue().Is(4, v1alpha1.PhaseProgressing, v1alpha1.Cause{Reason: v1alpha1.ReasonDependencyCycle}), 4, "", "Failed"},
 		"there is no such stage":   {newQueue(), 4, "qa", "BadInput"},
 		"there is no such release": {newQueue(), 7, "", "BadInput"},
@@ -126,6 +127,11 @@ func TestWaitStaysWithTheReleaseThatWasTheLatest(t *testing.T) {
 	goal := waitGoal(before.Placement, 0, "")
 	verify.Equal(t, "the release at first", goal(before.Snapshot).release, 4)
 	verify.Equal(t, "the release later", goal(newQueue().Snapshot).release, 4)
+
+	building := newQueue().UpTo(2)
+	building.Placement.Spec.Source = &v1alpha1.PlacementSource{Name: "git"}
+	building.Placement.Status.Source = &v1alpha1.PlacementSourceStatus{Cause: &v1alpha1.Cause{Reason: v1alpha1.ReasonWaitingForSource}}
+	verify.Equal(t, "whether it ends while the Source builds", waitGoal(building.Placement, 0, "")(building.Snapshot).ended, false)
 
 	// The release may be about to be made.
 	before.Placement.Generation++

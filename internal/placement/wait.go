@@ -38,6 +38,7 @@ func waitGoal(placement *v1alpha1.Placement, number int64, stage string) goal {
 		status, latest := snapshot.Placement.Status, snapshot.Latest()
 		summary := report.Summarise(snapshot.Placement)
 		isPending := status.ObservedGeneration < placement.Generation || summary.Reason == v1alpha1.ReasonCollectingEdits ||
+			summary.Source != nil && summary.Source.Reason == v1alpha1.ReasonWaitingForSource ||
 			summary.Reason == v1alpha1.ReasonRetrying || status.LatestRelease > 0 && snapshot.Release(status.LatestRelease) == nil
 		switch {
 		case follow != nil:

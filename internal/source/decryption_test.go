@@ -10,6 +10,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli/local"
+	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/source"
 	"github.com/slipway/slipway/internal/verify"
 )
@@ -42,12 +43,51 @@ func secretSpecs() []string {
 	return []string{"files: {path: plain}", "kustomize: {path: prod}", "chart: {path: chart, valuesFiles: [values.json], setFile: [a=base/login.ini]}"}
 }
 
+// unmark takes off what says that content has decrypted values, and returns the kinds that had it.
+func unmark(variants []source.Variant) (kinds []string) {
+	for _, variant := range variants {
+		if chart := variant.Content.Chart; chart != nil && chart.Sensitive {
+			kinds, chart.Sensitive = append(kinds, "Chart"), false
+		}
+		for _, object := range variant.Content.Objects {
+			if content.IsSensitive(object.Object) {
+				kinds = append(kinds, object.GetKind())
+				object.SetAnnotations(nil)
+			}
+		}
+	}
+	return kinds
+}
+
 // So the digests do not depend on the ciphertext, which differs each time that a file is encrypted.
-func TestEncryptedFilesGiveTheDigestsOfTheirPlainText(t *testing.T) {
+func TestEncryptedFilesGiveTheirPlainTextAndAreMarkedOutsideSecrets(t *testing.T) {
 	files := withSecrets(t, "encrypted")
 	files["chart/secrets.prod.json"] = encrypted(t, "values.json")
-	for _, spec := range secretSpecs() {
-		verify.Equal(t, spec, digestsOf(t)(buildFrom(t, files, spec, keys(t))), digestsOf(t)(buildFrom(t, withSecrets(t, "plain"), spec, nil)))
+	for i, spec := range secretSpecs() {
+		variants, err := buildFrom(t, files, spec, keys(t))
+		verify.Equal(t, spec, unmark(variants), [][]string{{"Database"}, {"Database"}, {"Chart"}}[i])
+		verify.Equal(t, spec, digestsOf(t)(variants, err), digestsOf(t)(buildFrom(t, withSecrets(t, "plain"), spec, nil)))
+	}
+}
+
+func TestOnlyTheVariantWithEncryptedValuesIsSensitive(t *testing.T) {
+	files := fstest.MapFS{"chart/Chart.yaml": repository()["chart/Chart.yaml"], "chart/templates/a.yaml": configMap("a"), "chart/secrets.json": encrypted(t, "values.json")}
+	spec := verify.YAML[v1alpha1.PlacementSource](t, "{name: helm, chart: {}, variants: [{name: prod, chart: {valuesFiles: [secrets.json]}}, {name: test, chart: {set: [a=1]}}]}")
+	variants, _, err := source.BuildPlacement(t.Context(), "shop", &spec, source.Repository{Archive: archiveOf(t, files), Decrypter: source.DecrypterOf(keys(t))}, source.Repository{})
+	verify.NoError(t, err)
+	for _, variant := range variants {
+		chart, isProd := variant.Content.Chart, variant.Name == "prod"
+		verify.Equal(t, "variant "+string(variant.Name), []bool{chart.Sensitive, strings.Contains(chart.Values, "hunter2")}, []bool{isProd, isProd})
+	}
+}
+
+func TestASOPSFileInASecretIsDecryptedIfThereIsAKey(t *testing.T) {
+	stored := base64.StdEncoding.EncodeToString(encrypted(t, "login.env").Data)
+	files := fstest.MapFS{"secret.yaml": text("{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {login.env: " + stored + "}}")}
+	for want, keys := range map[string]map[string][]byte{stored: nil, base64.StdEncoding.EncodeToString(testdata(t, "plain/login.env").Data): keys(t)} {
+		variants, err := buildFrom(t, files, "files: {path: secret.yaml}", keys)
+		verify.NoError(t, err)
+		verify.Equal[any](t, "the Secret's data", variants[0].Content.Objects[0].Object["data"], map[string]any{"login.env": want})
 	}
 }
 

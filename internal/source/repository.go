@@ -64,6 +64,8 @@ func BuildPlacement(ctx context.Context, name string, spec *v1alpha1.PlacementSo
 		Namespace: cmp.Or(spec.Namespace, metav1.NamespaceDefault),
 		Paths:     map[v1alpha1.VariantName]Paths{},
 		Decrypter: from.Decrypter,
+		// Nobody sees the hub's notes, and what is left out would be pruned.
+		RefuseKustomizations: true,
 	}
 	common := v1alpha1.SourceVariant{Files: spec.Files, Kustomize: spec.Kustomize}
 	if wanted := spec.Chart; wanted != nil {

@@ -139,6 +139,7 @@ func TestWhatIsMissingOrEmptyIsAnError(t *testing.T) {
 		"files: {path: absent}": "absent: file does not exist", "files: {path: empty}": "empty: holds no Kubernetes objects",
 		"kustomize: {path: absent}": "absent: file does not exist", "kustomize: {path: empty}": "kustomization.yaml", "kustomize: {path: hollow}": "gives no Kubernetes objects",
 		"chart: {path: absent}": "chart absent: ", "chart: {path: empty}": "it has no Chart.yaml", "chart: {path: remote}": "dependency db: it is not in charts/, and a Source downloads no dependency",
+		"files: {path: base}": "base/kustomization.yaml is a kustomization, and files.path would leave out what it adds",
 		"files: {path: plain}, variants: [{name: prod, files: {path: empty}}]": "variant prod: empty: holds no",
 	} {
 		_, err := buildFrom(t, files, spec, nil)

@@ -39,6 +39,8 @@ type Request struct {
 	Paths map[v1alpha1.VariantName]Paths
 	// Except is a file to skip in folders, such as the Placement's.
 	Except string
+	// RefuseKustomizations makes a kustomization among the Files an error. Otherwise it is skipped, with a note.
+	RefuseKustomizations bool
 	// Chart is optional. Build gives it the values of Paths.
 	Chart *chart.Chart
 	// TrustedKustomize is optional. It is the file system for kustomizations that may use remote bases.
@@ -68,10 +70,9 @@ type builder struct {
 	Request
 	files       tree.FS
 	isOnlyChart bool
-	values      chart.Values
-	// loaded is the chart without values.
-	loaded content.Chart
-	notes  []string
+	values      *chart.Values
+	loaded      chart.Loaded
+	notes       []string
 }
 
 // parts are the manifests that one variant's Paths give.
@@ -87,7 +88,7 @@ func (b *builder) build(ctx context.Context) (variants []Variant, err error) {
 	case b.Values != nil:
 		b.values = chart.NewValues(tree.Of(b.Values.Files), cmp.Or(b.Values.Decrypter, &sops.Decrypter{}).Decrypt)
 	case b.isOnlyChart:
-		b.values = chart.NewValues(chart.Within(b.loaded), nil)
+		b.values = chart.NewValues(chart.Within(b.loaded), b.Decrypter.Decrypt)
 	default:
 		b.values = chart.NewValues(b.files, b.Decrypter.Decrypt)
 	}
@@ -130,13 +131,16 @@ func (b *builder) contentOf(paths Paths, common parts) (content.Content, error) 
 	if err = cmp.Or(baseErr, err); err != nil || b.Chart == nil {
 		return result, err
 	}
-	result.Chart = new(b.loaded)
-	result.Chart.Values, err = b.values.Merge(slices.Concat(b.Paths[""].Values, paths.Values), b.Paths[""].Assignments, paths.Assignments)
-	return result, cmp.Or(err, render.CheckValues(result.Chart), b.Paths[""].Assignments.CheckUsed(b.loaded), paths.Assignments.CheckUsed(b.loaded))
+	result.Chart = new(b.loaded.Chart)
+	err = b.values.MergeInto(result.Chart, slices.Concat(b.Paths[""].Values, paths.Values), b.Paths[""].Assignments, paths.Assignments)
+	return result, cmp.Or(err, render.CheckValues(result.Chart), b.Paths[""].Assignments.CheckUsed(b.loaded.Chart), paths.Assignments.CheckUsed(b.loaded.Chart))
 }
 
 func (b *builder) read(paths Paths) (found parts, err error) {
 	found.files, err = withoutIdleHooks(manifest.Gather(b.files, paths.Files, b.Except, b.Decrypter.Decrypt))
+	if skipped := found.files.Kustomizations; b.RefuseKustomizations && len(skipped) > 0 {
+		return found, fmt.Errorf("%s is a kustomization, and files.path would leave out what it adds; use kustomize.path, or list the file in .sourceignore", skipped[0])
+	}
 	if err == nil && paths.Kustomization != "" {
 		found.built, err = withoutIdleHooks(kustomization.Build(b.files, b.TrustedKustomize, b.Decrypter, paths.Kustomization))
 	}
@@ -153,6 +157,9 @@ func withoutIdleHooks(read manifest.Source, err error) (manifest.Source, error) 
 
 func (b *builder) setOf(found parts) (manifest.Set, error) {
 	set, err := manifest.NewSet(b.Namespace, found.files, found.built)
+	if err == nil {
+		err = decryptSecrets(&set, b.Decrypter)
+	}
 	for _, note := range set.Notes {
 		if !slices.Contains(b.notes, note) { // It may be true of several variants.
 			b.notes = append(b.notes, note)

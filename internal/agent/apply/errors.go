@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/slipway/slipway/internal/agent/object"
+	"github.com/slipway/slipway/internal/content"
 )
 
 // TerminatingError says that the old object must go before the wanted one can be made.
@@ -91,12 +92,17 @@ func Classify(err error) Failure {
 // failsValidation is false for a denial by admission. That is someone's decision, and the agent must not work around it.
 func failsValidation(err error) bool { return apierrors.IsInvalid(err) && Classify(err) == Invalid }
 
-// Redact takes a Secret's values out of a message about it, which may echo them.
+// Redact takes the values of a Secret or a sensitive object out of a message about it, which may echo them.
 func Redact(message string, objects ...*unstructured.Unstructured) string {
 	const shortest = 3 // A shorter value is found in any sentence.
 	var values []string
 	for _, secret := range objects {
-		if secret == nil || secret.GetKind() != "Secret" {
+		if secret == nil {
+			continue
+		} else if content.IsSensitive(secret.Object) {
+			values = append(values, quotedValues(secret)...)
+		}
+		if secret.GetKind() != "Secret" {
 			continue
 		}
 		data, _, _ := unstructured.NestedStringMap(secret.Object, "data")
@@ -112,6 +118,25 @@ func Redact(message string, objects ...*unstructured.Unstructured) string {
 		message = strings.ReplaceAll(message, value, "***")
 	}
 	return message
+}
+
+// quotedValues has the strings of an object as the API server quotes them, except those that say which object it is.
+func quotedValues(object *unstructured.Unstructured) (values []string) {
+	pending := slices.Collect(maps.Values(object.Object))
+	for i := 0; i < len(pending); i++ {
+		switch value := pending[i].(type) {
+		case map[string]any:
+			pending = slices.AppendSeq(pending, maps.Values(value))
+		case []any:
+			pending = append(pending, value...)
+		case string:
+			if !slices.Contains([]string{"", object.GetKind(), object.GetName(), object.GetNamespace()}, value) {
+				values = append(values, strconv.Quote(value))
+			}
+		}
+	}
+	slices.Sort(values)
+	return values
 }
 
 func causesOf(err error) []metav1.StatusCause {

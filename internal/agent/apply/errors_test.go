@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/slipway/slipway/internal/agent/apply"
+	"github.com/slipway/slipway/internal/content"
 )
 
 func TestClassify(t *testing.T) {
@@ -54,6 +55,9 @@ func TestRedact(t *testing.T) {
 		}
 		return &unstructured.Unstructured{Object: map[string]any{"kind": kind, "data": data}}
 	}
+	sensitive := &unstructured.Unstructured{Object: map[string]any{"kind": "Database", "spec": map[string]any{"users": []any{"sword\nfish"}}}}
+	sensitive.SetName("orders")
+	content.MarkSensitive(sensitive)
 	for name, c := range map[string]struct {
 		object        *unstructured.Unstructured
 		message, want string
@@ -64,6 +68,7 @@ func TestRedact(t *testing.T) {
 		"one value in another":  {holding("Secret", "sword", "swordfish"), "weak swordfish", "weak ***"},
 		"too short to be found": {holding("Secret", "a", ""), "a value", "a value"},
 		"no Secret":             {holding("ConfigMap", "swordfish"), "weak swordfish", "weak swordfish"},
+		"a sensitive object":    {sensitive, `Database "orders" is invalid: "sword\nfish"`, `Database "orders" is invalid: ***`},
 		"no object":             {nil, "not found", "not found"},
 	} {
 		if got := apply.Redact(c.message, nil, c.object); got != c.want {

@@ -141,6 +141,9 @@ func same(a, b any) bool {
 // diff is given nil for an object that is absent.
 func diff(from, to any, strict *redactor) (string, error) {
 	from, to = conceal(from, nil), conceal(to, from)
+	if isSensitive(from) || isSensitive(to) {
+		strict = strict.forSensitive()
+	}
 	if strict != nil {
 		from, to = strict.object(from, nil), strict.object(to, from)
 	}

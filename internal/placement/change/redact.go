@@ -34,8 +34,9 @@ var (
 // redactor hides, from someone who may not read the content, what conceal leaves: the copies and hashes of Secrets' values, and most of
 // what a chart renders. A template can turn any value into any text, so of a chart's objects only the fields of isPublic are shown.
 type redactor struct {
-	isChart bool
-	secrets *strings.Replacer
+	// showsOnlyPublic is set for a chart, and for a sensitive object.
+	showsOnlyPublic bool
+	secrets         *strings.Replacer
 }
 
 // newRedactor looks for Secrets and chart values in the contents.
@@ -48,7 +49,7 @@ func newRedactor(contents ...content.Content) *redactor {
 	}
 	for _, c := range contents {
 		if c.Chart != nil {
-			r.isChart = true
+			r.showsOnlyPublic = true
 			passwordsOf(c.Chart, add)
 		}
 		for _, object := range c.Objects {
@@ -67,6 +68,16 @@ func newRedactor(contents ...content.Content) *redactor {
 	}
 	r.secrets = strings.NewReplacer(pairs...)
 	return r
+}
+
+// forSensitive returns the redactor for an object that may hold a decrypted value. That applies to every user, so r may be nil.
+func (r *redactor) forSensitive() *redactor {
+	return &redactor{showsOnlyPublic: true, secrets: cmp.Or(r, newRedactor()).secrets}
+}
+
+func isSensitive(manifest any) bool {
+	fields, _ := manifest.(map[string]any)
+	return content.IsSensitive(fields)
 }
 
 // eachSecret visits the Secrets in a manifest, however deep.
@@ -114,7 +125,7 @@ func passwordsOf(chart *content.Chart, visit func(string)) {
 // text is what may be shown of a name, a key or any other text.
 func (r *redactor) text(text string) string {
 	hash := longHash
-	if r.isChart {
+	if r.showsOnlyPublic {
 		hash = shortHash
 	}
 	return hash.ReplaceAllLiteralString(r.secrets.Replace(text), hidden)
@@ -185,7 +196,7 @@ func (r *redactor) scalar(value any, where place) any {
 	switch {
 	case value == nil, isBool, isText && (text == "" || text == hiddenChanged):
 		return value
-	case r.isChart && !where.isPublic(), (where.parent == "annotations" || where.parent == "labels") && hashKey.MatchString(where.key):
+	case r.showsOnlyPublic && !where.isPublic(), (where.parent == "annotations" || where.parent == "labels") && hashKey.MatchString(where.key):
 		return hidden
 	case !isText:
 		return value
@@ -197,7 +208,7 @@ func (r *redactor) scalar(value any, where place) any {
 
 var (
 	freeFormKeys = sets.New("annotations", "labels", "matchLabels", "data", "binaryData", "stringData", "parameters", "options", "volumeAttributes")
-	publicLabels = sets.New("helm.sh/chart", "helm.sh/hook", "app.kubernetes.io/version")
+	publicLabels = sets.New("helm.sh/chart", "helm.sh/hook", "app.kubernetes.io/version", v1alpha1.SensitiveAnnotation)
 	// publicKeys are those whose values, in Kubernetes' own kinds, are names, sizes or choices from a fixed set.
 	publicKeys = sets.New(
 		"apiVersion", "kind", "name", "namespace", "type", "image", "imagePullPolicy", "restartPolicy", "schedule",

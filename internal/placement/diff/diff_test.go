@@ -302,6 +302,26 @@ spec:
 	})
 }
 
+func TestNotEvenAReleaserIsShownADecryptedValue(t *testing.T) {
+	h := newHub(t)
+	for _, version := range []string{"1", "2"} {
+		c := chart(`{"password": "planted`+version+`"}`, "templates/a.yaml", configMap("rendered", "{{ .Values.password | upper }}"))
+		c.Chart.Sensitive, c.Objects = true, manifests(t, configMap("decrypted", "planted"+version), configMap("plain", version)).Objects
+		content.MarkSensitive(c.Objects[0])
+		h.release(c, 0)
+	}
+	snapshot, err := report.Read(t.Context(), h, client.ObjectKey{Namespace: tenant, Name: name}, true)
+	verify.NoError(t, err)
+	result, err := diff.Compare(t.Context(), change.NewStored(h, tenant), snapshot, v1alpha1.DiffRequestSpec{Placement: name, Release: 2, From: new(int64(1))})
+	verify.NoError(t, err)
+	verify.Equal(t, "the changes", changes(result), []string{
+		"Change Chart values", "-password: (hidden)", "+password: (hidden, changed)",
+		"Change ConfigMap decrypted", "-value: (hidden)", "+value: (hidden, changed)",
+		"Change ConfigMap plain", `-value: "1"`, `+value: "2"`,
+		"Change ConfigMap rendered", "-value: (hidden)", "+value: (hidden, changed)",
+	})
+}
+
 func TestAChartsErrorIsNotShown(t *testing.T) {
 	for fault, template := range map[string]string{
 		"it quotes a value": "{{ fail .Values.dsn }}",

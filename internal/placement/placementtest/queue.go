@@ -81,6 +81,9 @@ func (q Queue) Is(number int64, phase v1alpha1.Phase, cause v1alpha1.Cause) Queu
 	release := q.Release(number)
 	if release.Status.Phase, release.Status.Observation = phase, observe(cause); phase.Rejected() {
 		release.Status.Rejection = &v1alpha1.Rejection{Message: "it failed", BlockedBy: cause.Release}
+		if phase != v1alpha1.PhaseHalted {
+			release.Status.Rejection.Sequence = release.Status.Sequence + 1
+		}
 	}
 	if release == q.Latest() {
 		q.Placement.Status = v1alpha1.PlacementStatus{Observation: release.Status.Observation, LatestRelease: number, Phase: phase, StableRelease: release.StableAfter()}

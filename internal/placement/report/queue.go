@@ -51,7 +51,7 @@ func (s *Snapshot) StableBefore(release *v1alpha1.Release) int64 {
 func StageRelease(q queue.Queue, stage int) *v1alpha1.Release {
 	release := cmp.Or(q.Holder(stage), q.LastPassed(stage))
 	for _, later := range q.Releases {
-		isLeftInPlace := later.Status.Phase == v1alpha1.PhaseHalted && later.Status.Rejection != nil && later.Status.Rejection.Sequence == 0
+		isLeftInPlace := later.Status.Rejection != nil && later.Status.Rejection.Sequence == 0 || queue.IsKept(later, stage)
 		if isLeftInPlace && queue.HasStarted(later, stage) && (release == nil || later.Spec.Number > release.Spec.Number) {
 			release = later
 		}
@@ -113,7 +113,7 @@ func (s *Snapshot) queuedStage(reported Stage, q queue.Queue, stage int, members
 	if release != nil {
 		reported.Release = release.Spec.Number
 	}
-	isMoving := release != nil && release.Status.Phase != v1alpha1.PhaseHalted
+	isMoving := release != nil && (release.Status.Rejection == nil || queue.MayStay(release, stage))
 	reported.Clusters = s.clusters(members, func(work *v1alpha1.Work) bool {
 		if work == nil {
 			return isMoving || isComing

@@ -37,6 +37,10 @@ func TestClustersAreJudgedByTheReleaseOfTheirStage(t *testing.T) {
 		"staging has rolled back": {newQueue().UpTo(5).Is(5, v1alpha1.PhaseRolledBack, v1alpha1.Cause{}).Runs("staging", 4, v1alpha1.VerdictHealthy), []string{
 			"staging has 4, then []; Healthy 4", "production has 2, then [3 4]; Healthy 2; Healthy 2",
 		}},
+		"staging keeps a release that was blocked during its soak": {
+			newQueue().UpTo(5).Is(3, v1alpha1.PhaseRolledBack, v1alpha1.Cause{}).Is(4, v1alpha1.PhaseBlocked, blocked).Is(5, v1alpha1.PhaseBlocked, blocked),
+			[]string{"staging has 5, then []; Healthy 5", "production has 2, then []; Healthy 2; Healthy 2"},
+		},
 		"production is halted, and staging keeps a blocked release": {
 			newQueue().UpTo(4).At(3, 2, 1).Is(3, v1alpha1.PhaseHalted, v1alpha1.Cause{}).Is(4, v1alpha1.PhaseBlocked, blocked).
 				Runs("staging", 4, v1alpha1.VerdictHealthy).Runs("prod-eu", 3, v1alpha1.VerdictFailed),

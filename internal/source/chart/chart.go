@@ -4,8 +4,6 @@ package chart
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/source/manifest"
@@ -26,19 +24,23 @@ type Chart struct {
 // Reference names a chart in a repository. Version may be a range, and is empty for the newest.
 type Reference struct{ Repository, Name, Version string }
 
+// Loaded is a chart without values.
+type Loaded struct {
+	content.Chart
+	// encrypted are the files that it leaves out, which can still serve as values.
+	encrypted []content.File
+}
+
 // Load returns the chart without values. Its dependencies are folders, so that it is the same however they were packed.
-func (c Chart) Load(ctx context.Context, from tree.FS, decrypt manifest.Filter) (content.Chart, error) {
+func (c Chart) Load(ctx context.Context, from tree.FS, decrypt manifest.Filter) (Loaded, error) {
 	r := reader{from: from, fetch: c.Fetch, room: maxSize}
 	found, err := r.read(ctx, c.Path, c.Archive, 0)
+	loaded := Loaded{Chart: c.Options}
 	if err == nil {
-		err = found.decrypt(decrypt)
+		err = loaded.add(found, decrypt)
 	}
 	if err != nil {
-		return content.Chart{}, fmt.Errorf("chart %s: %w", c.Path, err)
-	}
-	loaded := c.Options
-	for _, name := range slices.Sorted(maps.Keys(found)) {
-		loaded.Files = append(loaded.Files, content.File{Name: name, Data: found[name]})
+		return Loaded{}, fmt.Errorf("chart %s: %w", c.Path, err)
 	}
 	return loaded, nil
 }

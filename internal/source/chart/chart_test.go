@@ -176,12 +176,13 @@ func TestValuesAreMergedInHelmsOrder(t *testing.T) {
 	values := chart.NewValues(tree.Of(inMemory(files{
 		"first.yaml": "{a: first, b: first, c: first, n1: 1, map: {kept: 1, gone: 1}}", "second.yaml": "\xff\xfeb\x00:\x00 \x002\x00", "text": "a,b\n",
 	})), nil)
-	text, err := values.Merge([]string{"first.yaml", "second.yaml"}, chart.Assignments{
+	var merged content.Chart
+	err := values.MergeInto(&merged, []string{"first.yaml", "second.yaml"}, chart.Assignments{
 		chart.SetLiteral: {`g=a,b\`}, chart.SetFile: {"f=text,g=text"}, chart.SetString: {"e=1,f=1"}, chart.Set: {"d=1,e=1,map.gone=null", "v=all"},
 		chart.SetJSON: {`c=[1]`, `{"d": "json", "map": {"more": true}}`},
 	}, chart.Assignments{chart.SetJSON: {`v="variant"`}})
 	must(t, err)
-	got, err := content.DecodeValues(text)
+	got, err := content.DecodeValues(merged.Values)
 	if diff := cmp.Diff(map[string]any{
 		"a": "first", "b": 2.0, "c": []any{1.0}, "d": int64(1), "e": "1", "f": "a,b\n", "g": `a,b\`, "n1": 1.0, "v": "variant",
 		"map": map[string]any{"kept": 1.0, "gone": nil, "more": true},
@@ -207,7 +208,7 @@ func TestBadValuesAreRefusedAndNotQuoted(t *testing.T) {
 		if c.flag == "" {
 			maps.Copy(from, files{"given": c.text})
 		}
-		_, err := chart.NewValues(tree.Of(inMemory(from)), nil).Merge(names, chart.Assignments{c.flag: {c.text}})
+		err := chart.NewValues(tree.Of(inMemory(from)), nil).MergeInto(&content.Chart{}, names, chart.Assignments{c.flag: {c.text}})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %q and no secret", err, want)
 		}

@@ -42,48 +42,64 @@ type Assignments map[Flag][]string
 type Values struct {
 	from    fs.FS
 	decrypt manifest.Filter
-	read    map[string][]byte
+	read    map[string]valuesFile
+	// usesDecrypted is set once the current merge has used a file that was encrypted.
+	usesDecrypted bool
+}
+
+type valuesFile struct {
+	data        []byte
+	isDecrypted bool
 }
 
 // NewValues makes Values that read files from a file system.
-func NewValues(from fs.FS, decrypt manifest.Filter) Values {
-	return Values{from, decrypt, map[string][]byte{}}
+func NewValues(from fs.FS, decrypt manifest.Filter) *Values {
+	return &Values{from: from, decrypt: decrypt, read: map[string]valuesFile{}}
 }
 
-// Merge returns the values as content.Chart has them. A later file wins, and the assignments go over the files.
-func (v Values) Merge(files []string, assignments ...Assignments) (string, error) {
+// MergeInto gives a chart its values. A later file wins, and the assignments go over the files.
+func (v *Values) MergeInto(chart *content.Chart, files []string, assignments ...Assignments) (err error) {
+	v.usesDecrypted = false
 	merged := map[string]any{}
 	for _, name := range files {
 		values, err := v.readValues(name)
 		if err != nil {
-			return "", err
+			return err
 		}
 		merged = loader.MergeMaps(merged, values)
 	}
 	for _, given := range assignments {
 		for _, flag := range Flags() {
 			for i, assignment := range given[flag] {
-				var err error
 				if merged, err = v.assign(merged, flag, assignment); err != nil {
-					return "", fmt.Errorf("--%s number %d %w", flag, i+1, err)
+					return fmt.Errorf("--%s number %d %w", flag, i+1, err)
 				}
 			}
 		}
 	}
-	return content.EncodeValues(merged)
+	chart.Sensitive = chart.Sensitive || v.usesDecrypted
+	chart.Values, err = content.EncodeValues(merged)
+	return err
 }
 
-func (v Values) readOnce(name string, read func(fs.FS, string) ([]byte, error)) (data []byte, err error) {
-	if data = v.read[name]; data == nil {
-		if data, err = read(v.from, name); err == nil {
-			data, err = v.decrypt.Apply(name, data)
+func (v *Values) readOnce(name string, read func(fs.FS, string) ([]byte, error)) ([]byte, error) {
+	file, isRead := v.read[name]
+	if !isRead {
+		stored, err := read(v.from, name)
+		if err == nil {
+			file.data, err = v.decrypt.Apply(name, stored)
 		}
-		v.read[name] = data
+		if err != nil {
+			return nil, err
+		}
+		file.isDecrypted = !bytes.Equal(file.data, stored)
+		v.read[name] = file
 	}
-	return data, err
+	v.usesDecrypted = v.usesDecrypted || file.isDecrypted
+	return file.data, nil
 }
 
-func (v Values) readValues(name string) (map[string]any, error) {
+func (v *Values) readValues(name string) (map[string]any, error) {
 	text, err := v.readOnce(name, manifest.ReadText)
 	if err = cmp.Or(err, manifest.CheckSize(name, text)); err != nil {
 		return nil, err
@@ -114,7 +130,7 @@ func readValue(from fs.FS, name string) ([]byte, error) {
 	return data, nil
 }
 
-func (v Values) assign(values map[string]any, flag Flag, assignment string) (_ map[string]any, err error) {
+func (v *Values) assign(values map[string]any, flag Flag, assignment string) (_ map[string]any, err error) {
 	var errFile error
 	switch flag {
 	case SetJSON:

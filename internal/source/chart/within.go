@@ -11,15 +11,16 @@ import (
 )
 
 // Within lets Values read the files of a loaded chart, such as its values-production.yaml.
-type Within content.Chart
+type Within Loaded
 
 // Open opens a file, and no folder.
 func (w Within) Open(name string) (fs.File, error) {
-	i := slices.IndexFunc(w.Files, func(file content.File) bool { return file.Name == path.Clean(name) })
+	all := slices.Concat(w.Files, w.encrypted)
+	i := slices.IndexFunc(all, func(file content.File) bool { return file.Name == path.Clean(name) })
 	if i < 0 {
 		return nil, errors.New("the chart has no such file; for a file in another Source, set valuesSource")
 	}
-	return openFile{bytes.NewReader(w.Files[i].Data)}, nil
+	return openFile{bytes.NewReader(all[i].Data)}, nil
 }
 
 type openFile struct{ *bytes.Reader }

@@ -8,10 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/kustomize/api/konfig"
 	kustomize "sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
+	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/source/manifest"
 	"github.com/slipway/slipway/internal/source/tree"
 )
@@ -26,6 +28,10 @@ type guardedFiles struct {
 	folders map[string]string
 	// forConfigMaps has the real paths of the files that a configMapGenerator reads.
 	forConfigMaps map[string]bool
+	// forSecrets is the same for a secretGenerator.
+	forSecrets map[string]bool
+	// sensitiveKinds has the kinds of the other decrypted files' objects and patches, and "" for a file that names none.
+	sensitiveKinds sets.Set[string]
 
 	decrypted  []string
 	setsSchema bool
@@ -33,7 +39,10 @@ type guardedFiles struct {
 }
 
 func newGuardedFiles(files filesys.FileSystem, isConfined bool, decrypt manifest.Filter) *guardedFiles {
-	return &guardedFiles{FileSystem: files, isConfined: isConfined, decrypt: decrypt, folders: map[string]string{}, forConfigMaps: map[string]bool{}}
+	return &guardedFiles{
+		FileSystem: files, isConfined: isConfined, decrypt: decrypt,
+		folders: map[string]string{}, forConfigMaps: map[string]bool{}, forSecrets: map[string]bool{}, sensitiveKinds: sets.New[string](),
+	}
 }
 
 // CleanedAbs is what Kustomize calls before it reads any file.
@@ -71,7 +80,9 @@ func (f *guardedFiles) check(realPath string, stored []byte) ([]byte, error) {
 	case isDecrypted && f.forConfigMaps[realPath]:
 		return nil, fmt.Errorf("%s is encrypted with SOPS, and a configMapGenerator would put its values in a ConfigMap; use a secretGenerator", name)
 	case isDecrypted && !slices.Contains(f.decrypted, name):
-		f.decrypted = append(f.decrypted, name)
+		if f.decrypted = append(f.decrypted, name); !f.forSecrets[realPath] {
+			f.noteSensitive(name, data)
+		}
 	}
 	folder, isKustomization := f.folders[realPath]
 	if err := manifest.CheckSize(name, data); err != nil || !isKustomization {
@@ -84,11 +95,10 @@ func (f *guardedFiles) check(realPath string, stored []byte) ([]byte, error) {
 	k.FixKustomization()
 	f.setsSchema = f.setsSchema || len(k.OpenAPI) > 0
 	for _, generator := range k.ConfigMapGenerator {
-		for _, file := range filesOf(generator.KvPairSources) {
-			if folder, file, err := f.FileSystem.CleanedAbs(within(folder, file)); err == nil {
-				f.forConfigMaps[folder.Join(file)] = true
-			}
-		}
+		f.noteFiles(f.forConfigMaps, folder, generator.KvPairSources)
+	}
+	for _, generator := range k.SecretGenerator {
+		f.noteFiles(f.forSecrets, folder, generator.KvPairSources)
 	}
 	if f.isConfined {
 		if err := f.checkConfined(folder, &k); err != nil {
@@ -96,6 +106,37 @@ func (f *guardedFiles) check(realPath string, stored []byte) ([]byte, error) {
 		}
 	}
 	return data, nil
+}
+
+func (f *guardedFiles) noteFiles(into map[string]bool, folder string, sources kustomize.KvPairSources) {
+	for _, file := range filesOf(sources) {
+		if folder, file, err := f.FileSystem.CleanedAbs(within(folder, file)); err == nil {
+			into[folder.Join(file)] = true
+		}
+	}
+}
+
+func (f *guardedFiles) noteSensitive(name string, decrypted []byte) {
+	documents, err := manifest.Parse(name, decrypted)
+	if err != nil {
+		f.sensitiveKinds.Insert("")
+	}
+	for _, document := range documents {
+		f.sensitiveKinds.Insert(document.Object.GetKind())
+	}
+}
+
+// markSensitive marks the objects that a decrypted file may have gone into. If the file's kind is not that of any, it may be all of them.
+func (f *guardedFiles) markSensitive(built []manifest.Document) {
+	kinds := sets.New("Secret")
+	for _, document := range built {
+		kinds.Insert(document.Object.GetKind())
+	}
+	for _, document := range built {
+		if f.sensitiveKinds.Has(document.Object.GetKind()) || !kinds.IsSuperset(f.sensitiveKinds) {
+			content.MarkSensitive(document.Object)
+		}
+	}
 }
 
 // filesOf lists what a generator may read. A file may be given as KEY=PATH.

@@ -50,6 +50,7 @@ func Build(files tree.FS, trusted filesys.FileSystem, decrypter *sops.Decrypter,
 	if err == nil && len(documents) == 0 {
 		err = fmt.Errorf("%s: the kustomization gives no Kubernetes objects", folder)
 	}
+	guarded.markSensitive(documents)
 	return manifest.Source{Documents: documents}, err
 }
 

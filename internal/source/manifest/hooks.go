@@ -11,7 +11,7 @@ import (
 // DropIdleHooks leaves out, with a note, the hooks of Helm and Argo CD that never run. Tests are among
 // those unless runsTests is set. It also names a hook that has only generateName.
 func DropIdleHooks(source Source, runsTests bool) Source {
-	kept := Source{Notes: source.Notes}
+	kept := Source{Kustomizations: source.Kustomizations, Notes: source.Notes}
 	for _, document := range source.Documents {
 		object, found := document.Object, hook.Of(document.Object)
 		if found != nil && object.GetName() == "" { // The object of an earlier run is replaced, so one name will do.

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
@@ -14,7 +15,7 @@ import (
 	"github.com/slipway/slipway/internal/source/tree"
 )
 
-// Filter changes a file before it is parsed, as by decrypting it. A nil Filter changes nothing.
+// Filter decrypts a file before it is parsed, or returns it as it is. A nil Filter changes nothing.
 type Filter func(name string, data []byte) ([]byte, error)
 
 // Apply calls the filter, if there is one.
@@ -95,14 +96,19 @@ func (l *loader) file(name string) error {
 		return err
 	}
 	l.size += len(data)
-	if data, err = l.filter.Apply(name, data); err != nil {
+	text, err := l.filter.Apply(name, data)
+	if err != nil {
 		return err
 	}
-	documents, err := Parse(name, data)
+	documents, err := Parse(name, text)
 	if err = cmp.Or(err, l.values.Add(documents)); err != nil {
 		return err
 	}
+	isDecrypted := !bytes.Equal(text, data)
 	for _, document := range documents {
+		if isDecrypted {
+			content.MarkSensitive(document.Object)
+		}
 		if document.Object.GroupVersionKind().Group == "kustomize.config.k8s.io" {
 			l.skipKustomization(document.File)
 		} else {
@@ -116,5 +122,6 @@ func (l *loader) file(name string) error {
 }
 
 func (l *loader) skipKustomization(file string) {
+	l.found.Kustomizations = append(l.found.Kustomizations, file)
 	l.found.Notes = append(l.found.Notes, file+" is a Kustomization, and was skipped")
 }

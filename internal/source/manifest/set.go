@@ -16,6 +16,8 @@ import (
 // Source is what files, a kustomization or a chart gave, as it was written.
 type Source struct {
 	Documents []Document
+	// Kustomizations are the files that were skipped because they are for Kustomize.
+	Kustomizations []string
 	// Notes say what was skipped or changed.
 	Notes []string
 }

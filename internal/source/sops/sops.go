@@ -53,6 +53,15 @@ func ParseKeys(name string, data []byte) ([]age.Identity, error) {
 	return keys, nil
 }
 
+// HasKeys is also true of keys that cannot be read, which Decrypt then reports.
+func (d *Decrypter) HasKeys() bool {
+	if d.Keys == nil {
+		return false
+	}
+	keys, err := d.Keys()
+	return len(keys) > 0 || err != nil
+}
+
 // Decrypt returns a file as `sops decrypt` prints it. It returns a file that is not encrypted as it is, and
 // also a SopsSecret, which an operator on the cluster decrypts.
 func (d *Decrypter) Decrypt(name string, data []byte) ([]byte, error) {

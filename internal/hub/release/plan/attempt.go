@@ -47,7 +47,10 @@ func startAttempt(f fleet, releases history, now time.Time) (a attempt, blocker 
 	if status.Attempt == 0 || spec.Attempt > status.Attempt && status.Phase.Rejected() && !spec.Hold && !rollbackIsPending(f, a.release, releases) {
 		stages, err := assignStages(f.placement.Spec.Strategy, f.chosen)
 		if blocker = speccheck.CauseOf(err); err == nil {
-			sequence := newSequence(f, releases, now)
+			sequence, strategy := newSequence(f, releases, now), f.placement.Spec.Strategy
+			if f.placement.Spec.Queues() { // It may be the default that comes with a source.
+				strategy.OnNewRelease = v1alpha1.NewReleaseQueue
+			}
 			a = a.withStatus(v1alpha1.ReleaseStatus{
 				Queue:       queueOf(f.placement.Spec, releases.lastStarted(), sequence),
 				Records:     status.Records,
@@ -57,7 +60,7 @@ func startAttempt(f fleet, releases history, now time.Time) (a attempt, blocker 
 				Phase:       v1alpha1.PhaseProgressing,
 				Attempt:     spec.Attempt,
 				Sequence:    sequence,
-				Strategy:    f.placement.Spec.Strategy,
+				Strategy:    strategy,
 				StartTime:   new(v1alpha1.Timestamp(now)),
 			})
 		} else if status.Attempt == 0 {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -17,6 +18,10 @@ func catchUp(f fleet, all attempts, facts gateFacts, now time.Time) result {
 	for i, s := range a.stages.Stages {
 		release := q.LastPassed(i)
 		if last, isStarted := all.lastToStart(i); release == nil || isStarted && last.release.Status.Phase == v1alpha1.PhaseProgressing {
+			continue
+		}
+		// A release that only reports changes nothing, so it would cancel a rollback, and leave the rejected objects in place.
+		if release.Spec.Recipe.Apply.ReportsOnly() && slices.ContainsFunc(all, func(other attempt) bool { return other.release.Status.Phase == v1alpha1.PhaseRollingBack }) {
 			continue
 		}
 		lacking := filter(s.Clusters, func(cluster *v1alpha1.MemberCluster) bool { return a.mustCatchUp(f, cluster, release) })

@@ -68,6 +68,9 @@ func (d dependencies) check(f fleet, release *v1alpha1.Release, clusters []*v1al
 		waiting := filter(clusters, func(cluster *v1alpha1.MemberCluster) bool { return !d[name].isReady(f, cluster, lowest[name]) })
 		if len(waiting) > 0 {
 			cause := d[name].waitFor(f, name, lowest[name], waiting)
+			if mutual := d.mutualWait(f, name, waiting); !mutual.IsZero() && cause.Reason == v1alpha1.ReasonWaitingForDependency {
+				cause = mutual
+			}
 			cause.Placement = name
 			ready, wait = without(ready, waiting), conditions.Worst([]v1alpha1.Cause{wait, cause})
 		}
@@ -151,6 +154,24 @@ func (d dependencies) cycle(placement *v1alpha1.Placement) v1alpha1.Cause {
 	cause := conditions.Causef(v1alpha1.ReasonDependencyCycle, "The Placements depend on each other (%s); remove one from dependsOn", strings.Join(path, " -> "))
 	cause.Placement = path[1]
 	return cause
+}
+
+// mutualWait names a cycle through requires, on those of the clusters that have no earlier release of either Placement to break it.
+func (d dependencies) mutualWait(f fleet, name string, clusters []*v1alpha1.MemberCluster) v1alpha1.Cause {
+	if d[name].Placement == nil {
+		return v1alpha1.Cause{}
+	}
+	path := d.path(d[name].Placement, f.placement.Name, DependenciesOf)
+	empty := filter(clusters, func(cluster *v1alpha1.MemberCluster) bool {
+		return !f.hasRelease(cluster) && !slices.ContainsFunc(path, func(other string) bool { return d[other].works[cluster.Name] != nil })
+	})
+	if path == nil || len(empty) == 0 {
+		return v1alpha1.Cause{}
+	}
+	return v1alpha1.Cause{
+		Reason: v1alpha1.ReasonDependencyCycle, Summary: "cannot start " + listNames(empty),
+		Message: fmt.Sprintf("the Placements require each other (%s -> %s), and none runs there yet; release one without --requires", f.placement.Name, strings.Join(path, " -> ")),
+	}
 }
 
 // path is the shortest chain of dependencies from a Placement to the one of this name, with both ends, or nil.

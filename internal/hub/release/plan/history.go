@@ -116,6 +116,12 @@ func trimHistory(releases history, all attempts, works []v1alpha1.Work) []planni
 	for i := range works {
 		needed[works[i].Spec.Release.Number] = true
 	}
+	// The release that failed explains those that it blocked, however many they are.
+	for _, release := range releases.all[max(0, len(releases.all)-historyLimit):] {
+		if rejection := release.Status.Rejection; rejection != nil {
+			needed[rejection.BlockedBy] = true
+		}
+	}
 	for _, a := range all {
 		for _, target := range a.targets {
 			if target != nil && (!hasEnded(a.release) || needed[a.release.Spec.Number] || a.release == latest) {

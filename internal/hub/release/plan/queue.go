@@ -97,7 +97,8 @@ func rejectReleases(f fleet, all attempts, now time.Time) attempts {
 		q, before := all.queue(), a.release.Status.Rejection
 		a = rejectOnFailure(f, applyAbort(a.withTargets(q), now), q, now)
 		rejection := a.release.Status.Rejection
-		if isNew := rejection != nil && (before == nil || before.BlockedBy != rejection.BlockedBy); isNew && i < len(all)-1 && queue.HasPassed(a.release, 0) {
+		// To abort a release that is Blocked only takes it out of its stage. It shows no new fault, so a fix that came after it goes on.
+		if isNew := rejection != nil && (before == nil || before.BlockedBy != rejection.BlockedBy && rejection.Cluster != ""); isNew && i < len(all)-1 && queue.HasPassed(a.release, 0) {
 			a = a.editRejection(func(rejection *v1alpha1.Rejection) { rejection.BlocksUpTo = all.latest().release.Reference() })
 		}
 		for _, earlier := range all[:i] {
