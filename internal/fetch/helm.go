@@ -119,8 +119,12 @@ func (h helmRemote) fetch(ctx context.Context, revision builder.Revision) (*Snap
 		return nil, err
 	}
 	listed, err := registry.Open(ctx, reference.Repository, registry.Access{Own: repository.Others, Others: repository.Others})
+	if err != nil {
+		return nil, err
+	}
+	archive, err := listed.Pull(reference)
 	if err == nil {
-		snapshot.Archive, err = listed.Pull(reference)
+		snapshot.Archive, err = helmrepo.Checked(archive, address, entries[i].Digest)
 	}
 	return snapshot, err
 }

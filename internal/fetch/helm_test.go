@@ -125,4 +125,11 @@ func TestAChartComesFromARegistry(t *testing.T) {
 	repository.index.Store("entries: {shop: [{version: 1.9.0, urls: ['oci://" + registry.Host() + "/charts/shop:1.9.0']}]}")
 	verify.Equal(t, "archive", repository.source(t, "").with(login()).gives(t, "1.9.0").Archive, chartArchive(t, "1.9.0"))
 	gotNoCredentials(t, registry.Server)
+
+	withDigestOf := func(version string) source {
+		repository.index.Store(fmt.Sprintf("entries: {shop: [{version: 1.9.0, digest: '%x', urls: ['oci://%s/charts/shop:1.9.0']}]}", sha256.Sum256(chartArchive(t, version)), registry.Host()))
+		return repository.source(t, "")
+	}
+	withDigestOf("1.9.0").gives(t, chartRevision(t, "1.9.0"))
+	withDigestOf("1.8.0").fails(t, v1alpha1.ReasonVerificationFailed, "does not have the digest")
 }

@@ -115,8 +115,12 @@ func (c *Charts) fetch(ctx context.Context, wanted chart.Reference, login *url.U
 	switch {
 	case err != nil:
 		return nil, err
-	case address.Scheme == "oci": // Bitnami's index lists those. The digest is then the registry's to give.
-		return c.pull(ctx, address.String(), "", nil)
+	case address.Scheme == "oci": // Bitnami's index lists those.
+		archive, err := c.pull(ctx, address.String(), "", nil)
+		if err != nil {
+			return nil, err
+		}
+		return helmrepo.Checked(archive, address, chosen.Digest)
 	}
 	// The login that read the index also reads a dependency from the same repository.
 	return listed.from.Archive(ctx, address, chosen.Digest)

@@ -115,6 +115,16 @@ func TestAChartComesFromARegistry(t *testing.T) {
 	} {
 		finds(t, local.Charts{Version: c.version, PlainHTTP: true}, c.reference, c.want)
 	}
+
+	archive, err := (&local.Charts{PlainHTTP: true}).Download(t.Context(), chart.Reference{Repository: "oci://" + host + "/charts", Name: "shop", Version: "1.9.0"})
+	must(t, err)
+	for digest, want := range map[[sha256.Size]byte]string{sha256.Sum256(archive): "version: 1.9.0", {}: "does not have the digest"} {
+		index := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = fmt.Fprintf(w, "entries: {shop: [{version: 1.9.0, digest: '%x', urls: ['%s:1.9.0']}]}", digest, shop)
+		}))
+		t.Cleanup(index.Close)
+		finds(t, local.Charts{PlainHTTP: true}, needing(t, index.URL), want)
+	}
 }
 
 func TestAChartComesFromARepository(t *testing.T) {

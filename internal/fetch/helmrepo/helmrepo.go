@@ -72,8 +72,17 @@ func (r Repository) Locate(entry Entry) (*url.URL, error) {
 func (r Repository) Archive(ctx context.Context, address *url.URL, digest string) ([]byte, error) {
 	// Some servers call an archive's own compression an encoding, which Go would then undo.
 	_, data, err := r.get(ctx, address, http.Header{"Accept-Encoding": {"identity"}}, chart.MaxArchiveSize) //nolint:bodyclose // get closes it.
-	if err == nil && digest != "" && !strings.EqualFold(strings.TrimPrefix(digest, "sha256:"), fmt.Sprintf("%x", sha256.Sum256(data))) {
+	if err != nil {
+		return nil, err
+	}
+	return Checked(data, address, digest)
+}
+
+// Checked returns an archive if it has the digest that an index gives, or if that is empty. For a chart in a
+// registry too, that is the archive's digest and not the manifest's, since `helm repo index` computes it.
+func Checked(archive []byte, address *url.URL, digest string) ([]byte, error) {
+	if digest != "" && !strings.EqualFold(strings.TrimPrefix(digest, "sha256:"), fmt.Sprintf("%x", sha256.Sum256(archive))) {
 		return nil, builder.Failf(v1alpha1.ReasonVerificationFailed, "%s does not have the digest that the repository's index gives", withoutSecrets(address))
 	}
-	return data, err
+	return archive, nil
 }
