@@ -27,7 +27,7 @@ func (in *input) prepareFlux(ctx context.Context) {
 		}
 		with := detectTool(at, files, folder, false)
 		s.content = tree{string(with): tree{"path": folder}}
-		in.explore(ctx, at, files, with, folder, s.get("spec", "targetNamespace").text())
+		reportFluxOptions(s, in.explore(ctx, at, files, with, folder, s.get("spec", "targetNamespace").text()).Documents)
 	}
 	for _, s := range in.ofKind(fluxHelmGroup, "HelmRelease") {
 		byDefault := strings.TrimPrefix(s.get("spec", "targetNamespace").text()+"-"+s.name, "-")

@@ -36,7 +36,11 @@ func withCheckout(t *testing.T, files map[string]string, documents ...string) (m
 			t.Errorf("the output has a %s", kind)
 		}
 	}
-	return placements, fmt.Sprint(result.Findings)
+	var findings strings.Builder
+	for _, finding := range result.Findings {
+		findings.WriteString(map[bool]string{true: "lost ", false: "note "}[finding.Lost] + finding.Object + ": " + finding.Message + "\n")
+	}
+	return placements, findings.String()
 }
 
 func hasSpecs(t *testing.T, got map[string]v1alpha1.PlacementSpec, want string) {
@@ -49,6 +53,15 @@ func says(t *testing.T, findings string, wanted ...string) {
 	for _, want := range wanted {
 		if !strings.Contains(findings, want) {
 			t.Errorf("no finding has %q: %s", want, findings)
+		}
+	}
+}
+
+func neverSays(t *testing.T, findings string, unwanted ...string) {
+	t.Helper()
+	for _, text := range unwanted {
+		if strings.Contains(findings, text) {
+			t.Errorf("a finding has %q: %s", text, findings)
 		}
 	}
 }

@@ -22,16 +22,22 @@ const (
 	Forbidden
 )
 
-// ConsentOf reads Slipway's annotation, Helm's and Argo CD's.
+// ConsentOf reads Slipway's annotation, Helm's and Argo CD's, and Flux's annotation or label.
 func ConsentOf(object *unstructured.Unstructured) Consent {
 	switch annotations := object.GetAnnotations(); {
 	case annotations[v1alpha1.PruneAnnotation] == "false" || annotations["helm.sh/resource-policy"] == "keep" ||
-		slices.ContainsFunc(strings.Split(annotations["argocd.argoproj.io/sync-options"], ","), isArgoKeep):
+		slices.ContainsFunc(strings.Split(annotations["argocd.argoproj.io/sync-options"], ","), isArgoKeep) || SaysToFlux(object, "prune", "disabled"):
 		return Forbidden
 	case annotations[v1alpha1.PruneAnnotation] == "true":
 		return Consented
 	}
 	return Unsaid
+}
+
+// SaysToFlux reports whether an object has one of kustomize-controller's options. Flux reads labels too, and ignores a value's case.
+func SaysToFlux(object *unstructured.Unstructured, option, value string) bool {
+	key := "kustomize.toolkit.fluxcd.io/" + option
+	return strings.EqualFold(object.GetAnnotations()[key], value) || strings.EqualFold(object.GetLabels()[key], value)
 }
 
 func isArgoKeep(option string) bool {

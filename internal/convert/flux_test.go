@@ -1,0 +1,25 @@
+package convert_test
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestFluxsOptionsOnAFoldersObjectsAreReported(t *testing.T) {
+	files := map[string]string{}
+	for name, metadata := range map[string]string{
+		"once":     "annotations: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}",
+		"ignored":  "labels: {kustomize.toolkit.fluxcd.io/ssa: ignore}",
+		"paused":   "annotations: {kustomize.toolkit.fluxcd.io/reconcile: disabled}",
+		"forced":   "annotations: {kustomize.toolkit.fluxcd.io/force: Enabled}",
+		"prepared": "annotations: {kustomize.toolkit.fluxcd.io/force: enabled, slipway.dev/recreate: 'true'}",
+		"kept":     "annotations: {kustomize.toolkit.fluxcd.io/prune: disabled, kustomize.toolkit.fluxcd.io/ssa: Merge}",
+	} {
+		files["app/"+name+".yaml"] = fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, %s}}", name, metadata)
+	}
+	_, findings := withCheckout(t, files, gitRepository, kustomization("app", "path: app, commonMetadata: {labels: {kustomize.toolkit.fluxcd.io/force: enabled}}"))
+	const lost = "lost Kustomization flux/app: kustomize.toolkit.fluxcd.io/"
+	says(t, findings, lost+"ssa: IfNotPresent of ConfigMap once", lost+"ssa: Ignore of ConfigMap ignored", lost+"reconcile: disabled of ConfigMap paused",
+		lost+"force: enabled of ConfigMap forced", lost+"force: enabled of every object")
+	neverSays(t, findings, "prepared", "kept")
+}
