@@ -23,3 +23,14 @@ func TestFluxsOptionsOnAFoldersObjectsAreReported(t *testing.T) {
 		lost+"force: enabled of ConfigMap forced", lost+"force: enabled of every object")
 	neverSays(t, findings, "prepared", "kept")
 }
+
+func TestReplaceSetsAnAbsentKeyAsInKustomize(t *testing.T) {
+	placements, findings := withCheckout(t, map[string]string{"app/a.yaml": settings}, gitRepository,
+		kustomization("app", "path: app, patches: [{target: {kind: Pod}, patch: '[{op: replace, path: /spec/args/0/a, value: 1}, {op: replace, path: /spec/args/10, value: 2}]'}]"),
+		kustomization("last", "path: app, patches: [{target: {kind: Pod}, patch: '[{op: remove, path: /spec/args/-1}]'}]"))
+	hasSpecs(t, placements, `
+app:
+  source: {name: git, files: {path: app}}
+  overrides: [{target: {kind: Pod}, jsonPatch: [{op: add, path: /spec/args/0/a, value: 1}, {op: replace, path: /spec/args/10, value: 2}]}]`)
+	says(t, findings, "takes no negative index")
+}

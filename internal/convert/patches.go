@@ -24,6 +24,9 @@ var (
 	secondDocument = regexp.MustCompile(`\n---(\s|$)`)
 	// literal matches what Kustomize, which takes a target's fields for regular expressions, matches with one name.
 	literal = regexp.MustCompile(`^[-.:\w]*$`)
+	// endsInIndex matches a JSON pointer that may name an element of a list, and fromEnd one that counts from a list's end.
+	endsInIndex = regexp.MustCompile(`/(-|-?\d+)$`)
+	fromEnd     = regexp.MustCompile(`/-\d+(/|$)`)
 )
 
 // addPatches converts Kustomize's inline patches to overrides.
@@ -34,7 +37,7 @@ func addPatches(spec tree, patches *field) {
 		override := tree{"target": patchTarget(item.get("target"))}
 		switch patch := patch.(type) {
 		case []any:
-			override["jsonPatch"] = patch
+			override["jsonPatch"] = jsonPatchOf(text, patch)
 		case map[string]any:
 			if object := (unstructured.Unstructured{Object: patch}); !item.get("target").isSet() {
 				override["target"] = withText(tree{"group": object.GroupVersionKind().Group, "kind": object.GetKind(), "name": object.GetName()}, "namespace", object.GetNamespace())
@@ -56,6 +59,21 @@ func addPatches(spec tree, patches *field) {
 		}
 		add(spec, "overrides", override)
 	}
+}
+
+// jsonPatchOf converts a JSON patch in place. In Kustomize, replace also sets a key that is absent, as only add does in an override.
+func jsonPatchOf(at *field, operations []any) []any {
+	for _, item := range operations {
+		operation, _ := item.(map[string]any)
+		path, _ := operation["path"].(string)
+		if from, _ := operation["from"].(string); fromEnd.MatchString(path) || fromEnd.MatchString(from) {
+			at.commentOut("an override takes no negative index; %s", intoKustomize)
+		}
+		if operation["op"] == "replace" && path != "" && !endsInIndex.MatchString(path) {
+			operation["op"] = "add"
+		}
+	}
+	return operations
 }
 
 // isStrategic reports whether a strategic merge patch may do something else than the same JSON merge patch.
