@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"helm.sh/helm/v4/pkg/strvals"
+
 	"github.com/slipway/slipway/api/v1alpha1"
 	filetree "github.com/slipway/slipway/internal/source/tree"
 )
@@ -242,9 +244,14 @@ func (a *application) chartValues(group clusterGroup, from tree) tree {
 		object.drop()
 		text.consumeText() // Argo CD ignores it.
 	} else if text.consumeText() != "" {
-		decoded, _ := decodeYAML(group.withVariables(text, text.text()))
-		if _, isMapping := decoded.(map[string]any); isMapping {
+		decode := func(text string) any {
+			decoded, _ := decodeYAML(text)
+			return decoded
+		}
+		converted := group.withVariables(text, text.text())
+		if decoded, isMapping := decode(converted).(map[string]any); isMapping {
 			values["values"] = decoded
+			group.reportTypedLabels(text, converted, "quote it", decode)
 		} else {
 			text.commentOut("it is not a YAML mapping")
 		}
@@ -261,6 +268,12 @@ func (a *application) chartValues(group clusterGroup, from tree) tree {
 		}
 		if !strings.HasPrefix(value, "{") { // Argo CD escapes commas, except in a list.
 			value = strings.ReplaceAll(strings.ReplaceAll(value, `\,`, ","), ",", `\,`)
+		}
+		if flag == "set" {
+			group.reportTypedLabels(at, value, "set forceString", func(text string) any {
+				decoded, _ := strvals.Parse("key=" + text) // What cannot be read has no type.
+				return decoded
+			})
 		}
 		add(values, flag, group.text(assignment.get("name"))+"="+value)
 	}

@@ -57,7 +57,7 @@ func (g clusterGroup) withVariables(at *field, text string) string {
 	if g.parameters == nil {
 		return text
 	}
-	return parameter.ReplaceAllStringFunc(g.replace(text), func(placeholder string) string {
+	return parameter.ReplaceAllStringFunc(g.replace(g.replace(text)), func(placeholder string) string {
 		name := nameOfParameter(placeholder)
 		if key, isLabel := strings.CutPrefix(name, labelParameter); isLabel && !strings.Contains(key, " ") {
 			return "${cluster.labels." + key + "}"
@@ -67,6 +67,43 @@ func (g clusterGroup) withVariables(at *field, text string) string {
 		}
 		return "${cluster.name}"
 	})
+}
+
+var labelVariable = regexp.MustCompile(`\$\{cluster\.labels\.([^}]+)}`)
+
+// reportTypedLabels reports the labels in a result of withVariables that may be numbers or booleans in Argo CD,
+// which fills them in before decode reads the text. Slipway fills them in afterwards.
+func (g clusterGroup) reportTypedLabels(at *field, text, remedy string, decode func(string) any) {
+	if g.parameters == nil {
+		return
+	}
+	stringsWith := func(variable, value string) int {
+		return countStrings(decode(labelVariable.ReplaceAllString(strings.ReplaceAll(text, variable, value), "text")))
+	}
+	for _, match := range labelVariable.FindAllStringSubmatch(text, -1) {
+		variable, key := match[0], match[1]
+		possible := g.valuesOf(key)
+		if len(possible) == 0 {
+			possible = []string{"1"}
+		}
+		if slices.ContainsFunc(possible, func(value string) bool { return stringsWith(variable, value) < stringsWith(variable, "text") }) {
+			at.report("the label %s is always a string here, and in Argo CD it may be a number or a boolean; write spec.variants for it, or %s if it is text", key, remedy)
+		}
+	}
+}
+
+func countStrings(value any) (n int) {
+	switch value := value.(type) {
+	case string:
+		return 1
+	case map[string]any:
+		return countStrings(slices.Collect(maps.Values(value)))
+	case []any:
+		for _, element := range value {
+			n += countStrings(element)
+		}
+	}
+	return n
 }
 
 // values is withVariables for all strings of a value.

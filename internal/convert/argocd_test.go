@@ -1,0 +1,34 @@
+package convert_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+const emptyChart = "{apiVersion: v2, name: a, version: 1.0.0}"
+
+func applicationSet(generator, source string) string {
+	return fmt.Sprintf(`{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: shop}, spec: {generators: [{clusters: {%s}}], template: {metadata: {name: "shop-{{name}}"}, spec: {
+ destination: {server: "{{server}}"}, syncPolicy: {automated: {prune: true, selfHeal: true}}, source: {repoURL: "https://git.example.com/git", %s}}}}}`, generator, source)
+}
+
+func TestALabelThatMayNotBeAStringIsReported(t *testing.T) {
+	const generator = "selector: {matchExpressions: [{key: env, operator: In, values: [dev, prod]}, {key: ha, operator: In, values: ['false']}]}"
+	for helm, isLost := range map[string]bool{
+		`values: "a: {{metadata.labels.size}}"`:                                         true,
+		`values: "a:\n- {{metadata.labels.ha}}"`:                                        true,
+		`parameters: [{name: a, value: "{{metadata.labels.size}}"}]`:                    true,
+		`values: "a: '{{metadata.labels.size}}'"`:                                       false,
+		`values: "a: size-{{metadata.labels.size}}"`:                                    false,
+		`values: "a: {{metadata.labels.env}}"`:                                          false,
+		`valuesObject: {a: "{{metadata.labels.size}}"}`:                                 false,
+		`parameters: [{name: a, value: "{{metadata.labels.size}}Gi"}]`:                  false,
+		`parameters: [{name: a, value: "{{metadata.labels.size}}", forceString: true}]`: false,
+	} {
+		placements, findings := withCheckout(t, map[string]string{"chart/Chart.yaml": emptyChart}, applicationSet(generator, "path: chart, helm: {releaseName: shop, "+helm+"}"))
+		if len(placements) != 1 || strings.Contains(findings, "lost ") != isLost || strings.Contains(findings, "is always a string here") != isLost {
+			t.Errorf("%s: got %d Placements, and %s", helm, len(placements), findings)
+		}
+	}
+}
