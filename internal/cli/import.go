@@ -59,9 +59,11 @@ func (p *program) importFiles(ctx context.Context, paths []string, folders check
 	}
 	repositories := convert.Checkouts{}
 	for name, folder := range folders {
-		if repositories[name], err = local.Checkout(folder, ""); err != nil {
+		files, err := local.Folder(folder)
+		if err != nil {
 			return errkind.BadInput.Wrap(err)
 		}
+		repositories[name] = convert.Checkout{Files: files, Remotes: local.Remotes(ctx, folder)}
 	}
 	result, err := converter.Convert(ctx, source.Documents, p.tenant, repositories)
 	if err != nil {

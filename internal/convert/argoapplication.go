@@ -109,9 +109,7 @@ func (a *application) findSources() {
 		}
 	}
 	a.name = a.sourceOf(a.main)
-	if a.files = a.checkouts.of(a.name); a.isPackagedChart(a.main) || strings.HasPrefix(a.main.get("repoURL").text(), "oci://") {
-		a.files = a.checkouts.named(a.name)
-	}
+	a.files = a.argoCheckout(a.main, fromRoot(a.main.get("path").text()))
 }
 
 func (a *application) isPackagedChart(source *field) bool {

@@ -217,8 +217,10 @@ func (a *application) splitGroups() {
 			name := nameOfParameter(parameter.FindString(pattern))
 			key, isLabel := strings.CutPrefix(name, labelParameter)
 			values := group.valuesOf(key)
-			if files, pattern := a.filesOf(pattern, i > 0); isLabel && len(values) == 0 && files != nil {
-				values = matchesOf(files, pattern)
+			if isLabel && len(values) == 0 {
+				if files, pattern := a.filesOf(pattern, i > 0); files != nil {
+					values = matchesOf(files, pattern)
+				}
 			}
 			if !isLabel || len(values) == 0 {
 				split = append(split, group)
@@ -244,7 +246,7 @@ func (a *application) filesOf(name string, isValues bool) (fs.FS, string) {
 	ref, rest, _ := strings.Cut(name, "/")
 	switch source := a.references[strings.TrimPrefix(ref, "$")]; {
 	case isValues && source != nil && strings.HasPrefix(ref, "$"):
-		return a.checkouts.of(a.sourceOf(source)), rest
+		return a.argoCheckout(source, rest), rest
 	case isValues && !path.IsAbs(name):
 		return a.files, fromRoot(a.main.get("path").text(), name)
 	}

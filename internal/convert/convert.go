@@ -52,17 +52,9 @@ type Converter struct {
 // Convert converts documents together, since some refer to others. What Flux's, Argo CD's and KubeFleet's
 // cluster-scoped kinds become goes to the namespace of tenant. checkouts may be nil. An error is bad input.
 func (c *Converter) Convert(ctx context.Context, documents []manifest.Document, tenant string, checkouts Checkouts) (Result, error) {
-	in := &input{tenant: tenant, byKind: map[schema.GroupKind][]*source{}, checkouts: checkouts, owners: map[string]string{}}
-	for _, document := range documents {
-		s, err := newSource(document)
-		if err != nil {
-			return Result{}, err
-		}
-		in.add(s)
-	}
-	in.prepareFlux(ctx)
-	for i := 0; i < len(in.all); i++ { //nolint:intrange // An Application's folder may add to the list.
-		in.convert(ctx, in.all[i])
+	in, err := draftAll(ctx, documents, tenant, checkouts)
+	if err != nil {
+		return Result{}, err
 	}
 	out := output{converter: c, made: map[v1alpha1.ObjectReference]*source{}, noted: map[string]bool{}}
 	out.isForHub = slices.ContainsFunc(in.all, func(s *source) bool { return s.used && isGitOps(s.kind) })
@@ -80,6 +72,32 @@ func (c *Converter) Convert(ctx context.Context, documents []manifest.Document, 
 		result.Findings = append(result.Findings, s.findings...)
 	}
 	return result, nil
+}
+
+// draftAll makes the drafts. It starts again when it has learnt something that the earlier objects depend on.
+func draftAll(ctx context.Context, documents []manifest.Document, tenant string, checkouts Checkouts) (*input, error) {
+	var unnamed *repository
+	for {
+		in := &input{
+			tenant: tenant, checkouts: checkouts, unnamed: unnamed,
+			byKind: map[schema.GroupKind][]*source{}, owners: map[string]string{}, read: map[string]bool{}, noted: map[string]bool{},
+		}
+		for _, document := range documents {
+			s, err := newSource(document)
+			if err != nil {
+				return nil, err
+			}
+			in.add(s)
+		}
+		in.prepareFlux(ctx)
+		for i := 0; i < len(in.all); i++ { //nolint:intrange // An Application's folder may add to the list.
+			in.convert(ctx, in.all[i])
+		}
+		if len(in.candidates) == 0 {
+			return in, in.refuseUnusedCheckouts()
+		}
+		unnamed = in.likeliest()
+	}
 }
 
 type output struct {

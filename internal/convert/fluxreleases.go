@@ -14,17 +14,11 @@ func isBootstrap(s *source) bool { return s.name == "flux-system" && s.namespace
 
 // prepareFlux reads the folders of the Kustomizations, and then names all Placements. Charts choose first, since their names matter.
 func (in *input) prepareFlux(ctx context.Context) {
-	for i := 0; i < len(in.ofKind(fluxKustomizeGroup, "Kustomization")); i++ { //nolint:intrange // Folders add to the list.
-		s := in.ofKind(fluxKustomizeGroup, "Kustomization")[i]
-		if isBootstrap(s) {
-			continue
-		}
+	for s := in.nextKustomization(); s != nil; s = in.nextKustomization() {
 		at := s.get("spec", "path")
 		reference, root := in.throughGenerator(s.get("spec", "sourceRef"))
-		files, folder := in.checkouts.of(reference.get("name").text()), fromRoot(root, at.consumeText())
-		if reference.get("kind").text() != "GitRepository" {
-			files = in.checkouts.named(reference.get("name").text())
-		}
+		folder := fromRoot(root, at.consumeText())
+		files := in.fluxCheckout(at, reference, folder)
 		with := detectTool(at, files, folder, false)
 		s.content = tree{string(with): tree{"path": folder}}
 		reportFluxOptions(s, in.explore(ctx, at, files, with, folder, s.get("spec", "targetNamespace").text()).Documents)
@@ -38,6 +32,21 @@ func (in *input) prepareFlux(ctx context.Context) {
 			in.namePlacement(s, s.name, false)
 		}
 	}
+}
+
+// nextKustomization returns one whose folder has not been read, or nil. One whose repository
+// is unknown comes last, since that may be in another's folder.
+func (in *input) nextKustomization() (next *source) {
+	for _, s := range in.ofKind(fluxKustomizeGroup, "Kustomization") {
+		if s.content != nil || isBootstrap(s) {
+			continue
+		}
+		if reference, _ := in.throughGenerator(s.get("spec", "sourceRef")); in.referredBy(reference, fluxSourceGroup, reference.get("kind").text()) != nil {
+			return s
+		}
+		next = cmp.Or(next, s)
+	}
+	return next
 }
 
 func (in *input) fluxKustomization(s *source) {
@@ -204,7 +213,7 @@ func (in *input) helmReleaseChart(ctx context.Context, spec *field, chart tree) 
 	name, _ = in.fluxSourceOf(reference)
 	folder := fromRoot(template.get("chart").consumeText())
 	template.get("version").consumeText() // Flux ignores it for a chart in Git.
-	in.explore(ctx, template.get("chart"), in.checkouts.of(reference.get("name").text()), helm, folder, "")
+	in.explore(ctx, template.get("chart"), in.fluxCheckout(template.get("chart"), reference, folder), helm, folder, "")
 	chart["path"] = folder
 	return name
 }

@@ -11,7 +11,6 @@ import (
 
 	"sigs.k8s.io/kustomize/api/konfig"
 
-	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/source/chart"
 	"github.com/slipway/slipway/internal/source/kustomization"
@@ -19,26 +18,6 @@ import (
 	"github.com/slipway/slipway/internal/source/sops"
 	filetree "github.com/slipway/slipway/internal/source/tree"
 )
-
-// Checkouts are copies of Git repositories, by the names of their Sources. The one under "" is of all the others.
-// Flux and Argo CD look at a folder to decide how to build it, and a Placement must say so.
-type Checkouts map[v1alpha1.SourceName]fs.FS
-
-// of returns nil if there is no checkout.
-func (c Checkouts) of(source string) filetree.FS {
-	if files := c.named(source); files != nil {
-		return files
-	}
-	return c.named("")
-}
-
-// named is for a Source that is no Git repository.
-func (c Checkouts) named(source string) filetree.FS {
-	if files := c[v1alpha1.SourceName(source)]; files != nil {
-		return filetree.Of(files)
-	}
-	return nil
-}
 
 // tool is the field of spec.source that builds a folder.
 type tool string

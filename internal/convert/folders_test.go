@@ -17,16 +17,25 @@ const (
 	gitRepository = "{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: git, namespace: flux}, spec: {url: 'https://git.example.com/a'}}"
 )
 
-// withCheckout returns the Placements by name, and all findings as text.
-func withCheckout(t *testing.T, files map[string]string, documents ...string) (map[string]v1alpha1.PlacementSpec, string) {
-	t.Helper()
+func filesOf(files map[string]string) fstest.MapFS {
 	checkout := fstest.MapFS{}
 	for name, text := range files {
 		checkout[name] = &fstest.MapFile{Data: []byte(text)}
 	}
+	return checkout
+}
+
+// withCheckout returns the Placements by name, and all findings as text.
+func withCheckout(t *testing.T, files map[string]string, documents ...string) (map[string]v1alpha1.PlacementSpec, string) {
+	t.Helper()
+	return withCheckouts(t, convert.Checkouts{"": {Files: filesOf(files)}}, documents...)
+}
+
+func withCheckouts(t *testing.T, checkouts convert.Checkouts, documents ...string) (map[string]v1alpha1.PlacementSpec, string) {
+	t.Helper()
 	c, err := converter()
 	verify.NoError(t, err)
-	result, err := c.Convert(t.Context(), parse(t, []byte(strings.Join(documents, "\n---\n"))), "slipway", convert.Checkouts{"": checkout})
+	result, err := c.Convert(t.Context(), parse(t, []byte(strings.Join(documents, "\n---\n"))), "slipway", checkouts)
 	verify.NoError(t, err)
 	placements := map[string]v1alpha1.PlacementSpec{}
 	for _, document := range parse(t, result.YAML) {

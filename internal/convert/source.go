@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -114,12 +115,25 @@ type input struct {
 	byKind map[schema.GroupKind][]*source
 
 	checkouts Checkouts
+	// unnamed is the repository of the checkout without a name. It is nil until it is chosen among the candidates.
+	unnamed    *repository
+	candidates []candidate
+	// read has the Sources whose files were asked for, and noted the notes that are given only once.
+	read, noted map[string]bool
 	// owners has what each KIND/NAME of the output was made for.
 	owners map[string]string
 }
 
 func (in *input) add(s *source) {
 	in.all, in.byKind[s.kind] = append(in.all, s), append(in.byKind[s.kind], s)
+}
+
+// noteOnce notes something at the first field that it is true of.
+func (in *input) noteOnce(at *field, format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !in.noted[message] {
+		in.noted[message] = true
+		at.note("%s", message)
+	}
 }
 
 func (in *input) ofKind(group, kind string) []*source {
