@@ -86,7 +86,7 @@ func (a *application) convert(ctx context.Context) tree {
 	}
 	options := a.main.get("kustomize")
 	addPatches(converted, options.get("patches"))
-	requireIn(options, intoKustomize, slices.DeleteFunc(options.keys(), func(key string) bool { return key == "patches" || key == "version" })...)
+	requireInKustomization(options, intoKustomize, slices.DeleteFunc(options.keys(), func(key string) bool { return key == "patches" || key == "version" })...)
 	a.policies(converted)
 	return converted
 }
@@ -185,7 +185,7 @@ func (a *application) folder(ctx context.Context, group clusterGroup, with tool)
 			return folder
 		}
 	}
-	found := a.explore(ctx, at, a.files, with, folder, "")
+	found := a.explore(ctx, at, a.files, with, folder, "", a.main.get("kustomize", "patches"))
 	if len(options.get("jsonnet").keys()) == 0 {
 		options.get("jsonnet").drop()
 	}
@@ -213,7 +213,7 @@ func (a *application) chart(ctx context.Context, chart tree) {
 	} else {
 		folder := fromRoot(a.constant(at))
 		chart["path"] = folder
-		a.explore(ctx, at, a.files, helm, folder, "")
+		a.explore(ctx, at, a.files, helm, folder, "", nil)
 	}
 	if options.get("skipCrds").dropIf(true) {
 		chart["skipCRDs"] = true

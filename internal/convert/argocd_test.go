@@ -32,3 +32,19 @@ func TestALabelThatMayNotBeAStringIsReported(t *testing.T) {
 		}
 	}
 }
+
+func TestARootApplicationsPatchesReachItsApplications(t *testing.T) {
+	files := map[string]string{
+		"apps/kustomization.yaml": "{namePrefix: eu-, resources: [a.yaml, b.yaml]}", "apps/a.yaml": application("a", ""), "apps/b.yaml": application("b", ""),
+		"a/a.yaml": settings, "b/a.yaml": settings, "prod/a.yaml": settings,
+	}
+	placements, findings := withCheckout(t, files, application("apps", `kustomize: {patches: [
+ {target: {name: a}, patch: '- {op: replace, path: /spec/source/path, value: prod}'},
+ {patch: '{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: b}, $patch: delete}'}]}`))
+	hasSpecs(t, placements, "eu-a: {source: {name: git, files: {path: prod}}}")
+	neverSays(t, findings, "lost ")
+
+	_, findings = withCheckout(t, files, application("apps", "kustomize: {nameSuffix: -a, patches: [{target: {name: a}, patch: '- {op: add, path: /no/parent, value: hunter2}'}]}"))
+	says(t, findings, "lost Application apps: spec.source.kustomize.nameSuffix is not carried: it was not applied", "lost Application apps: spec.source.kustomize.patches is not carried: it was not applied")
+	neverSays(t, findings, "hunter2")
+}

@@ -34,3 +34,21 @@ app:
   overrides: [{target: {kind: Pod}, jsonPatch: [{op: add, path: /spec/args/0/a, value: 1}, {op: replace, path: /spec/args/10, value: 2}]}]`)
 	says(t, findings, "takes no negative index")
 }
+
+func helmRelease(name, spec string) string {
+	return fmt.Sprintf("{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: %s, namespace: flux}, "+
+		"spec: {chart: {spec: {chart: chart, sourceRef: {kind: GitRepository, name: git}}}, %s}}", name, spec)
+}
+
+func TestAKustomizationsPatchesReachItsHelmReleases(t *testing.T) {
+	placements, findings := withCheckout(t, map[string]string{"app/inner/db.yaml": helmRelease("db", "values: {zones: [a]}") + "\n---\n" + settings, "chart/Chart.yaml": emptyChart},
+		gitRepository, kustomization("app", `path: app, patches: [
+ {target: {kind: HelmRelease}, patch: '{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: all}, spec: {values: {zones: [b]}}}'},
+ {patch: '{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: b}}'}]`))
+	hasSpecs(t, placements, `
+app:
+  source: {name: git, files: {path: app}}
+  overrides: [{target: {group: "", kind: ConfigMap, name: settings}, mergePatch: {data: {a: b}}}, {target: {group: helm.toolkit.fluxcd.io, kind: HelmRelease}, delete: true}]
+db: {source: {name: git, namespace: flux, chart: {path: chart, waitBeforeHooks: true, values: {zones: [b]}}}, dependsOn: [{placement: app}]}`)
+	neverSays(t, findings, "lost ")
+}

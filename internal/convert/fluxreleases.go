@@ -21,7 +21,8 @@ func (in *input) prepareFlux(ctx context.Context) {
 		files := in.fluxCheckout(at, reference, folder)
 		with := detectTool(at, files, folder, false)
 		s.content = tree{string(with): tree{"path": folder}}
-		reportFluxOptions(s, in.explore(ctx, at, files, with, folder, s.get("spec", "targetNamespace").text()).Documents)
+		found := in.explore(ctx, at, files, with, folder, s.get("spec", "targetNamespace").text(), s.get("spec", "patches"))
+		reportFluxOptions(s, found.Documents)
 	}
 	for _, s := range in.ofKind(fluxHelmGroup, "HelmRelease") {
 		byDefault := strings.TrimPrefix(s.get("spec", "targetNamespace").text()+"-"+s.name, "-")
@@ -67,13 +68,8 @@ func (in *input) fluxKustomization(s *source) {
 	}
 	converted := in.fluxRelease(s, from)
 	addPatches(converted, spec.get("patches"))
-	requireIn(spec, intoKustomize, "images", "components", "namePrefix", "nameSuffix", "patchesStrategicMerge", "patchesJson6902")
-	requireIn(spec, "Slipway replaces no variables in manifests; use overrides or variants", "postBuild")
-	for _, key := range []string{"patches", "components", "postBuild"} {
-		if spec.get(key).isSet() && len(s.nested) > 0 {
-			spec.get(key).report("it was not applied to the objects of Flux in the folder, so check what those became")
-		}
-	}
+	requireInKustomization(spec, intoKustomize, "images", "components", "namePrefix", "nameSuffix", "patchesStrategicMerge", "patchesJson6902")
+	requireInKustomization(spec, "Slipway replaces no variables in manifests; use overrides or variants", "postBuild")
 	spec.get("retryInterval").consumeText()
 	spec.get("wait").dropIf(true, false)
 	spec.get("force").dropIf(false)
@@ -213,7 +209,7 @@ func (in *input) helmReleaseChart(ctx context.Context, spec *field, chart tree) 
 	name, _ = in.fluxSourceOf(reference)
 	folder := fromRoot(template.get("chart").consumeText())
 	template.get("version").consumeText() // Flux ignores it for a chart in Git.
-	in.explore(ctx, template.get("chart"), in.fluxCheckout(template.get("chart"), reference, folder), helm, folder, "")
+	in.explore(ctx, template.get("chart"), in.fluxCheckout(template.get("chart"), reference, folder), helm, folder, "", nil)
 	chart["path"] = folder
 	return name
 }

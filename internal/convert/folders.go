@@ -55,8 +55,9 @@ func detectTool(at *field, files filetree.FS, folder string, mayBeChart bool) to
 }
 
 // explore builds a folder as the hub will, and reports if it cannot. The objects of the same tool that it finds are added
-// to the input, as nested in the object that names the folder. namespace, unless empty, replaces theirs.
-func (in *input) explore(ctx context.Context, at *field, files filetree.FS, with tool, folder, namespace string) (found manifest.Source) {
+// to the input, as nested in the object that names the folder. They get its patches, unless those are nil,
+// and namespace, unless empty, replaces theirs.
+func (in *input) explore(ctx context.Context, at *field, files filetree.FS, with tool, folder, namespace string, patches *field) (found manifest.Source) {
 	var err error
 	switch masking := (&sops.Decrypter{MaskWithoutKey: true}); {
 	case files == nil:
@@ -75,8 +76,11 @@ func (in *input) explore(ctx context.Context, at *field, files filetree.FS, with
 	case with == plainFiles && len(found.Notes) > 0:
 		at.commentOut("%s is read as plain files, and so %s; give it a kustomization.yaml", folder, found.Notes[0])
 	}
+	if patches != nil {
+		found.Documents = patched(patches, files, folder, found.Documents)
+	}
 	for _, document := range found.Documents {
-		if kind := document.Object.GroupVersionKind().GroupKind(); isGitOps(kind) && (kind.Group == argoGroup) == (at.source.kind.Group == argoGroup) {
+		if at.source.isOfSameTool(document) {
 			document.Object.SetNamespace(cmp.Or(namespace, document.Object.GetNamespace()))
 			in.addNested(at, document)
 		} else {
@@ -84,6 +88,11 @@ func (in *input) explore(ctx context.Context, at *field, files filetree.FS, with
 		}
 	}
 	return found
+}
+
+func (s *source) isOfSameTool(document manifest.Document) bool {
+	kind := document.Object.GroupVersionKind().GroupKind()
+	return isGitOps(kind) && (kind.Group == argoGroup) == (s.kind.Group == argoGroup)
 }
 
 func (in *input) addNested(at *field, document manifest.Document) {

@@ -34,6 +34,10 @@ func addPatches(spec tree, patches *field) {
 	for _, item := range patches.items() {
 		text := item.get("patch")
 		patch, _ := decodeYAML(text.consumeText())
+		if isOnlyForNested(item, patch) {
+			item.drop()
+			continue
+		}
 		override := tree{"target": patchTarget(item.get("target"))}
 		switch patch := patch.(type) {
 		case []any:
