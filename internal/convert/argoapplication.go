@@ -31,6 +31,8 @@ type application struct {
 	// name is that of main's Source, and files is its checkout, or nil.
 	name  string
 	files filetree.FS
+	// merged are the files of that checkout that were merged into main.
+	merged []string
 	// valuesSource is the name of the Source that has the files of values.
 	valuesSource string
 }
@@ -110,6 +112,7 @@ func (a *application) findSources() {
 	}
 	a.name = a.sourceOf(a.main)
 	a.files = a.argoCheckout(a.main, fromRoot(a.main.get("path").text()))
+	a.mergeSourceFiles()
 }
 
 func (a *application) isPackagedChart(source *field) bool {

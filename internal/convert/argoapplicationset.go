@@ -152,6 +152,7 @@ func (in *input) argoApplicationSet(ctx context.Context, s *source) {
 	}
 	a.findSources()
 	a.splitGroups()
+	a.refuseSourceFiles()
 	converted := a.convert(ctx)
 	requireIn(spec, "write it into the template", "templatePatch")
 	if patches := a.main.get("kustomize", "patches"); parameter.MatchString(fmt.Sprint(patches.value)) {

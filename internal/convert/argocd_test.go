@@ -48,3 +48,33 @@ func TestARootApplicationsPatchesReachItsApplications(t *testing.T) {
 	says(t, findings, "lost Application apps: spec.source.kustomize.nameSuffix is not carried: it was not applied", "lost Application apps: spec.source.kustomize.patches is not carried: it was not applied")
 	neverSays(t, findings, "hunter2")
 }
+
+func TestAFoldersSourceFilesAreMergedOrReported(t *testing.T) {
+	files := map[string]string{
+		"a/Chart.yaml":                    emptyChart,
+		"a/.argocd-source.yaml":           "{path: other, helm: {releaseName: shop, parameters: [{name: tag, value: v1}]}}",
+		"a/.argocd-source-a.yaml":         "helm: {parameters: [{name: tag, value: v2}]}",
+		"a/.argocd-source-unrelated.yaml": "helm: {releaseName: unrelated}",
+		"b/kustomization.yaml":            "resources: [a.yaml]",
+		"b/a.yaml":                        settings,
+		"b/.argocd-source-b.yaml":         "kustomize: {images: ['web:2']}",
+		"c/a.yaml":                        settings,
+		"c/.argocd-source.yaml":           "[",
+		"d/a.yaml":                        settings,
+		"d/.argocd-source-shop-prod.yaml": "directory: {recurse: true}",
+		"envs/dev/a.yaml":                 settings,
+		"envs/dev/.argocd-source.yaml":    "directory: {recurse: true}",
+	}
+	placements, findings := withCheckout(t, files, application("a", "helm: {skipCrds: true}"), application("b", ""), application("c", ""))
+	hasSpecs(t, placements, "shop: {source: {name: git, chart: {path: a, skipCRDs: true, set: [tag=v2]}}}")
+	says(t, findings, "note Application a: a/.argocd-source-a.yaml is merged", "lost Application b: spec.source.kustomize.images", "c/.argocd-source.yaml cannot be read")
+	neverSays(t, findings, "lost Application a")
+
+	placements, _ = withCheckout(t, files, applicationSet("", "path: a"))
+	hasSpecs(t, placements, "shop: {source: {name: git, chart: {path: a, set: [tag=v1]}}}")
+	for folder, file := range map[string]string{"d": "d/.argocd-source-shop-prod.yaml", "'envs/{{metadata.labels.env}}'": "envs/dev/.argocd-source.yaml"} {
+		placements, findings = withCheckout(t, files, applicationSet("", "path: "+folder))
+		hasSpecs(t, placements, "{}")
+		says(t, findings, "Argo CD merges "+file)
+	}
+}
