@@ -77,15 +77,22 @@ func (c *Converter) Convert(ctx context.Context, documents []manifest.Document, 
 // draftAll makes the drafts. It starts again when it has learnt something that the earlier objects depend on.
 func draftAll(ctx context.Context, documents []manifest.Document, tenant string, checkouts Checkouts) (*input, error) {
 	var unnamed *repository
+	objects := make([]given, len(documents))
+	for i, document := range documents {
+		objects[i].Document = document
+	}
 	for {
 		in := &input{
 			tenant: tenant, checkouts: checkouts, unnamed: unnamed,
 			byKind: map[schema.GroupKind][]*source{}, owners: map[string]string{}, read: map[string]bool{}, noted: map[string]bool{},
 		}
-		for _, document := range documents {
-			s, err := newSource(document)
+		for _, object := range objects {
+			s, err := newSource(object.Document)
 			if err != nil {
 				return nil, err
+			}
+			if s.isBuilt = object.replaces != ""; s.isBuilt {
+				s.note("it is converted as this folder builds it, and not as %s has it", object.replaces)
 			}
 			in.add(s)
 		}
@@ -93,10 +100,12 @@ func draftAll(ctx context.Context, documents []manifest.Document, tenant string,
 		for i := 0; i < len(in.all); i++ { //nolint:intrange // An Application's folder may add to the list.
 			in.convert(ctx, in.all[i])
 		}
-		if len(in.candidates) == 0 {
+		var isChanged bool
+		if len(in.candidates) > 0 {
+			unnamed = in.likeliest()
+		} else if objects, isChanged = in.withSuccessors(objects); !isChanged {
 			return in, in.refuseUnusedCheckouts()
 		}
-		unnamed = in.likeliest()
 	}
 }
 

@@ -102,13 +102,15 @@ func (in *input) addNested(at *field, document manifest.Document) {
 		at.commentOut("%v", err)
 		return
 	}
-	if given := in.lookUp(child.kind.Group, child.kind.Kind, child.namespace, child.name); given != nil {
-		child = given
+	if known := in.lookUp(child.kind.Group, child.kind.Kind, child.namespace, child.name); known != nil {
+		in.compare(at, known, child)
+		child = known
 	} else {
+		child.isBuilt = true
 		in.add(child)
-		if text, _ := document.Object.MarshalJSON(); strings.Contains(string(text), sops.Placeholder) { // What was parsed encodes.
-			child.get("spec").commentOut("some of it is encrypted with SOPS; move those values to an encrypted file, and name that in valuesFiles")
-		}
+	}
+	if text, _ := child.document.Object.MarshalJSON(); strings.Contains(string(text), sops.Placeholder) { // What was parsed encodes.
+		child.get("spec").commentOut("some of it is encrypted with SOPS; move those values to an encrypted file, and name that in valuesFiles")
 	}
 	parent.nested = append(parent.nested, child)
 	if !parent.isWithin(child) {

@@ -143,3 +143,27 @@ shop:
   variants: [{name: dev, clusterSelector: {matchLabels: {env: dev}}}, {name: prod, clusterSelector: {matchLabels: {env: prod}}}]
   policy: {affinity: {clusterAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {clusterSelectorTerms: [{labelSelector: {matchLabels: {env: dev}}}, {labelSelector: {matchLabels: {env: prod}}}]}}}}`)
 }
+
+func TestAnObjectIsConvertedAsItsFolderBuildsIt(t *testing.T) {
+	base := application("a", "")
+	const patch = "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {source: {path: prod}}}"
+	files := map[string]string{
+		"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": base,
+		"overlay/kustomization.yaml": "{namespace: argocd, resources: [../base], patches: [{path: patch.yaml}]}", "overlay/patch.yaml": patch,
+		"a/a.yaml": settings, "prod/a.yaml": settings,
+	}
+	overlay := application("overlay", "")
+	for _, documents := range [][]string{{base, overlay}, {overlay, base}, {patch, base, overlay}} {
+		placements, findings := withCheckout(t, files, documents...)
+		hasSpecs(t, placements, "a: {source: {name: git, files: {path: prod}}}")
+		says(t, findings, "it is converted as this folder builds it")
+		neverSays(t, findings, "lost ", "is also made from")
+	}
+
+	placements, findings := withCheckout(t, files, overlay, strings.Replace(base, "{name: a}", "{name: a, namespace: argocd, uid: a}", 1))
+	hasSpecs(t, placements, "a: {source: {name: git, files: {path: a}}}")
+	says(t, findings, "note Application argocd/a: it is converted as it was exported")
+
+	_, findings = withCheckout(t, files, overlay, application("base", ""))
+	says(t, findings, "lost Application base: spec.source.path is not carried: its folder has another version of Application a")
+}

@@ -35,6 +35,10 @@ type source struct {
 	hasWorkloads bool
 	// foundBy is the object in whose folder it is.
 	foundBy *source
+	// isBuilt is set if it is as some folder builds it. isSuperseded is set if it is an input
+	// that a folder builds differently. Of several such versions of one object, one has the successor.
+	isBuilt, isSuperseded bool
+	successor             *given
 }
 
 func newSource(document manifest.Document) (*source, error) {
