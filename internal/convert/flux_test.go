@@ -3,6 +3,8 @@ package convert_test
 import (
 	"fmt"
 	"testing"
+
+	"github.com/slipway/slipway/internal/verify"
 )
 
 func TestFluxsOptionsOnAFoldersObjectsAreReported(t *testing.T) {
@@ -51,4 +53,25 @@ app:
   overrides: [{target: {group: "", kind: ConfigMap, name: settings}, mergePatch: {data: {a: b}}}, {target: {group: helm.toolkit.fluxcd.io, kind: HelmRelease}, delete: true}]
 db: {source: {name: git, namespace: flux, chart: {path: chart, waitBeforeHooks: true, values: {zones: [b]}}}, dependsOn: [{placement: app}]}`)
 	neverSays(t, findings, "lost ")
+}
+
+func TestImportAddsNoDependencyThatCouldDeadlock(t *testing.T) {
+	placements, findings := withCheckout(t, map[string]string{
+		"chart/Chart.yaml": emptyChart,
+		"plain/a.yaml":     settings,
+		"shop/db.yaml":     helmRelease("db", ""),
+		"shop/web.yaml":    "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}}",
+		"team/a.yaml":      settings,
+		"team/one.yaml":    kustomization("one", "path: plain, dependsOn: [{name: team}]"),
+		"team/two.yaml":    kustomization("two", "path: plain, dependsOn: [{name: team}, {name: middle}]"),
+	}, gitRepository, kustomization("first", "path: plain"), kustomization("shop", "path: shop, dependsOn: [{name: first}]"),
+		kustomization("team", "path: team"), kustomization("middle", "path: plain, dependsOn: [{name: team}]"))
+	got := map[string]string{}
+	for name, spec := range placements {
+		for _, dependency := range spec.DependsOn {
+			got[name] += " " + string(dependency.Placement)
+		}
+	}
+	verify.Equal(t, "the dependencies", got, map[string]string{"shop": " first", "db": " first", "one": " team", "middle": " one team", "two": " middle team"})
+	says(t, findings, "note HelmRelease flux/db: import adds first to", "flux/middle: import adds one to", "flux/middle: it does not wait for two")
 }

@@ -3,7 +3,6 @@ package convert
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -12,7 +11,7 @@ import (
 // isBootstrap is true for the Kustomization that `flux bootstrap` makes.
 func isBootstrap(s *source) bool { return s.name == "flux-system" && s.namespace == s.name }
 
-// prepareFlux reads the folders of the Kustomizations, and then names all Placements. Charts choose first, since their names matter.
+// prepareFlux reads the folders of the Kustomizations, and then names and orders all Placements. Charts choose first, since their names matter.
 func (in *input) prepareFlux(ctx context.Context) {
 	for s := in.nextKustomization(); s != nil; s = in.nextKustomization() {
 		at := s.get("spec", "path")
@@ -33,6 +32,7 @@ func (in *input) prepareFlux(ctx context.Context) {
 			in.namePlacement(s, s.name, false)
 		}
 	}
+	in.orderPlacements()
 }
 
 // nextKustomization returns one whose folder has not been read, or nil. One whose repository
@@ -118,7 +118,7 @@ func (in *input) fluxRelease(s *source, from tree) tree {
 	if metadata := spec.get("commonMetadata"); metadata.isSet() {
 		add(converted, "overrides", tree{"target": tree{}, "mergePatch": tree{"metadata": metadata}})
 	}
-	for _, name := range in.dependenciesOf(s) {
+	for _, name := range s.dependsOn {
 		add(converted, "dependsOn", tree{"placement": name})
 	}
 	requireIn(spec, "join that cluster, and choose it in spec.policy", "kubeConfig")
@@ -127,36 +127,6 @@ func (in *input) fluxRelease(s *source, from tree) tree {
 		spec.note(allClusters)
 	}
 	return converted
-}
-
-// dependenciesOf names the Placements that must be healthy first. Depending on a Kustomization includes what was found in its folder.
-func (in *input) dependenciesOf(s *source) (names []string) {
-	var include func(*source)
-	include = func(needed *source) {
-		if needed.placement != "" && needed != s {
-			names = append(names, needed.placement)
-		}
-		for _, child := range needed.nested {
-			if child.foundBy == needed {
-				include(child)
-			}
-		}
-	}
-	for _, reference := range s.get("spec", "dependsOn").items() {
-		if needed := in.referredBy(reference, s.kind.Group, s.kind.Kind); needed != nil {
-			include(needed)
-		} else if name := reference.get("name").text(); name != "" {
-			names = append(names, name)
-			reference.note("the input lacks %s, so its Placement is taken to have the same name", name)
-		}
-	}
-	if s.foundBy != nil && s.foundBy.placement != "" {
-		names = append(names, s.foundBy.placement)
-	} else if s.foundBy != nil {
-		names = append(names, in.dependenciesOf(s.foundBy)...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 func (in *input) helmRelease(ctx context.Context, s *source) {

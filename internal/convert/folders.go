@@ -85,6 +85,7 @@ func (in *input) explore(ctx context.Context, at *field, files filetree.FS, with
 			in.addNested(at, document)
 		} else {
 			at.source.hasWorkloads = true
+			at.source.mayNeedNested = at.source.mayNeedNested || !needsNothing(document.Object.GroupVersionKind().GroupKind())
 		}
 	}
 	return found

@@ -30,9 +30,12 @@ type source struct {
 	// The rest is for Flux and Argo CD. placement is the name of the Placement that it becomes, and content is that one's spec.source.
 	placement string
 	content   tree
+	dependsOn []string
 	// nested are the objects of those tools in the folder that it names, and hasWorkloads is set if that folder has others too.
 	nested       []*source
 	hasWorkloads bool
+	// mayNeedNested is set if one of those others may not get healthy without the nested objects.
+	mayNeedNested bool
 	// foundBy is the object in whose folder it is.
 	foundBy *source
 	// isBuilt is set if it is as some folder builds it. isSuperseded is set if it is an input
