@@ -75,3 +75,15 @@ func TestImportAddsNoDependencyThatCouldDeadlock(t *testing.T) {
 	verify.Equal(t, "the dependencies", got, map[string]string{"shop": " first", "db": " first", "one": " team", "middle": " one team", "two": " middle team"})
 	says(t, findings, "note HelmRelease flux/db: import adds first to", "flux/middle: import adds one to", "flux/middle: it does not wait for two")
 }
+
+func TestWhatAPlacementDoesBeyondAHelmReleaseIsSaidOnce(t *testing.T) {
+	files := map[string]string{"chart/Chart.yaml": emptyChart}
+	_, findings := withCheckout(t, files, gitRepository, helmRelease("a", ""), helmRelease("b", "upgrade: {crds: Create}"))
+	says(t, findings, "note HelmRelease flux/a: Flux repairs no drift", "note HelmRelease flux/a: Flux updates no CRDs")
+	neverSays(t, findings, "flux/b: Flux", "lost ")
+
+	_, findings = withCheckout(t, files, gitRepository, helmRelease("a", "driftDetection: {mode: enabled}, upgrade: {crds: CreateReplace}"),
+		helmRelease("b", "driftDetection: {mode: enabled}, install: {crds: Skip}, upgrade: {crds: CreateReplace}"))
+	says(t, findings, "lost HelmRelease flux/b: spec.upgrade.crds is not carried")
+	neverSays(t, findings, "Flux repairs", "Flux updates", "lost HelmRelease flux/a")
+}

@@ -143,12 +143,15 @@ func (in *input) helmRelease(ctx context.Context, s *source) {
 		addPatches(converted, renderer.get("kustomize", "patches"))
 		requireIn(renderer.get("kustomize"), "write it as an override", "images", "patchesStrategicMerge", "patchesJson6902")
 	}
-	spec.get("driftDetection", "mode").dropIf("enabled")
+	if mode := spec.get("driftDetection", "mode"); !mode.dropIf("enabled") && !mode.isSet() {
+		in.noteOnce(spec, "Flux repairs no drift of a HelmRelease without driftDetection, and each such Placement does; to keep edits, set spec.apply.whenToApply: IfNotDrifted")
+	}
 	for _, rule := range spec.get("driftDetection", "ignore").items() {
 		add(inner(converted, "apply"), "ignoreFields", tree{"target": patchTarget(rule.get("target")), "paths": rule.get("paths")})
 	}
 	spec.get("storageNamespace").dropIf(namespace)
 	spec.get("maxHistory").dropIf(int64(5))
+	in.helmCRDs(spec, chart)
 	helmActions(spec, chart)
 	in.convertToPlacement(s, converted)
 }
@@ -184,21 +187,33 @@ func (in *input) helmReleaseChart(ctx context.Context, spec *field, chart tree) 
 	return name
 }
 
+// helmCRDs converts what is done with the chart's crds/. A Placement applies them with every release, or with none.
+func (in *input) helmCRDs(spec *field, chart tree) {
+	install, upgrade := spec.get("install"), spec.get("upgrade", "crds")
+	install.get("crds").dropIf("Create", "CreateReplace")
+	switch {
+	case install.get("crds").dropIf("Skip") || install.get("skipCRDs").dropIf(true):
+		if chart["skipCRDs"] = true; !upgrade.dropIf("Skip") {
+			upgrade.dropAndReport("skipCRDs leaves the CRDs out of upgrades too; remove it to apply them with every release")
+		}
+	case upgrade.dropIf("CreateReplace"):
+	case upgrade.dropIf("Create") || !upgrade.isSet():
+		in.noteOnce(spec, "Flux updates no CRDs in the crds/ of a HelmRelease without upgrade.crds: CreateReplace, and each such Placement does; spec.source.chart.skipCRDs leaves them out")
+	default:
+		upgrade.dropAndReport("a Placement applies the CRDs with every release, or with none if it has spec.source.chart.skipCRDs")
+	}
+}
+
 // helmActions converts the options of Helm's install, upgrade and test.
 func helmActions(spec *field, chart tree) {
 	install, upgrade := spec.get("install"), spec.get("upgrade")
 	install.get("createNamespace").dropIf(true, false)
-	if install.get("crds").dropIf("Skip") || install.get("skipCRDs").dropIf(true) {
-		chart["skipCRDs"] = true
-		upgrade.get("crds").dropIf("Skip")
-	}
 	if spec.get("test", "enable").dropIf(true) {
 		chart["runTests"] = true
 	}
 	spec.get("test", "enable").dropIf(false)
 	chart["waitBeforeHooks"] = true // Flux waits by default.
 	for _, action := range []*field{install, upgrade} {
-		action.get("crds").dropIf("Create", "CreateReplace")
 		if action.get("disableWait").dropIf(true) {
 			delete(chart, "waitBeforeHooks")
 		}
