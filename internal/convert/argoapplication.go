@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"helm.sh/helm/v4/pkg/strvals"
+
 	"github.com/slipway/slipway/api/v1alpha1"
 	filetree "github.com/slipway/slipway/internal/source/tree"
 )
@@ -29,6 +31,8 @@ type application struct {
 	// name is that of main's Source, and files is its checkout, or nil.
 	name  string
 	files filetree.FS
+	// merged are the files of that checkout that were merged into main.
+	merged []string
 	// valuesSource is the name of the Source that has the files of values.
 	valuesSource string
 }
@@ -84,7 +88,7 @@ func (a *application) convert(ctx context.Context) tree {
 	}
 	options := a.main.get("kustomize")
 	addPatches(converted, options.get("patches"))
-	requireIn(options, intoKustomize, slices.DeleteFunc(options.keys(), func(key string) bool { return key == "patches" || key == "version" })...)
+	requireInKustomization(options, intoKustomize, slices.DeleteFunc(options.keys(), func(key string) bool { return key == "patches" || key == "version" })...)
 	a.policies(converted)
 	return converted
 }
@@ -107,9 +111,8 @@ func (a *application) findSources() {
 		}
 	}
 	a.name = a.sourceOf(a.main)
-	if a.files = a.checkouts.of(a.name); a.isPackagedChart(a.main) || strings.HasPrefix(a.main.get("repoURL").text(), "oci://") {
-		a.files = a.checkouts.named(a.name)
-	}
+	a.files = a.argoCheckout(a.main, fromRoot(a.main.get("path").text()))
+	a.mergeSourceFiles()
 }
 
 func (a *application) isPackagedChart(source *field) bool {
@@ -185,7 +188,7 @@ func (a *application) folder(ctx context.Context, group clusterGroup, with tool)
 			return folder
 		}
 	}
-	found := a.explore(ctx, at, a.files, with, folder, "")
+	found := a.explore(ctx, at, a.files, with, folder, "", a.main.get("kustomize", "patches"))
 	if len(options.get("jsonnet").keys()) == 0 {
 		options.get("jsonnet").drop()
 	}
@@ -213,7 +216,7 @@ func (a *application) chart(ctx context.Context, chart tree) {
 	} else {
 		folder := fromRoot(a.constant(at))
 		chart["path"] = folder
-		a.explore(ctx, at, a.files, helm, folder, "")
+		a.explore(ctx, at, a.files, helm, folder, "", nil)
 	}
 	if options.get("skipCrds").dropIf(true) {
 		chart["skipCRDs"] = true
@@ -242,9 +245,14 @@ func (a *application) chartValues(group clusterGroup, from tree) tree {
 		object.drop()
 		text.consumeText() // Argo CD ignores it.
 	} else if text.consumeText() != "" {
-		decoded, _ := decodeYAML(group.withVariables(text, text.text()))
-		if _, isMapping := decoded.(map[string]any); isMapping {
+		decode := func(text string) any {
+			decoded, _ := decodeYAML(text)
+			return decoded
+		}
+		converted := group.withVariables(text, text.text())
+		if decoded, isMapping := decode(converted).(map[string]any); isMapping {
 			values["values"] = decoded
+			group.reportTypedLabels(text, converted, "quote it", decode)
 		} else {
 			text.commentOut("it is not a YAML mapping")
 		}
@@ -261,6 +269,12 @@ func (a *application) chartValues(group clusterGroup, from tree) tree {
 		}
 		if !strings.HasPrefix(value, "{") { // Argo CD escapes commas, except in a list.
 			value = strings.ReplaceAll(strings.ReplaceAll(value, `\,`, ","), ",", `\,`)
+		}
+		if flag == "set" {
+			group.reportTypedLabels(at, value, "set forceString", func(text string) any {
+				decoded, _ := strvals.Parse("key=" + text) // What cannot be read has no type.
+				return decoded
+			})
 		}
 		add(values, flag, group.text(assignment.get("name"))+"="+value)
 	}

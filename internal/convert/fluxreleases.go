@@ -3,7 +3,6 @@ package convert
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -12,22 +11,17 @@ import (
 // isBootstrap is true for the Kustomization that `flux bootstrap` makes.
 func isBootstrap(s *source) bool { return s.name == "flux-system" && s.namespace == s.name }
 
-// prepareFlux reads the folders of the Kustomizations, and then names all Placements. Charts choose first, since their names matter.
+// prepareFlux reads the folders of the Kustomizations, and then names and orders all Placements. Charts choose first, since their names matter.
 func (in *input) prepareFlux(ctx context.Context) {
-	for i := 0; i < len(in.ofKind(fluxKustomizeGroup, "Kustomization")); i++ { //nolint:intrange // Folders add to the list.
-		s := in.ofKind(fluxKustomizeGroup, "Kustomization")[i]
-		if isBootstrap(s) {
-			continue
-		}
+	for s := in.nextKustomization(); s != nil; s = in.nextKustomization() {
 		at := s.get("spec", "path")
 		reference, root := in.throughGenerator(s.get("spec", "sourceRef"))
-		files, folder := in.checkouts.of(reference.get("name").text()), fromRoot(root, at.consumeText())
-		if reference.get("kind").text() != "GitRepository" {
-			files = in.checkouts.named(reference.get("name").text())
-		}
+		folder := fromRoot(root, at.consumeText())
+		files := in.fluxCheckout(at, reference, folder)
 		with := detectTool(at, files, folder, false)
 		s.content = tree{string(with): tree{"path": folder}}
-		in.explore(ctx, at, files, with, folder, s.get("spec", "targetNamespace").text())
+		found := in.explore(ctx, at, files, with, folder, s.get("spec", "targetNamespace").text(), s.get("spec", "patches"))
+		reportFluxOptions(s, found.Documents)
 	}
 	for _, s := range in.ofKind(fluxHelmGroup, "HelmRelease") {
 		byDefault := strings.TrimPrefix(s.get("spec", "targetNamespace").text()+"-"+s.name, "-")
@@ -38,6 +32,22 @@ func (in *input) prepareFlux(ctx context.Context) {
 			in.namePlacement(s, s.name, false)
 		}
 	}
+	in.orderPlacements()
+}
+
+// nextKustomization returns one whose folder has not been read, or nil. One whose repository
+// is unknown comes last, since that may be in another's folder.
+func (in *input) nextKustomization() (next *source) {
+	for _, s := range in.ofKind(fluxKustomizeGroup, "Kustomization") {
+		if s.content != nil || isBootstrap(s) {
+			continue
+		}
+		if reference, _ := in.throughGenerator(s.get("spec", "sourceRef")); in.referredBy(reference, fluxSourceGroup, reference.get("kind").text()) != nil {
+			return s
+		}
+		next = cmp.Or(next, s)
+	}
+	return next
 }
 
 func (in *input) fluxKustomization(s *source) {
@@ -58,13 +68,8 @@ func (in *input) fluxKustomization(s *source) {
 	}
 	converted := in.fluxRelease(s, from)
 	addPatches(converted, spec.get("patches"))
-	requireIn(spec, intoKustomize, "images", "components", "namePrefix", "nameSuffix", "patchesStrategicMerge", "patchesJson6902")
-	requireIn(spec, "Slipway replaces no variables in manifests; use overrides or variants", "postBuild")
-	for _, key := range []string{"patches", "components", "postBuild"} {
-		if spec.get(key).isSet() && len(s.nested) > 0 {
-			spec.get(key).report("it was not applied to the objects of Flux in the folder, so check what those became")
-		}
-	}
+	requireInKustomization(spec, intoKustomize, "images", "components", "namePrefix", "nameSuffix", "patchesStrategicMerge", "patchesJson6902")
+	requireInKustomization(spec, "Slipway replaces no variables in manifests; use overrides or variants", "postBuild")
 	spec.get("retryInterval").consumeText()
 	spec.get("wait").dropIf(true, false)
 	spec.get("force").dropIf(false)
@@ -113,7 +118,7 @@ func (in *input) fluxRelease(s *source, from tree) tree {
 	if metadata := spec.get("commonMetadata"); metadata.isSet() {
 		add(converted, "overrides", tree{"target": tree{}, "mergePatch": tree{"metadata": metadata}})
 	}
-	for _, name := range in.dependenciesOf(s) {
+	for _, name := range s.dependsOn {
 		add(converted, "dependsOn", tree{"placement": name})
 	}
 	requireIn(spec, "join that cluster, and choose it in spec.policy", "kubeConfig")
@@ -122,36 +127,6 @@ func (in *input) fluxRelease(s *source, from tree) tree {
 		spec.note(allClusters)
 	}
 	return converted
-}
-
-// dependenciesOf names the Placements that must be healthy first. Depending on a Kustomization includes what was found in its folder.
-func (in *input) dependenciesOf(s *source) (names []string) {
-	var include func(*source)
-	include = func(needed *source) {
-		if needed.placement != "" && needed != s {
-			names = append(names, needed.placement)
-		}
-		for _, child := range needed.nested {
-			if child.foundBy == needed {
-				include(child)
-			}
-		}
-	}
-	for _, reference := range s.get("spec", "dependsOn").items() {
-		if needed := in.referredBy(reference, s.kind.Group, s.kind.Kind); needed != nil {
-			include(needed)
-		} else if name := reference.get("name").text(); name != "" {
-			names = append(names, name)
-			reference.note("the input lacks %s, so its Placement is taken to have the same name", name)
-		}
-	}
-	if s.foundBy != nil && s.foundBy.placement != "" {
-		names = append(names, s.foundBy.placement)
-	} else if s.foundBy != nil {
-		names = append(names, in.dependenciesOf(s.foundBy)...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 func (in *input) helmRelease(ctx context.Context, s *source) {
@@ -168,12 +143,15 @@ func (in *input) helmRelease(ctx context.Context, s *source) {
 		addPatches(converted, renderer.get("kustomize", "patches"))
 		requireIn(renderer.get("kustomize"), "write it as an override", "images", "patchesStrategicMerge", "patchesJson6902")
 	}
-	spec.get("driftDetection", "mode").dropIf("enabled")
+	if mode := spec.get("driftDetection", "mode"); !mode.dropIf("enabled") && !mode.isSet() {
+		in.noteOnce(spec, "Flux repairs no drift of a HelmRelease without driftDetection, and each such Placement does; to keep edits, set spec.apply.whenToApply: IfNotDrifted")
+	}
 	for _, rule := range spec.get("driftDetection", "ignore").items() {
 		add(inner(converted, "apply"), "ignoreFields", tree{"target": patchTarget(rule.get("target")), "paths": rule.get("paths")})
 	}
 	spec.get("storageNamespace").dropIf(namespace)
 	spec.get("maxHistory").dropIf(int64(5))
+	in.helmCRDs(spec, chart)
 	helmActions(spec, chart)
 	in.convertToPlacement(s, converted)
 }
@@ -204,26 +182,38 @@ func (in *input) helmReleaseChart(ctx context.Context, spec *field, chart tree) 
 	name, _ = in.fluxSourceOf(reference)
 	folder := fromRoot(template.get("chart").consumeText())
 	template.get("version").consumeText() // Flux ignores it for a chart in Git.
-	in.explore(ctx, template.get("chart"), in.checkouts.of(reference.get("name").text()), helm, folder, "")
+	in.explore(ctx, template.get("chart"), in.fluxCheckout(template.get("chart"), reference, folder), helm, folder, "", nil)
 	chart["path"] = folder
 	return name
+}
+
+// helmCRDs converts what is done with the chart's crds/. A Placement applies them with every release, or with none.
+func (in *input) helmCRDs(spec *field, chart tree) {
+	install, upgrade := spec.get("install"), spec.get("upgrade", "crds")
+	install.get("crds").dropIf("Create", "CreateReplace")
+	switch {
+	case install.get("crds").dropIf("Skip") || install.get("skipCRDs").dropIf(true):
+		if chart["skipCRDs"] = true; !upgrade.dropIf("Skip") {
+			upgrade.dropAndReport("skipCRDs leaves the CRDs out of upgrades too; remove it to apply them with every release")
+		}
+	case upgrade.dropIf("CreateReplace"):
+	case upgrade.dropIf("Create") || !upgrade.isSet():
+		in.noteOnce(spec, "Flux updates no CRDs in the crds/ of a HelmRelease without upgrade.crds: CreateReplace, and each such Placement does; spec.source.chart.skipCRDs leaves them out")
+	default:
+		upgrade.dropAndReport("a Placement applies the CRDs with every release, or with none if it has spec.source.chart.skipCRDs")
+	}
 }
 
 // helmActions converts the options of Helm's install, upgrade and test.
 func helmActions(spec *field, chart tree) {
 	install, upgrade := spec.get("install"), spec.get("upgrade")
 	install.get("createNamespace").dropIf(true, false)
-	if install.get("crds").dropIf("Skip") || install.get("skipCRDs").dropIf(true) {
-		chart["skipCRDs"] = true
-		upgrade.get("crds").dropIf("Skip")
-	}
 	if spec.get("test", "enable").dropIf(true) {
 		chart["runTests"] = true
 	}
 	spec.get("test", "enable").dropIf(false)
 	chart["waitBeforeHooks"] = true // Flux waits by default.
 	for _, action := range []*field{install, upgrade} {
-		action.get("crds").dropIf("Create", "CreateReplace")
 		if action.get("disableWait").dropIf(true) {
 			delete(chart, "waitBeforeHooks")
 		}

@@ -11,7 +11,6 @@ import (
 
 	"sigs.k8s.io/kustomize/api/konfig"
 
-	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/source/chart"
 	"github.com/slipway/slipway/internal/source/kustomization"
@@ -19,26 +18,6 @@ import (
 	"github.com/slipway/slipway/internal/source/sops"
 	filetree "github.com/slipway/slipway/internal/source/tree"
 )
-
-// Checkouts are copies of Git repositories, by the names of their Sources. The one under "" is of all the others.
-// Flux and Argo CD look at a folder to decide how to build it, and a Placement must say so.
-type Checkouts map[v1alpha1.SourceName]fs.FS
-
-// of returns nil if there is no checkout.
-func (c Checkouts) of(source string) filetree.FS {
-	if files := c.named(source); files != nil {
-		return files
-	}
-	return c.named("")
-}
-
-// named is for a Source that is no Git repository.
-func (c Checkouts) named(source string) filetree.FS {
-	if files := c[v1alpha1.SourceName(source)]; files != nil {
-		return filetree.Of(files)
-	}
-	return nil
-}
 
 // tool is the field of spec.source that builds a folder.
 type tool string
@@ -76,8 +55,9 @@ func detectTool(at *field, files filetree.FS, folder string, mayBeChart bool) to
 }
 
 // explore builds a folder as the hub will, and reports if it cannot. The objects of the same tool that it finds are added
-// to the input, as nested in the object that names the folder. namespace, unless empty, replaces theirs.
-func (in *input) explore(ctx context.Context, at *field, files filetree.FS, with tool, folder, namespace string) (found manifest.Source) {
+// to the input, as nested in the object that names the folder. They get its patches, unless those are nil,
+// and namespace, unless empty, replaces theirs.
+func (in *input) explore(ctx context.Context, at *field, files filetree.FS, with tool, folder, namespace string, patches *field) (found manifest.Source) {
 	var err error
 	switch masking := (&sops.Decrypter{MaskWithoutKey: true}); {
 	case files == nil:
@@ -96,15 +76,24 @@ func (in *input) explore(ctx context.Context, at *field, files filetree.FS, with
 	case with == plainFiles && len(found.Notes) > 0:
 		at.commentOut("%s is read as plain files, and so %s; give it a kustomization.yaml", folder, found.Notes[0])
 	}
+	if patches != nil {
+		found.Documents = patched(patches, files, folder, found.Documents)
+	}
 	for _, document := range found.Documents {
-		if kind := document.Object.GroupVersionKind().GroupKind(); isGitOps(kind) && (kind.Group == argoGroup) == (at.source.kind.Group == argoGroup) {
+		if at.source.isOfSameTool(document) {
 			document.Object.SetNamespace(cmp.Or(namespace, document.Object.GetNamespace()))
 			in.addNested(at, document)
 		} else {
 			at.source.hasWorkloads = true
+			at.source.mayNeedNested = at.source.mayNeedNested || !needsNothing(document.Object.GroupVersionKind().GroupKind())
 		}
 	}
 	return found
+}
+
+func (s *source) isOfSameTool(document manifest.Document) bool {
+	kind := document.Object.GroupVersionKind().GroupKind()
+	return isGitOps(kind) && (kind.Group == argoGroup) == (s.kind.Group == argoGroup)
 }
 
 func (in *input) addNested(at *field, document manifest.Document) {
@@ -114,13 +103,15 @@ func (in *input) addNested(at *field, document manifest.Document) {
 		at.commentOut("%v", err)
 		return
 	}
-	if given := in.lookUp(child.kind.Group, child.kind.Kind, child.namespace, child.name); given != nil {
-		child = given
+	if known := in.lookUp(child.kind.Group, child.kind.Kind, child.namespace, child.name); known != nil {
+		in.compare(at, known, child)
+		child = known
 	} else {
+		child.isBuilt = true
 		in.add(child)
-		if text, _ := document.Object.MarshalJSON(); strings.Contains(string(text), sops.Placeholder) { // What was parsed encodes.
-			child.get("spec").commentOut("some of it is encrypted with SOPS; move those values to an encrypted file, and name that in valuesFiles")
-		}
+	}
+	if text, _ := child.document.Object.MarshalJSON(); strings.Contains(string(text), sops.Placeholder) { // What was parsed encodes.
+		child.get("spec").commentOut("some of it is encrypted with SOPS; move those values to an encrypted file, and name that in valuesFiles")
 	}
 	parent.nested = append(parent.nested, child)
 	if !parent.isWithin(child) {

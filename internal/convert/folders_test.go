@@ -17,16 +17,25 @@ const (
 	gitRepository = "{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: git, namespace: flux}, spec: {url: 'https://git.example.com/a'}}"
 )
 
-// withCheckout returns the Placements by name, and all findings as text.
-func withCheckout(t *testing.T, files map[string]string, documents ...string) (map[string]v1alpha1.PlacementSpec, string) {
-	t.Helper()
+func filesOf(files map[string]string) fstest.MapFS {
 	checkout := fstest.MapFS{}
 	for name, text := range files {
 		checkout[name] = &fstest.MapFile{Data: []byte(text)}
 	}
+	return checkout
+}
+
+// withCheckout returns the Placements by name, and all findings as text.
+func withCheckout(t *testing.T, files map[string]string, documents ...string) (map[string]v1alpha1.PlacementSpec, string) {
+	t.Helper()
+	return withCheckouts(t, convert.Checkouts{"": {Files: filesOf(files)}}, documents...)
+}
+
+func withCheckouts(t *testing.T, checkouts convert.Checkouts, documents ...string) (map[string]v1alpha1.PlacementSpec, string) {
+	t.Helper()
 	c, err := converter()
 	verify.NoError(t, err)
-	result, err := c.Convert(t.Context(), parse(t, []byte(strings.Join(documents, "\n---\n"))), "slipway", convert.Checkouts{"": checkout})
+	result, err := c.Convert(t.Context(), parse(t, []byte(strings.Join(documents, "\n---\n"))), "slipway", checkouts)
 	verify.NoError(t, err)
 	placements := map[string]v1alpha1.PlacementSpec{}
 	for _, document := range parse(t, result.YAML) {
@@ -36,7 +45,11 @@ func withCheckout(t *testing.T, files map[string]string, documents ...string) (m
 			t.Errorf("the output has a %s", kind)
 		}
 	}
-	return placements, fmt.Sprint(result.Findings)
+	var findings strings.Builder
+	for _, finding := range result.Findings {
+		findings.WriteString(map[bool]string{true: "lost ", false: "note "}[finding.Lost] + finding.Object + ": " + finding.Message + "\n")
+	}
+	return placements, findings.String()
 }
 
 func hasSpecs(t *testing.T, got map[string]v1alpha1.PlacementSpec, want string) {
@@ -49,6 +62,15 @@ func says(t *testing.T, findings string, wanted ...string) {
 	for _, want := range wanted {
 		if !strings.Contains(findings, want) {
 			t.Errorf("no finding has %q: %s", want, findings)
+		}
+	}
+}
+
+func neverSays(t *testing.T, findings string, unwanted ...string) {
+	t.Helper()
+	for _, text := range unwanted {
+		if strings.Contains(findings, text) {
+			t.Errorf("a finding has %q: %s", text, findings)
 		}
 	}
 }
@@ -120,4 +142,28 @@ shop:
   source: {name: git, variants: [{name: dev, files: {path: envs/dev}}, {name: prod, files: {path: envs/prod}}]}
   variants: [{name: dev, clusterSelector: {matchLabels: {env: dev}}}, {name: prod, clusterSelector: {matchLabels: {env: prod}}}]
   policy: {affinity: {clusterAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {clusterSelectorTerms: [{labelSelector: {matchLabels: {env: dev}}}, {labelSelector: {matchLabels: {env: prod}}}]}}}}`)
+}
+
+func TestAnObjectIsConvertedAsItsFolderBuildsIt(t *testing.T) {
+	base := application("a", "")
+	const patch = "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {source: {path: prod}}}"
+	files := map[string]string{
+		"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": base,
+		"overlay/kustomization.yaml": "{namespace: argocd, resources: [../base], patches: [{path: patch.yaml}]}", "overlay/patch.yaml": patch,
+		"a/a.yaml": settings, "prod/a.yaml": settings,
+	}
+	overlay := application("overlay", "")
+	for _, documents := range [][]string{{base, overlay}, {overlay, base}, {patch, base, overlay}} {
+		placements, findings := withCheckout(t, files, documents...)
+		hasSpecs(t, placements, "a: {source: {name: git, files: {path: prod}}}")
+		says(t, findings, "it is converted as this folder builds it")
+		neverSays(t, findings, "lost ", "is also made from")
+	}
+
+	placements, findings := withCheckout(t, files, overlay, strings.Replace(base, "{name: a}", "{name: a, namespace: argocd, uid: a}", 1))
+	hasSpecs(t, placements, "a: {source: {name: git, files: {path: a}}}")
+	says(t, findings, "note Application argocd/a: it is converted as it was exported")
+
+	_, findings = withCheckout(t, files, overlay, application("base", ""))
+	says(t, findings, "lost Application base: spec.source.path is not carried: its folder has another version of Application a")
 }

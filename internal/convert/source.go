@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,11 +30,18 @@ type source struct {
 	// The rest is for Flux and Argo CD. placement is the name of the Placement that it becomes, and content is that one's spec.source.
 	placement string
 	content   tree
+	dependsOn []string
 	// nested are the objects of those tools in the folder that it names, and hasWorkloads is set if that folder has others too.
 	nested       []*source
 	hasWorkloads bool
+	// mayNeedNested is set if one of those others may not get healthy without the nested objects.
+	mayNeedNested bool
 	// foundBy is the object in whose folder it is.
 	foundBy *source
+	// isBuilt is set if it is as some folder builds it. isSuperseded is set if it is an input
+	// that a folder builds differently. Of several such versions of one object, one has the successor.
+	isBuilt, isSuperseded bool
+	successor             *given
 }
 
 func newSource(document manifest.Document) (*source, error) {
@@ -114,12 +122,25 @@ type input struct {
 	byKind map[schema.GroupKind][]*source
 
 	checkouts Checkouts
+	// unnamed is the repository of the checkout without a name. It is nil until it is chosen among the candidates.
+	unnamed    *repository
+	candidates []candidate
+	// read has the Sources whose files were asked for, and noted the notes that are given only once.
+	read, noted map[string]bool
 	// owners has what each KIND/NAME of the output was made for.
 	owners map[string]string
 }
 
 func (in *input) add(s *source) {
 	in.all, in.byKind[s.kind] = append(in.all, s), append(in.byKind[s.kind], s)
+}
+
+// noteOnce notes something at the first field that it is true of.
+func (in *input) noteOnce(at *field, format string, args ...any) {
+	if message := fmt.Sprintf(format, args...); !in.noted[message] {
+		in.noted[message] = true
+		at.note("%s", message)
+	}
 }
 
 func (in *input) ofKind(group, kind string) []*source {
