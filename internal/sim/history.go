@@ -55,6 +55,8 @@ type history struct {
 	replaced map[workSequence]v1alpha1.ReleaseReference
 	// updating has the sequences that started a cluster and have not been Healthy, and settled those that have been Healthy, Failed or refused.
 	updating, settled sets.Set[workSequence]
+	// refused has the attempts that a cluster has refused after a restore of the hub, because it has seen a later sequence.
+	refused sets.Set[v1alpha1.ReleaseReference]
 	// blocked has the attempts that another's rejection must block.
 	blocked sets.Set[v1alpha1.ReleaseReference]
 	deeds   sets.Set[deed]
@@ -111,8 +113,9 @@ func newHistory() history {
 		pauses: map[onCluster]int{}, placementsOfPart: map[string]sets.Set[string]{}, neededSince: map[onCluster]int{},
 		approved: sets.New[v1alpha1.ApprovalSpec](), given: map[onCluster]v1alpha1.Digest{}, begun: map[onCluster]int64{},
 		storedAt: map[*store.Version]int{}, replaced: map[workSequence]v1alpha1.ReleaseReference{}, deeds: sets.New[deed](),
-		updating: sets.New[workSequence](), settled: sets.New[workSequence](), blocked: sets.New[v1alpha1.ReleaseReference](),
-		parts: map[onCluster]*partHistory{}, runs: map[clusterRun]*runHistory{}, programs: map[*program]*programHistory{},
+		updating: sets.New[workSequence](), settled: sets.New[workSequence](), refused: sets.New[v1alpha1.ReleaseReference](),
+		blocked: sets.New[v1alpha1.ReleaseReference](),
+		parts:   map[onCluster]*partHistory{}, runs: map[clusterRun]*runHistory{}, programs: map[*program]*programHistory{},
 	}
 }
 
@@ -199,6 +202,9 @@ func (f *fleet) rememberProgress(c commit, work *v1alpha1.Work) {
 	}
 	if started, _ := f.clusterStart(c); started != nil && c.by != nil && !f.hadSecondWriter(c) {
 		h.updating.Insert(sequence)
+	}
+	if h.restored && work.Status.Sequence > work.Spec.Sequence {
+		h.refused.Insert(work.Spec.Release)
 	}
 	switch verdict := verdictOn(work, work.Spec.Release); {
 	case verdict == v1alpha1.VerdictHealthy:

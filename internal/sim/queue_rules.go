@@ -71,7 +71,7 @@ func (f *fleet) checkStageIsFree(c commit) error {
 			continue
 		}
 		for _, other := range f.queueOf(after) {
-			mayOvertake := f.isOvertaken(other, progress.Name)
+			mayOvertake := f.isOvertaken(other, progress.Name) || f.history.refused.Has(attemptOf(other))
 			switch isLater := other.Spec.Number > after.Spec.Number; {
 			case other.UID == after.UID:
 			case isLater && hasStarted(other, i) && other.Status.Rejection == nil:
@@ -149,6 +149,8 @@ func (f *fleet) checkSuperseded(c commit) error {
 			if sharesQueue(later, before) && isWaitingFor(later, stage) {
 				waiting++
 			}
+		case f.history.refused.Has(attemptOf(before)): // After a restore of the hub it can never finish.
+			return nil
 		case !sharesQueue(later, before), f.isExpedited(name, attemptOf(later)), later.Status.Phase == v1alpha1.PhaseSucceeded:
 			return nil
 		case before.Status.Rejection != nil && isRolledBackOnRequest(later): // That rollback takes over from this one.

@@ -194,7 +194,7 @@ func testText(browser context.Context, t *testing.T) {
 	isText("dialog[open]")
 	b.press(kb.Escape)
 	b.do(chromedp.Click(chromedp.CSS(".history a")))
-	isText(".added", "#to", "main > .message")
+	isText(".added", "#to", "main > div > .message")
 	b.shows("main", "Compared with release 1, release 2.")
 	b.has("[document.querySelector('#from').value, document.querySelector('#to').value]", "running,3")
 	b.photograph("diff")

@@ -49,9 +49,9 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if work == nil { // A vanished Work deletes nothing.
+	if work == nil { // A vanished Work deletes none of its objects.
 		r.memories.Delete(request.Name)
-		return reconcile.Result{}, r.Placed.Track(request.Name, nil)
+		return reconcile.Result{}, errors.Join(r.Placed.Track(request.Name, nil), r.deleteStrayRenders(ctx, request.Name))
 	}
 	// A watch that is still syncing wakes the Work when it is done. Waiting for it saves a read of every object.
 	if syncedBy := r.Placed.FillingSince(work.Name).Add(watchSyncTimeout); r.Clock.Now().Before(syncedBy) {

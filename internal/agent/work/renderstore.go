@@ -118,6 +118,26 @@ func (s renderStore) keepOnly(ctx context.Context, digests sets.Set[v1alpha1.Dig
 	return nil
 }
 
+// deleteStrayRenders deletes what is stored for a Work that has neither an Inventory nor a copy on the hub.
+// A request to store a render can reach the API server after the removal has ended.
+func (r *reconciler) deleteStrayRenders(ctx context.Context, name string) error {
+	store := r.renderStore(name)
+	var cached corev1.SecretList
+	if err := r.Member.List(ctx, &cached, client.InNamespace(v1alpha1.SystemNamespace), client.MatchingLabels{renderLabel: store.id()}, client.UnsafeDisableDeepCopy); err != nil {
+		return fmt.Errorf("listing the cached renders: %w", err)
+	}
+	if shards, err := r.shardsBy(ctx, byWork, name); err != nil || len(shards) > 0 || len(cached.Items) == 0 {
+		return err
+	}
+	if err := r.Member.Confirm(ctx, &v1alpha1.Inventory{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+		return err
+	}
+	if err := r.Hub.Confirm(ctx, &v1alpha1.Work{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.MemberNamespace(r.Cluster), Name: name}}); err != nil {
+		return err
+	}
+	return store.keepOnly(ctx, nil)
+}
+
 // workOfRender is the key of the Work that a Secret of a renderStore belongs to.
 func workOfRender(secret client.Object) (client.ObjectKey, bool) {
 	return client.ObjectKey{Name: secret.GetAnnotations()[v1alpha1.OwnerAnnotation]}, secret.GetLabels()[renderLabel] != ""

@@ -31,7 +31,7 @@ func (f fleet) quote(cluster *v1alpha1.MemberCluster, reason v1alpha1.Reason, su
 	case cause.Reason == v1alpha1.ReasonWaitingForPruneApproval:
 		reason, cause.Remedy, cause.Alternative = cause.Reason, f.remedy(v1alpha1.RemedyApprovePrune), f.remedy(v1alpha1.RemedyAbort)
 		cause.Remedy.Release = f.works[cluster.Name].Spec.Release.Number
-	case cause.Reason == v1alpha1.ReasonStaleSequence:
+	case cause.Reason == v1alpha1.ReasonStaleSequence && f.placement.Spec.Source == nil:
 		cause.Remedy = f.remedy(v1alpha1.RemedyRelease)
 	}
 	cause.Reason, cause.Cluster = reason, cluster.Name
