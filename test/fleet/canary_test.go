@@ -144,7 +144,10 @@ func TestARouteIsRepairedAndChangedWithoutLosingItsWeights(t *testing.T) {
 
 	a.run("approve", "--release", "3", "--expedite", "no time to pause").exits(cli.ExitDone)
 	a.reaches(v1alpha1.ReasonSucceeded, "Release 3")
-	same(t, "the Rollouts that are still reported", a.status().Stages[0].Clusters[0], report.Cluster{
+	reported := a.status().Stages[0].Clusters[0]
+	same(t, "the kind that was repaired", reported.Repairs[0].Kind, "HTTPRoute")
+	reported.Repairs = nil
+	same(t, "the Rollouts that are still reported", reported, report.Cluster{
 		Name: staging, State: report.Healthy, Release: 3, Reason: v1alpha1.ReasonHealthy, Message: "5 objects in place and healthy",
 		Cause: v1alpha1.Cause{Reason: v1alpha1.ReasonHealthy, Message: "5 objects in place and healthy"},
 	})

@@ -100,11 +100,12 @@ func TestAPlanTakesARepositorysChartAndSaysWhatNeedsAKey(t *testing.T) {
 	encrypted, err := os.ReadFile(sopsTestdata + "encrypted/values.json")
 	must(t, err)
 	files := map[string]string{"secrets.json": string(encrypted), "values.yaml": "version: v1"}
+	// The Secret is unchanged, and the ConfigMap is only marked.
 	a.run("plan", "--placement", fromGit, "--checkout", checkoutOf(t, files)).exits(cli.ExitDone,
-		"there would be no new release", "No age key here decrypts secrets.json", "has no spec.decryption, so the hub could not decrypt secrets.json")
+		"1 to change, 1 unchanged", "+     "+v1alpha1.SensitiveAnnotation, "No age key here decrypts secrets.json", "has no spec.decryption, so the hub could not decrypt secrets.json")
 
 	files["values.yaml"] = "version: v2"
-	if said := a.run("plan", "--placement", fromGit, "--checkout", checkoutOf(t, files)).exits(cli.ExitDone, "version: v2", "1 to change").said(); strings.Contains(said, "hunter2") {
+	if said := a.run("plan", "--placement", fromGit, "--checkout", checkoutOf(t, files)).exits(cli.ExitDone, "version: (hidden, changed)", "1 to change").said(); strings.Contains(said, "hunter2") {
 		t.Errorf("the plan shows a secret:\n%s", said)
 	}
 }

@@ -24,13 +24,13 @@ func TestAnApproverSeesWhatTheyApprove(t *testing.T) {
 	}
 	release("v1")
 	a.reaches(v1alpha1.ReasonWaitingForApproval, "")
-	a.run("approve", "production", "--release=1", approver.flag).exits(cli.ExitDone)
-	a.reaches(v1alpha1.ReasonSucceeded, "")
-	release("v2")
-	a.reaches(v1alpha1.ReasonWaitingForApproval, "")
 	var requests v1alpha1.DiffRequestList
 	must(t, admin[hub].List(ctx, &requests, client.InNamespace(a.tenant)))
 	verify.Equal(t, "requests before anyone has asked", len(requests.Items), 0)
+	a.run("approve", "production", "--release=1", approver.flag).exits(cli.ExitDone, "3 to create")
+	a.reaches(v1alpha1.ReasonSucceeded, "")
+	release("v2")
+	a.reaches(v1alpha1.ReasonWaitingForApproval, "")
 
 	shown := a.run("diff", approver.flag).exits(cli.ExitDone).said()
 	must(t, inOrder(shown, "in stage production, compared with release 1", "prod-eu: 3 to change", "site: prod-eu", "-   version: v1", "+   version: v2", "(hidden, changed)", "prod-us"))

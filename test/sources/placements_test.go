@@ -34,10 +34,10 @@ func TestPlacementsFollowTheirFolder(t *testing.T) {
 	// Each of these commits also drops a Placement.
 	const object = "{apiVersion: slipway.dev/v1alpha1, kind: %s, metadata: {name: extra, namespace: %s}, spec: {%s}}"
 	for _, refused := range []struct{ kind, namespace, spec, words string }{
-		{"Approval", s.tenant, "", "Approval extra: the folder may hold only Placements"},
-		{"Tenant", "''", "", "Tenant extra: the folder may hold only Placements"},
+		{"Approval", s.tenant, "", "fleet/extra.yaml:1: Approval slipway/extra is not a Placement"},
+		{"Tenant", "''", "", "Tenant extra is not a Placement"},
 		{"Source", s.tenant, "", "allowSources"},
-		{"Placement", "payments", "", "it is in namespace payments"},
+		{"Placement", "payments", "", "payments/extra is not in the Source's namespace"},
 		{"Placement", s.tenant, "stratgey: {}", `unknown field "spec.stratgey"`},
 		{"Placement", s.tenant, "deletionPolicy: Shred", "Shred"},
 	} {

@@ -126,8 +126,8 @@ func TestStopAndStart(t *testing.T) {
 	all := len(processes(t, shared))
 
 	must(t, shared.Stop(t.Context(), member))
-	if left := processes(t, shared); len(left) != 4 {
-		t.Errorf("want the supervisor and the hub's three processes, got:\n%s", strings.Join(left, "\n"))
+	if left := processes(t, shared); len(left) != 5 {
+		t.Errorf("want the supervisor and the hub's four processes, got:\n%s", strings.Join(left, "\n"))
 	}
 	if _, err := s.read(kept, ""); err == nil {
 		t.Error("a stopped member answers")
