@@ -48,6 +48,8 @@ func (f *fleet) checkAtRest() error {
 			errs = append(errs, f.checkDiffsAnswered())
 		case p.role == sourceRole:
 			errs = append(errs, f.checkSourcesAtRest())
+		case p.role == reporterRole:
+			errs = append(errs, f.checkStatusesAtRest())
 		case p.role == mirrorRole:
 			errs = append(errs, f.checkMirrored(p.site))
 		case p.role == addressRole:

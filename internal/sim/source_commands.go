@@ -21,13 +21,14 @@ const sourceRole role = "poller"
 
 func (f *fleet) sourceCommands() map[string]command {
 	return map[string]command{
-		"source":  {usage: "SOURCE [placements|suspended]", run: f.setSource},
-		"follow":  {usage: "PLACEMENT SOURCE", run: f.follow},
-		"notify":  {usage: "SOURCE", run: f.notify},
-		"push":    {usage: "SOURCE FOLDER [PART...]", run: f.onRepository(push)},
-		"declare": {usage: "SOURCE [ENTRY...]", run: f.onRepository(declare)},
-		"reset":   {usage: "SOURCE COMMIT", run: f.onRepository(f.forcePush)},
-		"server":  {usage: "SOURCE up|down|busy|slow|branchless", run: f.onRepository(setServer)},
+		"source":   {usage: "SOURCE [placements|suspended]", run: f.setSource},
+		"follow":   {usage: "PLACEMENT SOURCE", run: f.follow},
+		"notify":   {usage: "SOURCE", run: f.notify},
+		"push":     {usage: "SOURCE FOLDER [PART...]", run: f.onRepository(push)},
+		"declare":  {usage: "SOURCE [ENTRY...]", run: f.onRepository(declare)},
+		"reset":    {usage: "SOURCE COMMIT", run: f.onRepository(f.forcePush)},
+		"statuses": {usage: "SOURCE", run: f.onRepository(f.postStatuses)},
+		"server":   {usage: "SOURCE up|down|busy|slow|branchless", run: f.onRepository(setServer)},
 	}
 }
 
@@ -53,7 +54,10 @@ func (f *fleet) setSource(args []string) error {
 	}
 	source := &v1alpha1.Source{ObjectMeta: metav1.ObjectMeta{Namespace: tenant, Name: args[0]}}
 	return f.createOrEdit(f.hub, source, func() {
-		source.Spec.Git, source.Spec.Suspend = &v1alpha1.GitSource{URL: "https://git.test/" + args[0]}, slices.Contains(args[1:], "suspended")
+		source.Spec.Git, source.Spec.Suspend = &v1alpha1.GitSource{URL: repositoryURL + args[0]}, slices.Contains(args[1:], "suspended")
+		if f.repository(args[0]).statuses != nil {
+			source.Spec.CommitStatus = &v1alpha1.CommitStatus{Provider: v1alpha1.ProviderGitea, SecretRef: v1alpha1.SourceSecretReference{Name: "token"}}
+		}
 		if slices.Contains(args[1:], "placements") {
 			source.Spec.Placements = &v1alpha1.SourcePlacements{Path: fleetFolder}
 		}

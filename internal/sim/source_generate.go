@@ -10,6 +10,7 @@ func GenerateSources(seed uint64) Script {
 	g := sourceGenerator{newGenerator(seed, 21)}
 	g.clusters, g.placements = []string{"staging", "prod-eu"}, []string{"shop", "blog"}
 	g.write("given join staging prod-eu")
+	g.write("given statuses repo &")
 	disruptions := some(g.generator, g.sourceDisruptions(), 3)
 	if g.oneIn(2) {
 		g.write("given declare repo shop blog,delete &")
@@ -72,7 +73,9 @@ func (g sourceGenerator) declare() {
 }
 
 func (g sourceGenerator) sourceDisruptions() []func() {
-	program := func() string { return pick(g.generator, "hub", string(sourceRole), string(sourceRole)) }
+	program := func() string {
+		return pick(g.generator, "hub", string(sourceRole), string(sourceRole), string(reporterRole))
+	}
 	server := func() {
 		g.do("server repo %s", pick(g.generator, "down", "busy", "busy", "slow", "slow", "branchless"))
 		g.do("notify repo")
@@ -80,7 +83,7 @@ func (g sourceGenerator) sourceDisruptions() []func() {
 	}
 	freeze := func() {
 		frozen := program()
-		g.doUndoable("freeze", "thaw", frozen, pick(g.generator, "Source", "Source", "Placement", "Secret"), fmt.Sprint(g.rand.IntN(8)))
+		g.doUndoable("freeze", "thaw", frozen, pick(g.generator, "Source", "Source", "Placement", "Secret", "Release", "ConfigMap"), fmt.Sprint(g.rand.IntN(8)))
 		if g.oneIn(2) {
 			g.do("crash %s", frozen)
 		}

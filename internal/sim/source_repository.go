@@ -21,8 +21,10 @@ import (
 const (
 	// fleetFolder is the folder of Placements. Every other folder has the parts of the Placement of its name.
 	fleetFolder = "fleet"
-	retryAfter  = 3 * time.Minute
-	slowServer  = 20 * time.Second
+	// repositoryURL is followed by the name of the Source.
+	repositoryURL = "https://git.test/"
+	retryAfter    = 3 * time.Minute
+	slowServer    = 20 * time.Second
 )
 
 // serverState is how a Git server answers.
@@ -49,6 +51,8 @@ type repository struct {
 	toldToWait map[poller]time.Time
 	// recorded is the index in tips of the revision that the Source's status last named.
 	recorded int
+	// statuses is nil unless its Source posts commit statuses.
+	statuses map[statusKey]postedStatus
 }
 
 type poller struct {

@@ -34,7 +34,7 @@ func (p *pass) compare(ctx context.Context, action plan.Action, request apply.Re
 		return refuse("exists, is not this placement's, and has other values for %s; put those in the release, or to replace them %s", phrase.Names(replaced), consent)
 	}
 
-	advice := "release with --adopt"
+	advice := "release with --adopt or spec.source.adopt"
 	if len(replaced) > 0 {
 		advice += ", and " + consent
 	}

@@ -74,7 +74,7 @@ func (p *pass) findHelmRelease(ctx context.Context, namespace, name string) (hel
 		return helmRelease{}, nil
 	case spec.Apply.ReportsOnly():
 	case !plan.Adopts(spec):
-		return helmRelease{}, unreadable(v1alpha1.ReasonNotOurs, "Helm has a release named %s in namespace %s, so nothing was changed; to take it over, release with --adopt", name, namespace)
+		return helmRelease{}, unreadable(v1alpha1.ReasonNotOurs, "Helm has a release named %s in namespace %s, so nothing was changed; to take it over, release with --adopt or spec.source.adopt", name, namespace)
 	case strings.HasPrefix(status, "pending-") || status == "uninstalling":
 		return helmRelease{}, unreadable(v1alpha1.ReasonNotOurs, "Helm's release %s in namespace %s is %s, so nothing was changed; let Helm finish, or roll it back with Helm", name, namespace, status)
 	}

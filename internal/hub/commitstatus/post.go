@@ -47,8 +47,8 @@ func (r *reconciler) post(ctx context.Context, source *v1alpha1.Source, post pla
 
 // requestFor leaves out a Secret that is missing, which the host's client then reports.
 func (r *reconciler) requestFor(ctx context.Context, source *v1alpha1.Source, post plan.Post) (request githost.Request, err error) {
-	request = githost.Request{Source: source.Spec, SHA: post.SHA, Context: plan.Context(source.Namespace, post.Placement), State: post.State, Description: post.Description}
-	tenant, err := wiring.Find[v1alpha1.Tenant](ctx, r.API, client.ObjectKey{Name: source.Namespace})
+	request = githost.Request{Source: source.Spec, SHA: post.SHA, Context: plan.Context(source, post.Placement), State: post.State, Description: post.Description}
+	tenant, err := wiring.Find[v1alpha1.Tenant](ctx, r.API.Live, client.ObjectKey{Name: source.Namespace})
 	if err != nil {
 		return request, err
 	}

@@ -106,6 +106,7 @@ func (c *comparison) addClusters(ctx context.Context) error {
 				c.addFrom(ctx, name, c.snapshot.Release(*c.spec.From))
 			case fleet.ContentOf(name) == "":
 				c.addFrom(ctx, name, nil)
+			case c.spec.Stage == "" && fleet.Works[name].Spec.Release.Number > c.spec.Release: // In a queue, the release has left this cluster.
 			case fleet.Works[name].Spec.Release.Number == c.spec.Release:
 				c.addFrom(ctx, name, previous)
 			default:

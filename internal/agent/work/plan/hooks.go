@@ -197,7 +197,7 @@ func (p *planner) hookState(h *Hook) v1alpha1.Cause {
 	case h.Holder != "":
 		return Conflict(p.Work.Name, h.Holder)
 	case !p.isOfThisRun(h):
-		return conditions.Causef(v1alpha1.ReasonNotOurs, "exists, and is neither a hook nor this placement's; to replace it, release with --adopt")
+		return conditions.Causef(v1alpha1.ReasonNotOurs, "exists, and is neither a hook nor this placement's; to replace it, release with --adopt or spec.source.adopt")
 	case object.IsDefinition(h.GroupKind()):
 		return live.Health
 	case !object.RunsOnce(h.GroupKind()), live.Outcome == v1alpha1.JobComplete:

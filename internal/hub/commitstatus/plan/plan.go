@@ -52,8 +52,16 @@ type Post struct {
 	Status
 }
 
+// Folder stands in for the name of a Placement, in the status of a Source's folder of Placements. No Placement has a dot in its name.
+const Folder = "spec.placements"
+
 // Context is the name under which a Placement's statuses are shown.
-func Context(tenant, placement string) string { return "slipway/" + tenant + "/" + placement }
+func Context(source *v1alpha1.Source, placement string) string {
+	if placement == Folder {
+		placement = source.Name + ".placements"
+	}
+	return "slipway/" + source.Namespace + "/" + placement
+}
 
 // Observed is what concerns one Source and one Placement.
 type Observed struct {
@@ -109,6 +117,17 @@ func wantedBy(observed Observed) map[string]outcome {
 			}
 		}
 	}
+	if revision := observed.Source.Status.Revision; revision != nil && revision.Commit != nil && observed.Placement == Folder {
+		// A folder gets a status only if it is refused, and then another once that has changed for the same commit.
+		switch last, wasRefused := postedIn(observed.Record)[revision.Commit.SHA]; {
+		case isRefused(observed.Source):
+			wanted[revision.Commit.SHA] = outcome{Status: Status{State: Failure, Description: "Not all Placements were applied: " + string(v1alpha1.ReasonPlacementsRefused)}}
+		case wasRefused && observed.Source.Status.Ready().Status == metav1.ConditionTrue:
+			wanted[revision.Commit.SHA] = outcome{Status: Status{State: Success, Description: "The Placements were applied"}}
+		case wasRefused:
+			wanted[revision.Commit.SHA] = outcome{Status: last}
+		}
+	}
 	for i := range observed.Releases {
 		release := &observed.Releases[i]
 		commit := release.Spec.Content.Commit
@@ -117,6 +136,10 @@ func wantedBy(observed Observed) map[string]outcome {
 		}
 	}
 	return wanted
+}
+
+func isRefused(source *v1alpha1.Source) bool {
+	return source.Status.Ready().Reason == string(v1alpha1.ReasonPlacementsRefused)
 }
 
 // statusOf changes once for each attempt: a rollback's progress is not shown, and GitLab refuses a second pending status.
@@ -164,6 +187,9 @@ func ByPlacement(key types.NamespacedName, source *v1alpha1.Source, releases []v
 			if build.Failure != nil {
 				edit(build.Placement, func(*Observed) {})
 			}
+		}
+		if isRefused(source) {
+			edit(Folder, func(*Observed) {})
 		}
 	}
 	for _, release := range releases {

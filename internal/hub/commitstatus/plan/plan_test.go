@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/hub/commitstatus/plan"
 	"github.com/slipway/slipway/internal/verify"
 )
@@ -56,6 +57,22 @@ func (s *shop) posts(want ...string) {
 func (s *shop) isObsolete() bool {
 	_, isObsolete := plan.Plan(s.Observed, s.now)
 	return isObsolete
+}
+
+func TestAFolderOfPlacementsGetsAStatusOnlyOnceItIsRefused(t *testing.T) {
+	s := newShop(t)
+	s.Placement, s.Source.Status.Revision = plan.Folder, &v1alpha1.SourceRevision{Commit: &v1alpha1.Commit{SHA: "a"}}
+	says := func(reason v1alpha1.Reason) {
+		s.Source.Status.Observation = conditions.Observe(s.Source.Status.Observation, 1, v1alpha1.Cause{Reason: reason, Message: "private"}, s.now)
+	}
+	says(v1alpha1.ReasonFetched)
+	s.posts()
+	says(v1alpha1.ReasonPlacementsRefused)
+	s.posts("a Failure: Not all Placements were applied: PlacementsRefused")
+	says(v1alpha1.ReasonSourceUnreachable)
+	s.posts()
+	says(v1alpha1.ReasonFetched)
+	s.posts("a Success: The Placements were applied")
 }
 
 func TestARollbackGoesFromPendingToFailureOnce(t *testing.T) {

@@ -95,6 +95,9 @@ func causeOf(observed Observed, m Memory, status v1alpha1.SourceStatus, folder v
 			Object: placementReference(source, failed[0].Placement), Message: failed[0].Failure.Message,
 		}
 	}
+	if source.Spec.Placements != nil && len(status.Builds) == 0 {
+		return conditions.Causef(v1alpha1.ReasonFetched, "Fetched %s, and applied its Placements", status.Revision.Name)
+	}
 	return conditions.Causef(v1alpha1.ReasonFetched, "Fetched %s, and built it for %s", status.Revision.Name, phrase.Count(len(status.Builds), "Placement"))
 }
 
