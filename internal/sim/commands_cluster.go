@@ -60,6 +60,9 @@ func (f *fleet) join(names []string) error {
 		if f.site(name) == nil {
 			f.addMember(name)
 		}
+		if len(every[v1alpha1.Envelope](f.hub)) > 0 { // As in putEnvelope, since an Envelope brings no namespace.
+			f.ensureNamespace(f.site(name), world.Namespace)
+		}
 		env, _, _ := strings.Cut(name, "-")
 		labels := map[string]string{envLabel: env, v1alpha1.OrderLabel: strconv.Itoa(len(f.members))}
 		if err := f.hub.person.Create(f.ctx, &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}}); err != nil {

@@ -89,7 +89,8 @@ func (f *fleet) requireNoWrite(doing string, disturb func(*program)) error {
 func (f *fleet) recoverWith(args []string) error {
 	name := args[0]
 	f.trace.muted = true
-	err := errors.Join(f.setStrategy([]string{name, "all,max=100%", "deadline=1m"}), f.removeObstacles(name), f.submit(append(args, "adopt")))
+	err := errors.Join(f.setStrategy([]string{name, "all,max=100%", "deadline=1m"}), f.removeObstacles(name),
+		f.writePlacement(name, func(placement *v1alpha1.Placement) { placement.Spec.Policy = v1alpha1.Policy{} }), f.submit(append(args, "adopt")))
 	if err != nil {
 		return err
 	}

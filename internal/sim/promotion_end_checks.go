@@ -203,7 +203,7 @@ func (f *fleet) checkQueuedClusterAtRest(placement *v1alpha1.Placement, latest *
 	}
 	isHeld := slices.ContainsFunc(f.queueOf(latest), func(release *v1alpha1.Release) bool { return heldStage(release) == stage })
 	switch {
-	case reasonOf(placement.Status.Observation) == v1alpha1.ReasonSucceeded && cluster.Reachable() && (on != latest || !serves(work)) && !f.lacksRendering(latest, cluster):
+	case reasonOf(placement.Status.Observation) == v1alpha1.ReasonSucceeded && cluster.Reachable() && (on != latest || !work.Spec.Mode.Applies() || verdictOn(work, work.Spec.Release) != v1alpha1.VerdictHealthy) && !f.lacksRendering(latest, cluster):
 		return errors.New("is not healthy on the latest release")
 	case good == nil, isHeld, !cluster.Reachable(), on != nil && on.Spec.Number >= good.Spec.Number, f.mustWaitFor(placement, good, cluster):
 		return nil

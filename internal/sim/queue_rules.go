@@ -157,6 +157,8 @@ func (f *fleet) checkSuperseded(c commit) error {
 			return nil
 		case hasStarted(later, stage) && !isHeld, nextStage(later) >= stage && stage < len(before.Status.Stages) && f.skipsUnreachable(later, before.Status.Stages[stage].Name):
 			return nil
+		case f.allRunLaterReleases(c, before, stage):
+			return nil
 		case isWaitingFor(later, stage) && !isHeld:
 			waiting++
 		}
@@ -165,6 +167,15 @@ func (f *fleet) checkSuperseded(c commit) error {
 		return fmt.Errorf("%s was superseded, and no later release has taken the stage with the index %d", after.Name, stage)
 	}
 	return nil
+}
+
+// allRunLaterReleases reports whether no cluster is left in a stage to try a release, since all were relabelled into it with later ones.
+func (f *fleet) allRunLaterReleases(c commit, release *v1alpha1.Release, stage int) bool {
+	stages := f.seenFleet(c, release).Stages
+	return stage < len(stages) && len(stages[stage].Clusters) > 0 && !slices.ContainsFunc(stages[stage].Clusters, func(cluster *v1alpha1.MemberCluster) bool {
+		work := f.seenWork(c, cluster.Name, placementOf(release))
+		return work == nil || work.Spec.Release.Number <= release.Spec.Number
+	})
 }
 
 func isWaitingFor(release *v1alpha1.Release, stage int) bool {

@@ -27,6 +27,8 @@ func (f *fleet) checkStable(c commit) error {
 		case before.Status.Attempt > 0 || earlier.Spec.Number >= after.Spec.Number || earlier.Status.Attempt == 0:
 		case isRollbackTarget(earlier):
 			want = earlier.Spec.Number
+		case isQueued(earlier) && !isRolledBackOnRequest(earlier) && f.release(placementOf(after), want) != nil && sharesQueue(f.release(placementOf(after), want), earlier):
+			// A release ahead of it in its queue has succeeded, which its own status need not show yet.
 		default:
 			want = earlier.Status.Stable
 		}

@@ -32,7 +32,10 @@ func (a Applier) handleInvalid(ctx context.Context, request Request, refusal err
 		return Result{}, fmt.Errorf("it was deleted meanwhile: %w", wiring.ErrStale)
 	case failsValidation(err):
 		return Result{}, err
-	case !apierrors.IsAlreadyExists(err):
+	case apierrors.IsAlreadyExists(err):
+	case Classify(err) == Transient: // It says nothing about the object, so a rollback must not settle for keeping its fields.
+		return Result{}, err
+	default:
 		return a.keep(ctx, request, refusal, fmt.Errorf("%s; nor can it be created anew: %w", refusal.Error(), err))
 	}
 

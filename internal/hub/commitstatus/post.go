@@ -33,10 +33,10 @@ func (r *reconciler) post(ctx context.Context, source *v1alpha1.Source, post pla
 		return nil
 	}
 	log.FromContext(ctx).Error(failure, "Cannot post a commit status", "placement", post.Placement, "commit", post.SHA)
-	// The Source's owner may not be able to read the hub's log. The name allows one Event in ten minutes.
+	// The Source's owner may not be able to read the hub's log. The name allows one Event for each commit.
 	now := metav1.NewTime(r.Clock.Now())
 	return client.IgnoreAlreadyExists(r.API.Create(ctx, &corev1.Event{
-		ObjectMeta:     metav1.ObjectMeta{Namespace: source.Namespace, Name: fmt.Sprintf("%s.commit-status.%d", source.Name, now.Unix()/600)},
+		ObjectMeta:     metav1.ObjectMeta{Namespace: source.Namespace, Name: fmt.Sprintf("%s.commit-status.%.12s", source.Name, post.SHA)},
 		InvolvedObject: corev1.ObjectReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Source", Namespace: source.Namespace, Name: source.Name, UID: source.UID},
 		Type:           corev1.EventTypeWarning, Reason: ReasonFailed,
 		Message:        phrase.Shorten(fmt.Sprintf("Cannot post the status of %s on commit %s: %v", post.Placement, post.SHA, failure), maxEventMessage),

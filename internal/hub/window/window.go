@@ -84,6 +84,16 @@ func (w Windows) NextOpen(t time.Time) time.Time {
 	return t
 }
 
+// NextClose returns when the last of the windows that are open at t closes. It is zero if they never do.
+func (w Windows) NextClose(t time.Time) time.Time {
+	for end := t.Add(longestWait); len(w) > 0 && t.Before(end); t = t.Truncate(time.Minute).Add(time.Minute) {
+		if !w.IsOpen(t) {
+			return t
+		}
+	}
+	return time.Time{}
+}
+
 // Describe writes a time for people, on the clocks of the first window's zone, or else in UTC.
 func (w Windows) Describe(t time.Time) string {
 	zone := time.UTC

@@ -49,8 +49,13 @@ func (g clusterGates) checkTime(clusters []*v1alpha1.MemberCluster) (open []*v1a
 	freezes := slices.DeleteFunc(slices.Clone(g.freezes), func(freeze window.Freeze) bool {
 		return slices.ContainsFunc(approvals, func(approval *v1alpha1.Approval) bool { return approval.Spec.Freeze == freeze.Reference() })
 	})
-	if len(freezes) == 0 && windows.IsOpen(g.now) {
-		return clusters, wait, e
+	if len(clusters) == 0 {
+		return nil, wait, e
+	}
+	// Clusters that may start can still wait for something else. Their status must change when their time is up.
+	e.wake = freezes.Changes(g.now)
+	if closes := windows.NextClose(g.now); closes.After(g.now) {
+		e.wake = append(e.wake, closes)
 	}
 
 	var soonest time.Time
@@ -87,5 +92,5 @@ func (g clusterGates) checkTime(clusters []*v1alpha1.MemberCluster) (open []*v1a
 	if wait.Reason == v1alpha1.ReasonFrozen || g.release.Status.Phase == v1alpha1.PhaseProgressing {
 		wait.Remedy = remedy
 	}
-	return open, wait, effects{wake: append(freezes.Changes(g.now), soonest)}
+	return open, wait, effects{wake: append(e.wake, soonest)}
 }

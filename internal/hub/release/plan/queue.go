@@ -260,12 +260,12 @@ func (in stageInput) queuedBehind(other *v1alpha1.Release, format string) v1alph
 	return cause
 }
 
-// recordStable gives the latest attempt and those in flight the release that is now stable before them.
+// recordStable gives the latest attempt, and those that were in flight when the pass began, the release that is now stable before them.
 func recordStable(all attempts, releases history) attempts {
 	all = slices.Clone(all)
 	known := slices.Concat(releases.before(all[0].release), all.queue().Releases)
 	for i, a := range all {
-		if status := a.release.Status; a.isQueued() && (status.Phase.InFlight() || i == len(all)-1) {
+		if status := a.release.Status; a.isQueued() && (!hasEnded(releases.get(a.release.Spec.Number)) || i == len(all)-1) {
 			status.Stable = queue.StableOf(known, a.release)
 			all[i] = a.withStatus(status)
 		}
