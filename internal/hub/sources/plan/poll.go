@@ -104,5 +104,5 @@ func isRepeatable(reason v1alpha1.Reason) bool {
 func jitter(source *v1alpha1.Source, wait time.Duration, now time.Time) time.Duration {
 	hash := fnv.New64a()
 	_, _ = hash.Write(binary.AppendVarint([]byte(source.Namespace+"/"+source.Name), now.UnixNano())) // A hash takes every write.
-	return time.Duration(hash.Sum64() % uint64(wait/10+1))
+	return time.Duration(hash.Sum64() % uint64(wait/10+1)).Truncate(time.Millisecond)
 }
