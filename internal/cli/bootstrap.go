@@ -21,6 +21,7 @@ import (
 	"github.com/slipway/slipway/internal/errkind"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement"
+	"github.com/slipway/slipway/internal/source/manifest"
 )
 
 const (
@@ -149,7 +150,7 @@ func readCredential(path string, stdin io.Reader) ([]byte, error) {
 	case len(bytes.TrimSpace(data)) == 0:
 		return nil, errors.New("the file is empty")
 	}
-	return data, nil
+	return manifest.DecodeText("the file", data)
 }
 
 func (p *program) bootstrap(ctx context.Context, bootstrap placement.Bootstrap) error {

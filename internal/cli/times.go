@@ -77,11 +77,12 @@ func readWords(words []string, zone *time.Location) (typedTime, error) {
 			typed.weekday = new(day)
 		}
 	}
-	if nextIs("today") {
+	switch {
+	case nextIs("today"):
 		typed.daysAhead = new(0)
-	} else if nextIs("tomorrow") {
+	case nextIs("tomorrow"):
 		typed.daysAhead = new(1)
-	} else {
+	default:
 		typed.date = next(time.DateOnly)
 	}
 	typed.clock = next("15:04", time.TimeOnly)

@@ -69,15 +69,16 @@ func (a *application) convert(ctx context.Context) tree {
 			contents[i] = tree{string(with): tree{"path": a.folder(ctx, group, with)}}
 		}
 	}
-	if slices.ContainsFunc(contents, func(content tree) bool { return !reflect.DeepEqual(content, contents[0]) }) {
+	switch {
+	case slices.ContainsFunc(contents, func(content tree) bool { return !reflect.DeepEqual(content, contents[0]) }):
 		for i, group := range a.groups {
 			contents[i]["name"] = group.name
 			add(from, "variants", contents[i])
 			add(converted, "variants", tree{"name": group.name, "clusterSelector": group.selector})
 		}
-	} else if with == helm {
+	case with == helm:
 		maps.Copy(inner(from, string(helm)), inner(contents[0], string(helm)))
-	} else {
+	default:
 		from[string(with)] = contents[0][string(with)]
 	}
 

@@ -69,7 +69,7 @@ func TestImportAddsNoDependencyThatCouldDeadlock(t *testing.T) {
 	got := map[string]string{}
 	for name, spec := range placements {
 		for _, dependency := range spec.DependsOn {
-			got[name] += " " + string(dependency.Placement)
+			got[name] += " " + dependency.Placement
 		}
 	}
 	verify.Equal(t, "the dependencies", got, map[string]string{"shop": " first", "db": " first", "one": " team", "middle": " one team", "two": " middle team"})

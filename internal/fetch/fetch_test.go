@@ -6,6 +6,7 @@ import (
 	"net"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/builder"
@@ -83,13 +84,14 @@ func (s source) gives(t *testing.T, want string) *fetch.Snapshot {
 	return snapshot
 }
 
-func (s source) fails(t *testing.T, reason v1alpha1.Reason, text string) *builder.Failure {
+func (s source) fails(t *testing.T, reason v1alpha1.Reason, text string) (retryAfter time.Duration) {
 	t.Helper()
 	_, _, err := s.try(t)
-	return isFailure(t, err, reason, text)
+	isFailure(t, err, reason, text)
+	return builder.FailureOf(err, reason).RetryAfter
 }
 
-func isFailure(t *testing.T, err error, reason v1alpha1.Reason, text string) *builder.Failure {
+func isFailure(t *testing.T, err error, reason v1alpha1.Reason, text string) {
 	t.Helper()
 	failure, ok := errors.AsType[*builder.Failure](err)
 	if !ok {
@@ -97,7 +99,6 @@ func isFailure(t *testing.T, err error, reason v1alpha1.Reason, text string) *bu
 	} else if failure.Reason != reason || !strings.Contains(failure.Message, text) || strings.Contains(failure.Message, password) {
 		t.Errorf("got %s: %s; want %s with %q, and no password", failure.Reason, failure.Message, reason, text)
 	}
-	return failure
 }
 
 func has(t *testing.T, snapshot *fetch.Snapshot, name, want string) {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/crypto/ssh/knownhosts"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/builder"
 	"github.com/slipway/slipway/internal/fetch/fetchtest"
 	"github.com/slipway/slipway/internal/verify"
 )
@@ -95,7 +96,9 @@ func TestOnlyTheTipIsFetchedAndAForcePushIsFollowed(t *testing.T) {
 
 	repository.Git("reset", "--hard", older)
 	has(t, shop.gives(t, "main@sha1:"+older), "version", "older")
-	if _, err := shop.fetcher().Fetch(t.Context(), revision); !isFailure(t, err, v1alpha1.ReasonSourceUnreachable, "main no longer points to").IsStale {
+	_, err = shop.fetcher().Fetch(t.Context(), revision)
+	isFailure(t, err, v1alpha1.ReasonSourceUnreachable, "main no longer points to")
+	if !builder.FailureOf(err, "").IsStale {
 		t.Error("a revision that is gone is not stale")
 	}
 	repository.Git("branch", "--move", "main", "other")
@@ -211,10 +214,10 @@ func TestWhatAnHTTPServerAnswers(t *testing.T) {
 		})
 	}
 	answer(http.StatusTooManyRequests, http.Header{"Retry-After": {"120"}}, "")
-	verify.Equal(t, "Retry-After", shop.fails(t, v1alpha1.ReasonRateLimited, "429").RetryAfter, 2*time.Minute)
+	verify.Equal(t, "Retry-After", shop.fails(t, v1alpha1.ReasonRateLimited, "429"), 2*time.Minute)
 	shop.with(secret{"bearerToken": []byte(password)}).gives(t, revision)
 	answer(http.StatusServiceUnavailable, http.Header{"Retry-After": {time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)}}, password)
-	verify.Equal(t, "Retry-After", shop.fails(t, v1alpha1.ReasonSourceUnreachable, "503").RetryAfter.Round(time.Hour), time.Hour)
+	verify.Equal(t, "Retry-After", shop.fails(t, v1alpha1.ReasonSourceUnreachable, "503").Round(time.Hour), time.Hour)
 	answer(http.StatusOK, nil, "<html>"+password)
 	shop.fails(t, v1alpha1.ReasonRevisionNotFound, "did not answer as a Git repository does")
 	answer(http.StatusOK, http.Header{"Content-Type": {"application/x-git-upload-pack-advertisement"}}, "0013ERR not "+password)

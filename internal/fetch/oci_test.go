@@ -162,7 +162,7 @@ func TestARegistryTakesALogin(t *testing.T) {
 		}
 		return true
 	})
-	verify.Equal(t, "Retry-After", shop.fails(t, v1alpha1.ReasonRateLimited, "429").RetryAfter, 30*time.Second)
+	verify.Equal(t, "Retry-After", shop.fails(t, v1alpha1.ReasonRateLimited, "429"), 30*time.Second)
 }
 
 func TestArtifactsAndChartsNeedATrustedSignature(t *testing.T) {

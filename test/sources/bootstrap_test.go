@@ -43,7 +43,7 @@ func TestOneCommandPointsTheHubAtAPrivateRepository(t *testing.T) {
 	}
 	contains(t, bootstrap(cli.ExitFailed, "--ca-file", writeFile(t, string(s.server.CA)), "--interval", "1h", "--password-file", writeFile(t, "wrong")), "stored, but not ready")
 	contains(t, slipway(t, 0, "sources"), string(v1alpha1.ReasonAuthenticationFailed))
-	contains(t, bootstrap(cli.ExitDone, "--password-file", writeFile(t, password+"\n")), "built it for 1 Placement")
+	contains(t, bootstrap(cli.ExitDone, "--password-file", writeFile(t, "\ufeff"+password+"\r\n")), "built it for 1 Placement")
 	a.succeeds(1, "1")
 
 	contains(t, bootstrap(cli.ExitBadInput, "--path", "deploy"), "follows another repository, branch or folder")

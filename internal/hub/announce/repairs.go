@@ -21,7 +21,7 @@ func repairController(env wiring.Environment) wiring.Controller {
 	repairsOf := func(work client.Object) []v1alpha1.Repair { return work.(*v1alpha1.Work).Status.Repairs }
 	return wiring.Controller{
 		Name:       "announce-repairs",
-		Reconciler: wiring.Paced(env.Clock, repairInterval, wiring.Planned(env, observeRepairs, plan.PlanRepairs)),
+		Reconciler: wiring.Paced(env.Clock, repairInterval, wiring.Planned(env, observeRepairs, plan.ReportRepairs)),
 		Watches: []wiring.Watch{{
 			Side: wiring.Hub, Kind: &v1alpha1.Work{},
 			Keys: wiring.Keys(func(work client.Object) (client.ObjectKey, bool) {

@@ -33,7 +33,7 @@ func accessController(env wiring.Environment) wiring.Controller {
 	}
 	return wiring.Controller{
 		Name:       "source-secrets",
-		Reconciler: wiring.Planned(env, observeAccess, plan.PlanAccess),
+		Reconciler: wiring.Planned(env, observeAccess, plan.GrantAccess),
 		Watches: []wiring.Watch{
 			{Side: wiring.Hub, Kind: &v1alpha1.Tenant{}, Keys: wiring.Itself},
 			{Side: wiring.Hub, Kind: &corev1.Namespace{}, Keys: func(ctx context.Context, namespace client.Object) ([]client.ObjectKey, error) {

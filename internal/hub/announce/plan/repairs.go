@@ -27,9 +27,9 @@ func RepairEventOf(work types.NamespacedName) types.NamespacedName {
 	return types.NamespacedName{Namespace: tenant, Name: placement + "." + cluster + ".repaired"}
 }
 
-// PlanRepairs keeps one Event for each Placement and cluster, which lists the recent repairs there.
+// ReportRepairs keeps one Event for each Placement and cluster, which lists the recent repairs there.
 // So a controller that keeps undoing them raises that Event's count, and causes no others.
-func PlanRepairs(observed Repairs, now time.Time) (plan planning.Plan) {
+func ReportRepairs(observed Repairs, now time.Time) (plan planning.Plan) {
 	work := observed.Work
 	if work == nil || len(work.Status.Repairs) == 0 {
 		return plan

@@ -23,7 +23,7 @@ func TestAClustersRepairsShareOneEvent(t *testing.T) {
 		work.Status.Repairs = append([]v1alpha1.Repair{added}, work.Status.Repairs...)
 	}
 	write := func() (written string) {
-		for _, step := range plan.PlanRepairs(observed, now).Steps {
+		for _, step := range plan.ReportRepairs(observed, now).Steps {
 			observed.Event = step[0].Object.(*corev1.Event)
 			written += fmt.Sprintf("%s %s/%s x%d: %s", step[0].Verb, observed.Event.Namespace, observed.Event.Name, observed.Event.Count, observed.Event.Message)
 		}

@@ -31,9 +31,9 @@ type Access struct {
 	Binding        *rbacv1.RoleBinding
 }
 
-// PlanAccess creates a tenant's secrets namespace, and gives the tenant's owners access to it. Deleting
+// GrantAccess creates a tenant's secrets namespace, and gives the tenant's owners access to it. Deleting
 // the Tenant ends that access, but keeps the namespace, since a lost key may not be replaceable.
-func PlanAccess(observed Access, _ time.Time) (plan planning.Plan) {
+func GrantAccess(observed Access, _ time.Time) (plan planning.Plan) {
 	namespace, labels := v1alpha1.SecretsNamespace(observed.Name), map[string]string{v1alpha1.TenantLabel: observed.Name}
 	owners := ownersOf(observed.TenantBindings)
 	switch {

@@ -168,10 +168,10 @@ func TestOnlyOwnersAreBoundInTheSecretsNamespace(t *testing.T) {
 		binding("ClusterRole", "slipway:releaser", "[{kind: Group, name: developers}]"),
 		binding("Role", "slipway:owner", "[{kind: Group, name: namesakes}]"),
 	}}
-	observed.Binding = writesOf(plan.PlanAccess(observed, start))[0].Object.(*rbacv1.RoleBinding)
+	observed.Binding = writesOf(plan.GrantAccess(observed, start))[0].Object.(*rbacv1.RoleBinding)
 	verify.Equal(t, "the subjects", observed.Binding.Subjects, []rbacv1.Subject{{Kind: "Group", Name: "admins"}, {Kind: "ServiceAccount", Namespace: "team", Name: "ci"}})
-	verify.Equal(t, "the writes once they are bound", len(writesOf(plan.PlanAccess(observed, start))), 0)
+	verify.Equal(t, "the writes once they are bound", len(writesOf(plan.GrantAccess(observed, start))), 0)
 	observed.Tenant = nil
-	verify.Equal(t, "the writes once the Tenant is gone", writesOf(plan.PlanAccess(observed, start)),
+	verify.Equal(t, "the writes once the Tenant is gone", writesOf(plan.GrantAccess(observed, start)),
 		[]planning.Action{{Verb: planning.Delete, Object: observed.Binding, Reason: "The tenant has no owners"}})
 }
