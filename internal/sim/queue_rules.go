@@ -88,10 +88,10 @@ func (f *fleet) checkStageIsFree(c commit) error {
 	return nil
 }
 
-// isOvertaken reports whether an approver has let a later release supersede this one in a stage. The hub may write that last.
+// isOvertaken reports whether a later release has succeeded, or an approver has let it supersede this one in a stage. The hub may write that last.
 func (f *fleet) isOvertaken(release *v1alpha1.Release, stage string) bool {
 	return slices.ContainsFunc(f.laterInQueue(release), func(later *v1alpha1.Release) bool {
-		return f.isExpedited(placementOf(later), attemptOf(later)) || release.Status.Rejection == nil && f.skipsUnreachable(later, stage)
+		return later.Status.Phase == v1alpha1.PhaseSucceeded || f.isExpedited(placementOf(later), attemptOf(later)) || release.Status.Rejection == nil && f.skipsUnreachable(later, stage)
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -42,7 +41,7 @@ func Connect(ctx context.Context, placements *placement.Client, options Options)
 	_, freezesErr := report.ReadFreezes(ctx, placements.Hub, placements.Tenant, time.Now())
 	_, sourcesErr := report.ReadSources(ctx, placements.Hub, placements.Tenant)
 	for _, err := range []error{freezesErr, sourcesErr} {
-		if err != nil && !apierrors.IsForbidden(err) {
+		if err != nil && !report.IsHidden(err) {
 			return nil, err
 		}
 	}

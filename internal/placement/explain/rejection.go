@@ -20,8 +20,12 @@ func (e *explainer) rejection() {
 	isRolledBack := status.Phase == v1alpha1.PhaseRolledBack
 	isRollingBack := !isRolledBack && (rejection.Sequence != 0 || status.Phase == v1alpha1.PhaseRollingBack || p.Reason == v1alpha1.ReasonRollbackFailed)
 	e.Answer = e.title() + " was rejected, and " + aftermath(status.Stable, p.Reason, isRolledBack, isRollingBack)
-	if isQueued && status.Stable != 0 && (isRolledBack || isRollingBack) { // Each stage has its own release to roll back to.
+	others := slices.DeleteFunc(slices.Clone(p.Stages), func(stage report.Stage) bool { return stage.Release == status.Stable })
+	if isQueued && status.Stable != 0 && (isRolledBack || isRollingBack) && len(others) > 0 { // Each stage has its own release to roll back to.
 		e.Answer = e.title() + " was rejected, and " + map[bool]string{true: "has been rolled back", false: "is not yet rolled back"}[isRolledBack]
+		for _, stage := range p.Stages {
+			e.Notes = append(e.Notes, fmt.Sprintf("Stage %s has release %d", stage.Name, stage.Release))
+		}
 	}
 
 	switch {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -45,9 +46,12 @@ func ReadFreezes(ctx context.Context, hub client.Reader, tenant string, now time
 	return Freezes{window.FreezesAt(list.Items, now), now}, nil
 }
 
-// AddFreezes reads the tenant's Freezes into a snapshot, if the user may see them.
+// IsHidden reports whether an error means that the user may not list a kind, or that the hub is from before that kind.
+func IsHidden(err error) bool { return apierrors.IsForbidden(err) || meta.IsNoMatchError(err) }
+
+// AddFreezes reads the tenant's Freezes into a snapshot, if the user may see them and the hub has that kind.
 func (s *Snapshot) AddFreezes(ctx context.Context, hub client.Reader, now time.Time) (err error) {
-	if s.Freezes, err = ReadFreezes(ctx, hub, s.Key.Namespace, now); apierrors.IsForbidden(err) {
+	if s.Freezes, err = ReadFreezes(ctx, hub, s.Key.Namespace, now); IsHidden(err) {
 		return nil
 	}
 	return err
