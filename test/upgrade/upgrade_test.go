@@ -267,6 +267,9 @@ func (f fleet) awaitPods(cluster, namespace, want string) {
 func (f fleet) decodeHistory(text string) (history []report.Release) {
 	must(f.t, json.Unmarshal([]byte(text), &history))
 	for i, release := range history {
+		if len(release.Records) == 0 { // The released build has no such fields.
+			history[i].Records, history[i].Approvals = nil, nil
+		}
 		if release.Phase == v1alpha1.PhaseProgressing {
 			history[i].Message = ""
 		}
