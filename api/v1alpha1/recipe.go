@@ -25,6 +25,12 @@ type Recipe struct {
 	// +kubebuilder:validation:MaxItems=100
 	Overrides []Override `json:"overrides,omitempty"`
 
+	// Steps and analysis for the release's Deployments, StatefulSets and DaemonSets. They apply after the overrides.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Canaries []WorkloadCanary `json:"canaries,omitempty"`
+
 	// How agents apply the objects and check their health.
 	// +optional
 	Apply ApplyOptions `json:"apply,omitzero"`
@@ -32,7 +38,7 @@ type Recipe struct {
 
 // Renders reports whether a cluster may get anything but the content as it is stored.
 func (r Recipe) Renders() bool {
-	return len(r.Variants)+len(r.Overrides)+len(r.Apply.IgnoreFields)+len(r.Apply.HealthRules) > 0
+	return len(r.Variants)+len(r.Overrides)+len(r.Canaries)+len(r.Apply.IgnoreFields)+len(r.Apply.HealthRules) > 0
 }
 
 // Equal compares patches by what they say, and not by how their JSON is written.

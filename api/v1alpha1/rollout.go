@@ -39,6 +39,8 @@ type Rollout struct {
 // RolloutSpec is the desired state of a Rollout.
 // +kubebuilder:validation:XValidation:rule="has(self.template) != has(self.workloadRef)",message="give either template or workloadRef"
 // +kubebuilder:validation:XValidation:rule="has(self.selector) || !has(self.template)",message="a template needs a selector"
+// +kubebuilder:validation:XValidation:rule="!has(self.workloadRef) || self.workloadRef.kind == 'Deployment' || !has(self.restartAt)",message="restart a StatefulSet or DaemonSet with kubectl rollout restart"
+// +kubebuilder:validation:XValidation:rule="!has(self.workloadRef) || self.workloadRef.kind == 'Deployment' || !has(self.workloadRef.scaleDown) && has(self.strategy.canary) && !has(self.strategy.canary.stableService) && !has(self.strategy.canary.canaryService)",message="a StatefulSet or DaemonSet takes only a canary strategy, without Services or scaleDown"
 type RolloutSpec struct {
 	// How many pods are needed to serve all traffic. An autoscaler may set it.
 	// +optional
@@ -57,7 +59,8 @@ type RolloutSpec struct {
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Template *runtime.RawExtension `json:"template,omitempty"`
 
-	// Uses the pod template of a Deployment in the same namespace, instead of template.
+	// Uses the pod template of a Deployment in the same namespace, instead of template. A Rollout that was made for
+	// a Placement's spec.canaries may name a StatefulSet or DaemonSet, which keeps its own pods and replicas.
 	// +optional
 	WorkloadRef *WorkloadReference `json:"workloadRef,omitempty"`
 
@@ -112,15 +115,15 @@ type RolloutSpec struct {
 	Commands RolloutCommands `json:"commands,omitzero"`
 }
 
-// WorkloadReference names a Deployment in the Rollout's namespace.
+// WorkloadReference names a workload in the Rollout's namespace.
 type WorkloadReference struct {
-	// The API version of the Deployment.
+	// The API version of the workload.
 	// +kubebuilder:validation:Enum=apps/v1
 	APIVersion string `json:"apiVersion"`
 	// The kind of the workload.
-	// +kubebuilder:validation:Enum=Deployment
+	// +kubebuilder:validation:Enum=Deployment;StatefulSet;DaemonSet
 	Kind string `json:"kind"`
-	// The name of the Deployment.
+	// The name of the workload.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
@@ -151,7 +154,7 @@ func (w *WorkloadReference) ScalesDown() bool {
 // part of the revision, and the revision's pods use an immutable copy of it.
 type RolloutInput struct {
 	// The kind of the object.
-	// +kubebuilder:validation:Enum=ConfigMap;Secret;Deployment;AnalysisTemplate;ClusterAnalysisTemplate
+	// +kubebuilder:validation:Enum=ConfigMap;Secret;Deployment;StatefulSet;DaemonSet;AnalysisTemplate;ClusterAnalysisTemplate
 	Kind string `json:"kind"`
 	// The name of the object.
 	// +kubebuilder:validation:MinLength=1

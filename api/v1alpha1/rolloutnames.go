@@ -18,6 +18,10 @@ const (
 	RoleAnnotation = "slipway.dev/role"
 	// SteeringAnnotationPrefix, with a Rollout's name, is the annotation that says how it steers a Service or HTTPRoute.
 	SteeringAnnotationPrefix = "steering.slipway.dev/"
+	// CanaryAnnotation names the Rollout that was made for a Placement's spec.canaries. It is on that Rollout and on its workload.
+	CanaryAnnotation = "slipway.dev/canary"
+	// RestoredAnnotation is "true" on a StatefulSet or DaemonSet that has its stable pod template in place of its manifest's.
+	RestoredAnnotation = "slipway.dev/restored"
 	// RolloutFinalizer keeps a Rollout until it has removed its steering from Services and routes.
 	RolloutFinalizer = "slipway.dev/steering"
 )

@@ -37,7 +37,7 @@ type RolloutStatus struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	StableRS string `json:"stableRS,omitempty"`
-	// What the controller needs to recreate the stable ReplicaSet if it is deleted.
+	// What the controller needs to recreate the stable ReplicaSet if it is deleted, or the template that an abort gives back to a StatefulSet or DaemonSet.
 	// +optional
 	Stable SavedRevision `json:"stable,omitzero"`
 	// The previous stable revisions, newest first.
@@ -75,7 +75,10 @@ type RolloutStatus struct {
 	// +kubebuilder:validation:MaxItems=18
 	Steering []SavedSteering `json:"steering,omitempty"`
 
-	// The name of the workloadRef Deployment, once the Rollout has scaled it down. The Rollout does that only once.
+	// What the Rollout asks of the StatefulSet or DaemonSet of its workloadRef.
+	// +optional
+	Workload WorkloadSteering `json:"workload,omitzero"`
+	// The name of the workloadRef Deployment, once the Rollout has scaled it down. The Rollout does that only once, unless it was made for a Placement's spec.canaries.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	TookOverFrom string `json:"tookOverFrom,omitempty"`

@@ -11,6 +11,7 @@ import (
 type RolloutStrategy struct {
 	// Gives the new revision more traffic step by step.
 	// +optional
+	// +kubebuilder:validation:XValidation:rule="!has(self.trafficRouting) || has(self.stableService) && has(self.canaryService)",message="trafficRouting needs stableService and canaryService"
 	Canary *CanaryStrategy `json:"canary,omitempty"`
 	// Starts the new revision beside the old one, and then switches all traffic at once.
 	// +optional
@@ -18,7 +19,6 @@ type RolloutStrategy struct {
 }
 
 // CanaryStrategy gives a new revision more traffic step by step.
-// +kubebuilder:validation:XValidation:rule="!has(self.trafficRouting) || has(self.stableService) && has(self.canaryService)",message="trafficRouting needs stableService and canaryService"
 // +kubebuilder:validation:XValidation:rule="!has(self.stableService) || !has(self.canaryService) || self.stableService != self.canaryService",message="stableService and canaryService must differ"
 // +kubebuilder:validation:XValidation:rule="has(self.trafficRouting) || !has(self.steps) || !self.steps.exists(s, has(s.setCanaryScale) || has(s.setHeaderRoute))",message="setCanaryScale and setHeaderRoute need trafficRouting"
 // +kubebuilder:validation:XValidation:rule="has(self.trafficRouting) || !(has(self.dynamicStableScale) && self.dynamicStableScale || has(self.minPodsPerReplicaSet) || has(self.scaleDownDelaySeconds) || has(self.scaleDownDelayRevisionLimit) || has(self.abortScaleDownDelaySeconds))",message="dynamicStableScale, minPodsPerReplicaSet and the scale-down delays need trafficRouting"

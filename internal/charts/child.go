@@ -116,8 +116,8 @@ func (c *child) render() (_ []*unstructured.Unstructured, err error) {
 		own.Objects = append(own.Objects, object)
 	}
 	rendered := content.Content{Namespace: c.Namespace, Objects: own.Over(set, c.Namespace), Format: content.FormatHooks}
+	c.MayDependOnCluster = len(c.askedCluster) > 0
 	if len(rendered.Objects) == 0 {
-		c.MayDependOnCluster = len(c.askedCluster) > 0
 		return nil, errors.New("the chart gives no Kubernetes objects")
 	}
 	rendered, err = render.Apply(c.chart.Recipe, rendered, c.Cluster)

@@ -85,6 +85,9 @@ func (p *Previewer) Preview(ctx context.Context, chart content.Content, occasion
 	preview.Content, preview.Idle, err = applyRecipe(chart.Chart.Recipe, found.first.Content, occasion.Cluster)
 	if err != nil {
 		failed, ok := errors.AsType[*render.Error](err)
+		if ok && failed.IsOfCanary {
+			return Preview{}, &Fault{err, !found.first.MayDependOnCluster}
+		}
 		return Preview{}, &Fault{err, !ok || !slices.Contains(found.first.Uncertain, failed.Object.Kind+"/"+failed.Object.Name)}
 	}
 	if again, _, err := applyRecipe(chart.Chart.Recipe, found.second, occasion.Cluster); err == nil {

@@ -109,7 +109,7 @@ func (p *program) review(ctx context.Context, review placement.Review, yes bool,
 	if review.Incomplete != nil {
 		p.sayf("Warning: Cannot work out what this changes: %v", review.Incomplete)
 	}
-	for _, warning := range review.ChartWarnings {
+	for _, warning := range review.OwnWarnings {
 		if !shown.Has(warning) {
 			view.Warn(p.commentary(), warning)
 		}

@@ -26,7 +26,7 @@ func Fetch(ctx context.Context, hub Getter, namespace string, digest v1alpha1.Di
 		return Content{}, err
 	}
 	fetched, err := FetchAs(ctx, hub, namespace, index, Fetched[*unstructured.Unstructured]{}, keep)
-	content := Content{Namespace: index.Namespace, Objects: fetched.Objects, Format: index.Format}
+	content := Content{Namespace: index.Namespace, Objects: fetched.Objects, Format: index.ObjectFormat(), HasCanaries: index.Format == FormatCanaries}
 	if err == nil && index.Chart {
 		content.Chart, content.Objects, err = splitChart(content.Objects)
 	}

@@ -4,6 +4,7 @@
 package content
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -24,6 +25,9 @@ const (
 	// FormatHooks is the version of content that has a chart, waves, or Helm's or Argo CD's hooks. An
 	// agent that knows only FormatPlain refuses it, and so cannot apply a delete hook as an ordinary object.
 	FormatHooks = 2
+	// FormatCanaries is the version of an index whose content was rendered with canaries. An older agent refuses
+	// it, and so cannot update a workload without its steps. The objects have one of the formats above.
+	FormatCanaries = 3
 
 	// RoleLabel marks a content Secret as RoleIndex, RoleChunk or RolePins.
 	RoleLabel = "slipway.dev/content"
@@ -57,7 +61,12 @@ type Index struct {
 	Chunks  []v1alpha1.Digest `json:"chunks"`
 	// Chart is true if some of those objects store a Chart.
 	Chart bool `json:"chart,omitempty"`
+	// Base is the format of the objects, if Format is FormatCanaries.
+	Base int `json:"base,omitempty"`
 }
+
+// ObjectFormat is FormatPlain or FormatHooks.
+func (i Index) ObjectFormat() int { return cmp.Or(i.Base, i.Format) }
 
 // SecretName is the name of the Secret that holds an index or a chunk.
 func SecretName(digest v1alpha1.Digest) string {
@@ -128,11 +137,14 @@ func OpenIndex(secret *corev1.Secret) (Index, error) {
 
 func decodeIndex(secret *corev1.Secret, blob []byte) (index Index, _ error) {
 	// A later format may give the other fields other types, and is still to be named as such.
-	if err := json.Unmarshal(blob, &index); index.Format == 0 || err != nil && index.Format <= FormatHooks {
+	if err := json.Unmarshal(blob, &index); index.Format == 0 || err != nil && index.Format <= FormatCanaries {
 		return Index{}, fmt.Errorf("%w: Secret %s/%s is not an index", ErrInvalid, secret.Namespace, secret.Name)
 	}
-	if index.Format != FormatPlain && index.Format != FormatHooks {
-		return Index{}, fmt.Errorf("%w: it has format %d, and this version of Slipway reads up to format %d; upgrade it", ErrInvalid, index.Format, FormatHooks)
+	if index.Format < FormatPlain || index.Format > FormatCanaries {
+		return Index{}, fmt.Errorf("%w: it has format %d, and this version of Slipway reads up to format %d; upgrade it", ErrInvalid, index.Format, FormatCanaries)
+	}
+	if format := index.ObjectFormat(); format != FormatPlain && format != FormatHooks {
+		return Index{}, fmt.Errorf("%w: its objects have format %d", ErrInvalid, format)
 	}
 	if index.Objects <= 0 {
 		return Index{}, fmt.Errorf("%w: it holds no objects", ErrInvalid)

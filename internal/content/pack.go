@@ -32,6 +32,8 @@ type Content struct {
 	Chart *Chart
 	// Format is that of content which was fetched. If it is 0, Pack takes the lowest that the content allows.
 	Format int
+	// HasCanaries is set if the objects, or the Chart's Recipe, have canaries.
+	HasCanaries bool
 }
 
 func (c Content) format() int {
@@ -177,6 +179,9 @@ func (p Packer) CutChartValues(chart Chart) (Chunks, error) {
 func (p Packer) Index(content Content, parts ...Chunks) (Package, error) {
 	var packed Package
 	index := Index{Format: content.format(), Namespace: content.Namespace, Chart: content.Chart != nil}
+	if content.HasCanaries {
+		index.Format, index.Base = FormatCanaries, index.Format
+	}
 	size := 0
 	for _, part := range parts {
 		index.Objects, size = index.Objects+part.objects, size+part.size

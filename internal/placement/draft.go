@@ -26,8 +26,8 @@ type draft struct {
 	// plan and changes are filled in by compare.
 	plan    report.Plan
 	changes *change.Fleet
-	// idleInCharts has a warning for each rule that matches no object of a chart.
-	idleInCharts []string
+	// ownWarnings are those that the hub does not give, such as for a rule that matches no object of a chart.
+	ownWarnings []string
 }
 
 func (c *Client) newDraft(ctx context.Context, submission Submission) (*draft, error) {

@@ -80,7 +80,7 @@ func (d *draft) completePlan(ctx context.Context, hub client.Client) (err error)
 	}
 	d.plan.Groups, err = d.changes.Groups()
 	d.plan.Chart = d.changes.Charts.Approximation
-	d.plan.Warnings = slices.Concat(d.plan.Warnings, d.changes.Charts.Warnings, d.idleInCharts)
+	d.plan.Warnings = slices.Concat(d.plan.Warnings, d.changes.Charts.Warnings, d.ownWarnings)
 	return err
 }
 
@@ -108,6 +108,7 @@ func (d *draft) compare(ctx context.Context) error {
 			return errkind.BadInput.Errorf("there is content for the variant %s, and the Placement's spec.variants has none of that name", given.Name)
 		}
 	}
+	d.warnOfNewCanaries()
 	renderer, err := render.New(spec.Recipe, submitted, d.stored)
 	switch {
 	case err != nil:
@@ -129,6 +130,20 @@ func (d *draft) compare(ctx context.Context) error {
 		return !group.Loss.NeedsConsent() || spec.Apply.ReportsOnly()
 	})
 	return errkind.BadInput.Wrap(d.File.locate(err))
+}
+
+// warnOfNewCanaries is for new content that would go out before its canary has a stable version to compare it with.
+func (d *draft) warnOfNewCanaries() {
+	current := d.snapshot.Current()
+	if current == nil || !d.isNew || !d.content().Supersedes(current.Spec.Content) {
+		return
+	}
+	for i, canary := range d.placement.Spec.Canaries {
+		if !slices.ContainsFunc(current.Spec.Recipe.Canaries, func(had v1alpha1.WorkloadCanary) bool { return had.Target == canary.Target }) {
+			d.ownWarnings = append(d.ownWarnings, fmt.Sprintf(
+				"spec.canaries[%d] is new, so this release runs no steps for the %s %s. To test a change to it, first release the canary by itself", i, canary.Target.Kind, canary.Target.Name))
+		}
+	}
 }
 
 func (d *draft) warn(format string, args ...any) {
@@ -254,7 +269,7 @@ func (d *draft) warnOfIdleRules(idle, inCharts map[string]string) {
 	}
 	for _, rule := range slices.Sorted(maps.Keys(inCharts)) {
 		if idle[rule] == "" {
-			d.idleInCharts = append(d.idleInCharts, inCharts[rule]+" of the chart, as it renders without a cluster")
+			d.ownWarnings = append(d.ownWarnings, inCharts[rule]+" of the chart, as it renders without a cluster")
 		}
 	}
 }

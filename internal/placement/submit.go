@@ -80,8 +80,8 @@ type Review struct {
 	IsFirst bool
 	// Incomplete, unless nil, is why some changes are missing from the plan.
 	Incomplete error
-	// ChartWarnings are those that the hub cannot give, since it renders no chart.
-	ChartWarnings []string
+	// OwnWarnings are those that the hub does not give: about a chart, which it does not render, and about a new canary.
+	OwnWarnings []string
 }
 
 // Submitted is a submission that the hub has accepted.
@@ -171,7 +171,7 @@ func (c *Client) review(ctx context.Context, d *draft, show func(Review) error) 
 	if d.AllowPrune {
 		d.plan.NeedConsent = nil
 	}
-	if err := show(Review{d.plan, latest == nil, err, slices.Concat(d.changes.Charts.Warnings, d.idleInCharts)}); err != nil {
+	if err := show(Review{d.plan, latest == nil, err, slices.Concat(d.changes.Charts.Warnings, d.ownWarnings)}); err != nil {
 		return nil, err
 	}
 	if d.AllowPrune || len(d.plan.NeedConsent) > 0 {

@@ -108,7 +108,7 @@ func (o *observer) findUnstructured(ctx context.Context, kind schema.GroupVersio
 
 func (o *observer) revision(ctx context.Context) {
 	if workload := o.Rollout.Spec.WorkloadRef; workload != nil {
-		o.Workload = o.findUnstructured(ctx, appsv1.SchemeGroupVersion.WithKind("Deployment"), workload.Name)
+		o.Workload = o.findUnstructured(ctx, appsv1.SchemeGroupVersion.WithKind(workload.Kind), workload.Name)
 	}
 	o.Revision, o.Awaited = revision.Of(o.Rollout, o.Workload)
 }
@@ -191,6 +191,10 @@ func (o *observer) otherRollouts(ctx context.Context) {
 }
 
 func (o *observer) pods(ctx context.Context) {
+	if o.Rollout.Spec.WorkloadRef.IsInPlace() {
+		o.podsInPlace(ctx)
+		return
+	}
 	var sets appsv1.ReplicaSetList
 	var pods corev1.PodList
 	o.listOwned(ctx, o.owned, &sets)

@@ -72,6 +72,8 @@ func Controller(env wiring.Environment) wiring.Controller {
 			{Side: wiring.Member, Kind: &v1alpha1.AnalysisTemplate{}, Keys: analysed},
 			{Side: wiring.Member, Kind: &v1alpha1.ClusterAnalysisTemplate{}, Keys: analysed},
 			{Side: wiring.Member, Kind: &appsv1.Deployment{}, Keys: naming("Deployment")},
+			{Side: wiring.Member, Kind: &appsv1.StatefulSet{}, Keys: naming("StatefulSet")},
+			{Side: wiring.Member, Kind: &appsv1.DaemonSet{}, Keys: naming("DaemonSet")},
 			{Side: wiring.Member, Kind: &corev1.Service{}, Keys: naming("Service")},
 			{Side: wiring.Member, Kind: &gatewayv1.HTTPRoute{}, Keys: naming("HTTPRoute"), Optional: true},
 		},
@@ -93,7 +95,7 @@ func references(object client.Object) []string {
 		keys = append(keys, "HTTPRoute/"+name)
 	}
 	if workload := rollout.Spec.WorkloadRef; workload != nil {
-		keys = append(keys, "Deployment/"+workload.Name)
+		keys = append(keys, workload.Kind+"/"+workload.Name)
 	}
 	if isAnalysed(rollout) {
 		keys = append(keys, anyTemplate)

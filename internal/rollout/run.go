@@ -72,6 +72,10 @@ func trim(cached any) (any, error) {
 	switch object := object.(type) {
 	case *appsv1.Deployment:
 		*object = appsv1.Deployment{ObjectMeta: name}
+	case *appsv1.StatefulSet:
+		*object = appsv1.StatefulSet{ObjectMeta: name}
+	case *appsv1.DaemonSet:
+		*object = appsv1.DaemonSet{ObjectMeta: name}
 	case *corev1.Service:
 		*object = corev1.Service{ObjectMeta: name}
 	case *gatewayv1.HTTPRoute:

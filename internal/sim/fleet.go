@@ -71,10 +71,12 @@ type fleet struct {
 	// shipped are the contents that have a Rollout instead, and shopOptions the last one's options.
 	shipped     map[v1alpha1.Digest]world.ShopVersion
 	shopOptions []string
-	backup      store.Backup
-	history     history
-	injector    injector
-	trace       *Trace
+	// withoutCanary are those of them whose canary is turned off.
+	withoutCanary sets.Set[v1alpha1.Digest]
+	backup        store.Backup
+	history       history
+	injector      injector
+	trace         *Trace
 	// user is who gives the current command, if the script says.
 	user v1alpha1.Username
 }
@@ -118,7 +120,7 @@ type program struct {
 
 func newFleet(ctx context.Context, kinds *store.Kinds, trace *Trace, injection Injection) *fleet {
 	f := &fleet{Engine: engine.New(kinds), ctx: ctx, charts: sets.New[v1alpha1.Digest](), contents: map[v1alpha1.Digest][]world.Part{}, history: newHistory(), trace: trace}
-	f.shipped = map[v1alpha1.Digest]world.ShopVersion{}
+	f.shipped, f.withoutCanary = map[v1alpha1.Digest]world.ShopVersion{}, sets.New[v1alpha1.Digest]()
 	f.injector = injector{injection: injection, fired: map[string]int{}}
 	f.Intercept, f.OnWrite = f.intercept, f.onWrite
 	f.hub = f.newSite("hub", wiring.Hub, func(env wiring.Environment, site *site) []wiring.Controller {

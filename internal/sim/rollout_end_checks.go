@@ -45,7 +45,11 @@ func (s *shopSite) checkAtRest() error {
 		}
 		return nil
 	}
-	if err := errors.Join(s.checkStateAtRest(rollout), s.checkPodsAtRest(rollout)); err != nil {
+	check := s.checkStateAtRest
+	if rollout.Spec.WorkloadRef.IsInPlace() {
+		check = s.checkInPlaceAtRest
+	}
+	if err := errors.Join(check(rollout), s.checkPodsAtRest(rollout)); err != nil {
 		return fmt.Errorf("the Rollout %w; it is %s, and says: %s", err, s.outcome(), rollout.Status.Message)
 	}
 	return nil
@@ -79,6 +83,7 @@ func (s *shopSite) checkStateAtRest(rollout *v1alpha1.Rollout) error {
 			return errors.New("has not aborted")
 		}
 	case reason == v1alpha1.ReasonRefNotFound && (s.route() == nil || len(every[corev1.Service](s.site)) < 2 || len(every[v1alpha1.AnalysisTemplate](s.site)) < 3):
+	case reason == v1alpha1.ReasonWaitingForInput && v1alpha1.IsLeaving(rollout) && s.hasPodThatIsNotReady(): // The release that turns it off is not healthy.
 	case reason == v1alpha1.ReasonInvalidSpec && strings.Contains(status.Message, "garbled"):
 	default:
 		return errors.New("is stuck, and names no real cause")
@@ -94,6 +99,9 @@ func (s *shopSite) checkOnlyStableServes(rollout *v1alpha1.Rollout) error {
 	status := rollout.Status
 	if status.StableRS == "" {
 		return nil
+	}
+	if deployment := stored[appsv1.Deployment](s.site, world.Namespace, world.Shop); deployment != nil && v1alpha1.HasCanary(deployment) && *deployment.Spec.Replicas > 0 {
+		return errors.New("has left pods to its Deployment")
 	}
 	if weightOf(s.route()) > 0 || hasHeaderRule(s.route()) {
 		return errors.New("has left traffic on the canary Service")

@@ -1,12 +1,18 @@
 package sim
 
 import (
+	"cmp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/content"
+	"github.com/slipway/slipway/internal/content/render"
 	"github.com/slipway/slipway/internal/placement/report"
 	"github.com/slipway/slipway/internal/sim/world"
 )
@@ -15,6 +21,7 @@ import (
 func (f *fleet) canaryCommands() map[string]command {
 	return map[string]command{
 		"ship":    {usage: "PLACEMENT VERSION [OPTION...]", run: f.ship},
+		"meddle":  {usage: "CLUSTER", run: f.onShop(f.meddle)},
 		"promote": {usage: "RELEASE [full]", run: f.onRelease(f.promote)},
 	}
 }
@@ -24,21 +31,69 @@ func (f *fleet) ship(args []string) error {
 	if len(args) > 2 {
 		f.shopOptions = args[2:]
 	}
-	const rewired = "rewired"
-	spec, err := world.ShopSpec(slices.DeleteFunc(slices.Clone(f.shopOptions), func(option string) bool { return option == rewired }))
+	const rewired, off = "rewired", "off"
+	var kind string
+	spec, err := world.ShopSpec(slices.DeleteFunc(slices.Clone(f.shopOptions), func(option string) bool {
+		named, isKind := strings.CutPrefix(option, "unedited=")
+		if isKind {
+			kind = named
+		}
+		return isKind || option == rewired || option == off
+	}))
 	if err != nil {
 		return err
 	}
 	version := world.ShopVersion(args[1])
-	manifests := version.Manifests(spec)
-	if slices.Contains(f.shopOptions, rewired) {
-		version.Rewire(manifests)
+	released := content.Content{Namespace: world.Namespace, Objects: version.Manifests(spec)}
+	var canary v1alpha1.WorkloadCanary
+	if kind != "" {
+		released.Objects, canary = version.Unedited(spec, kind)
 	}
-	packed, err := content.Pack(content.Content{Namespace: world.Namespace, Objects: manifests})
+	if slices.Contains(f.shopOptions, rewired) {
+		version.Rewire(released.Objects)
+	}
+	packed, err := content.Pack(released)
 	f.Fail(err)
 	f.shipped[packed.Digest] = version
+	var canaries []v1alpha1.WorkloadCanary
+	if kind != "" {
+		f.withoutCanary.Insert(packed.Digest)
+		if !slices.Contains(f.shopOptions, off) {
+			canaries = append(canaries, canary)
+			f.shipped[f.renderedWith(canaries, released)] = version
+		}
+	}
 	f.Fail(content.Upload(f.ctx, f.hub.person, tenant, packed))
-	return f.writePlacement(args[0], func(placement *v1alpha1.Placement) { placement.Spec.Content = &v1alpha1.Content{Digest: packed.Digest} })
+	return f.writePlacement(args[0], func(placement *v1alpha1.Placement) {
+		placement.Spec.Content, placement.Spec.Canaries = &v1alpha1.Content{Digest: packed.Digest}, canaries
+	})
+}
+
+// renderedWith is the digest of what every cluster gets of content with canaries.
+func (f *fleet) renderedWith(canaries []v1alpha1.WorkloadCanary, released content.Content) v1alpha1.Digest {
+	const digest = "released"
+	renderer, err := render.New(v1alpha1.Recipe{Canaries: canaries}, v1alpha1.Content{Digest: digest}, map[v1alpha1.Digest]content.Content{digest: released})
+	if f.Fail(err); err != nil {
+		return ""
+	}
+	packed, err := renderer.Pack(&v1alpha1.MemberCluster{})
+	f.Fail(err)
+	return packed.Digest
+}
+
+// meddle takes the marks of its canary off an unedited workload, and gives a Deployment a pod, as someone with kubectl.
+func (f *fleet) meddle(s *shopSite, _ []string) error {
+	workload := cmp.Or(s.inPlace.Workload(), s.Get(v1alpha1.KindDeployment, world.Namespace, world.Shop))
+	if workload == nil {
+		return declined("there is no workload")
+	}
+	return patchAsPerson(f, s.site, workload.Object, func(edited *unstructured.Unstructured) {
+		unstructured.RemoveNestedField(edited.Object, "metadata", "annotations", v1alpha1.CanaryAnnotation)
+		unstructured.RemoveNestedField(edited.Object, "metadata", "annotations", v1alpha1.DigestAnnotation)
+		if edited.GetKind() == v1alpha1.KindDeployment {
+			edited.Object["spec"].(map[string]any)["replicas"] = int64(1)
+		}
+	})
 }
 
 func (f *fleet) promote(release *v1alpha1.Release, args []string) {
@@ -67,7 +122,7 @@ func (f *fleet) shopOf(work *v1alpha1.Work) *shopSite {
 func (f *fleet) checkCanaryVerdict(c commit, s *shopSite, work *v1alpha1.Work) error {
 	version, rollout := f.shipped[work.Spec.Content], s.rollout()
 	switch reason := reasonOf(work.Status.Observation); {
-	case f.hadSecondWriter(c) || rollout == nil:
+	case f.hadSecondWriter(c) || rollout == nil || f.withoutCanary.Has(work.Spec.Content):
 	case work.Status.Verdict == v1alpha1.VerdictHealthy && s.versions[rollout.Status.StableRS] != version:
 		return fmt.Errorf("it reports v%s as Healthy, and %s is stable", version, s.name(rollout.Status.StableRS))
 	case work.Status.Verdict != v1alpha1.VerdictFailed:
@@ -81,6 +136,9 @@ func (f *fleet) checkCanaryVerdict(c commit, s *shopSite, work *v1alpha1.Work) e
 }
 
 func (f *fleet) checkCanaryAtRest(s *shopSite, work *v1alpha1.Work) error {
+	if f.withoutCanary.Has(work.Spec.Content) {
+		return s.checkWithoutCanaryAtRest(work, f.shipped[work.Spec.Content])
+	}
 	rollout := s.rollout()
 	if rollout == nil {
 		return errors.New("has no Rollout")

@@ -27,7 +27,7 @@ func rolloutRules() []rule {
 	across := func(check func(*shopSite, *v1alpha1.Rollout, commit) error) func(*fleet, commit) error {
 		return func(f *fleet, c commit) error {
 			s := c.site.shop
-			if rollout := s.rollout(); rollout != nil && rollout.DeletionTimestamp == nil && !f.hadSecondWriter(c) && s.disturbedAtStep < c.Began {
+			if rollout := s.rollout(); rollout != nil && rollout.DeletionTimestamp == nil && !rollout.Spec.WorkloadRef.IsInPlace() && !f.hadSecondWriter(c) && s.disturbedAtStep < c.Began {
 				return check(s, rollout, c)
 			}
 			return nil
@@ -309,6 +309,8 @@ func (f *fleet) checkSteeringKept(c commit) error {
 		for _, change := range s.steers(c) {
 			switch {
 			case c.Before.Object.GetAnnotations()[v1alpha1.SteeringAnnotationPrefix+world.Shop] == "":
+			case c.Kind.Kind == "HTTPRoute" && (f.withoutCanary.Has(f.followed(c).Spec.Content) || len(store.As[gatewayv1.HTTPRoute](c.Before).Spec.Rules[0].BackendRefs) == 1):
+				// The canary is turned off, or on again before its Rollout has gone.
 			case change[0] != change[1]:
 				return fmt.Errorf("it went from %+v to %+v", change[0], change[1])
 			case dropsEarlierRevision(c): // That changes the spec only if no other revision had the same selector and ports.

@@ -42,7 +42,7 @@ func (s *shopSite) checkAbort(before, after *v1alpha1.Rollout) error {
 // hasRun reports whether this attempt has a run, at that place, in one of the phases.
 func (s *shopSite) hasRun(rollout *v1alpha1.Rollout, place string, phases ...v1alpha1.AnalysisPhase) bool {
 	return slices.ContainsFunc(every[v1alpha1.AnalysisRun](s.site), func(run *v1alpha1.AnalysisRun) bool {
-		return strings.HasPrefix(run.Name, fmt.Sprintf("%s-%d-%s", world.Shop, rollout.Status.Attempt, place)) &&
+		return strings.HasPrefix(run.Name, fmt.Sprintf("%s-%d-%s", rollout.Name, rollout.Status.Attempt, place)) &&
 			hashOf(run) == rollout.Status.CurrentPodHash && slices.Contains(phases, run.Status.Phase)
 	})
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/rollout"
 	"github.com/slipway/slipway/internal/rollout/analysis/provider"
+	"github.com/slipway/slipway/internal/rollout/revision"
 	"github.com/slipway/slipway/internal/sim/engine"
 	"github.com/slipway/slipway/internal/sim/store"
 	"github.com/slipway/slipway/internal/sim/world"
@@ -41,6 +42,7 @@ type shopSite struct {
 	*site
 	actors  *engine.Process
 	pods    *world.Pods
+	inPlace *world.InPlace
 	gateway *world.Gateway
 	// metrics are by the label "version".
 	metrics map[string]metrics
@@ -83,9 +85,10 @@ func (f *fleet) addRollouts(names []string) error {
 			degraded: sets.New[world.ShopVersion](), resizedIn: map[string]int{},
 		}
 		shop.gateway, s.shop = &world.Gateway{Lag: time.Second, OnServe: shop.noteFlow}, shop
+		shop.inPlace = &world.InPlace{Pods: shop.pods}
 		shop.actors = f.Start(s.host("kubernetes", func(p *engine.Process) []wiring.Controller {
 			env := environment(p, wiring.Member)
-			return append(shop.pods.Controllers(env), shop.gateway.Controller(env))
+			return append(shop.pods.Controllers(env), shop.gateway.Controller(env), shop.inPlace.Controller(env))
 		}))
 		f.launch(rolloutRole, s, s.host(name+".rollouts", func(p *engine.Process) []wiring.Controller {
 			return rollout.Controllers(environment(p, wiring.Member), provider.Transports{Verified: store.Transport(shop.prometheus)})
@@ -124,7 +127,7 @@ func (s *shopSite) prometheus(request *http.Request) (*http.Response, error) {
 }
 
 func (s *shopSite) rollout() *v1alpha1.Rollout {
-	return stored[v1alpha1.Rollout](s.site, world.Namespace, world.Shop)
+	return cmp.Or(every[v1alpha1.Rollout](s.site)...)
 }
 
 func (s *shopSite) route() *gatewayv1.HTTPRoute {
@@ -154,7 +157,7 @@ func (s *shopSite) selected(service string) string {
 
 // weightOf is the canary Service's percentage on a route, which may be nil.
 func weightOf(route *gatewayv1.HTTPRoute) int32 {
-	if route == nil {
+	if route == nil || len(route.Spec.Rules[0].BackendRefs) == 1 {
 		return 0
 	}
 	backends := route.Spec.Rules[0].BackendRefs
@@ -193,6 +196,10 @@ func (s *shopSite) remember(c commit, step int) {
 	case *corev1.Service:
 		s.noteFlow()
 	case *v1alpha1.Rollout:
+		if object.Spec.WorkloadRef.IsInPlace() {
+			_, hash := revision.InPlace(object)
+			s.versions[hash] = world.ReleasedAs(object.Labels)
+		}
 		if object.Status.Phase == v1alpha1.RolloutDegraded && object.Status.ObservedGeneration == object.Generation {
 			s.degraded.Insert(s.askedOf(object))
 		}
@@ -203,7 +210,7 @@ func (s *shopSite) remember(c commit, step int) {
 		lost := before != nil && !world.ReadySince(before).IsZero() && (after == nil && c.Process == nil || after != nil && world.ReadySince(after).IsZero())
 		s.uncounted = s.uncounted || lost
 	}
-	isSpec := c.Subresource == "" && slices.Contains([]string{"Rollout", "Service", "HTTPRoute", "Deployment"}, c.Kind.Kind)
+	isSpec := c.Subresource == "" && slices.Contains([]string{"Rollout", "Service", "HTTPRoute", "Deployment", "StatefulSet", "DaemonSet"}, c.Kind.Kind)
 	if s.uncounted || byOthers && isSpec {
 		s.disturbedAtStep = step
 	}
@@ -276,6 +283,10 @@ func (s *shopSite) summary(version *store.Version) (summary, bool) {
 		return summary{subject: "analysis of " + s.name(hashOf(object)), state: cmp.Or(string(object.Status.Phase), "made")}, true
 	case *appsv1.Deployment:
 		return summary{subject: "deployment", state: fmt.Sprint("sized ", *object.Spec.Replicas)}, object.Name == world.Shop
+	case *appsv1.StatefulSet, *appsv1.DaemonSet:
+		return summary{subject: strings.ToLower(version.Kind.Kind), state: "has " + inPlaceState(version)}, version.Key.Name == world.Shop
+	case *corev1.Pod:
+		return summary{subject: "pod " + object.Name, state: "runs v" + object.Labels["version"]}, strings.HasPrefix(object.Name, world.Shop)
 	case *corev1.ConfigMap:
 		return summary{subject: "config " + object.Data["version"], state: "copied"}, hashOf(object) != ""
 	}
@@ -307,6 +318,9 @@ func (s *shopSite) outcome() string {
 	state := "no rollout"
 	if rollout := s.rollout(); rollout != nil {
 		state = rolloutState(rollout)
+	}
+	if s.inPlace.Workload() != nil {
+		return fmt.Sprintf("%s: %s; pods %s", s.Name, state, s.inPlacePods())
 	}
 	var pods, traffic []string
 	for _, set := range every[appsv1.ReplicaSet](s.site) {

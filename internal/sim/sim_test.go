@@ -144,6 +144,7 @@ func TestSeeds(t *testing.T) {
 
 func TestSeedsOfBindings(t *testing.T)   { runSeeds(t, 1, sim.GenerateBindings) }
 func TestSeedsOfRollouts(t *testing.T)   { runSeeds(t, 5, sim.GenerateRollouts) }
+func TestSeedsOfWorkloads(t *testing.T)  { runSeeds(t, 5, sim.GenerateWorkloads) }
 func TestSeedsOfPlacements(t *testing.T) { runSeeds(t, 5, sim.GeneratePlacements) }
 func TestSeedsOfRollbacks(t *testing.T)  { runSeeds(t, 5, sim.GenerateRollbacks) }
 func TestSeedsOfCharts(t *testing.T)     { runSeeds(t, 5, sim.GenerateCharts) }

@@ -80,7 +80,7 @@ func (a app) file(documents ...string) string {
 func (a app) slipway(want int, command string, flags ...string) string {
 	a.t.Helper()
 	args := append([]string{command, a.name, "--kubeconfig", sandbox.Kubeconfig(), "--tenant", a.tenant}, flags...)
-	if command != "status" && command != "history" && command != "resume" && command != "promote" && !slices.Contains(flags, noWait) {
+	if !slices.Contains([]string{"status", "history", "resume", "promote", "plan", "approve"}, command) && !slices.Contains(flags, noWait) {
 		args = append(args, "--timeout", waitTimeout.String())
 	}
 	var out, errOut bytes.Buffer

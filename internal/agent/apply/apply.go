@@ -50,6 +50,8 @@ type Request struct {
 	Earlier []string
 	// Steering is, by Rollout, the annotation that a Service or route had before it was deleted.
 	Steering map[string]string
+	// Pods, unless nil, is how a StatefulSet or DaemonSet is steered.
+	Pods *object.PodSteering
 	// Sharers are the other Works that hold a Namespace or a CRD too.
 	Sharers []string
 }
@@ -168,6 +170,10 @@ func (a Applier) payload(request Request) *unstructured.Unstructured {
 		object.SetConfigVersion(payload, live, request.Config)
 	} else {
 		steering.Resume(payload, request.Steering)
+		object.StartEmpty(payload)
+	}
+	if request.Pods != nil {
+		object.SteerPods(payload, *request.Pods)
 	}
 	object.SharePullSecrets(payload, live, a.Work)
 	if request.Predecessor != nil {

@@ -33,7 +33,7 @@ type Bundle struct {
 	Aggregated map[string]bool
 	// Autoscalers are its HorizontalPodAutoscalers and ScaledObjects, and the Rollouts that empty a Deployment.
 	Autoscalers []Autoscaler
-	// Templates has, for each of its Rollouts with a workloadRef, that Deployment.
+	// Templates has, for each of its Rollouts whose workloadRef is a Deployment, that Deployment.
 	Templates map[v1alpha1.ObjectReference]v1alpha1.ObjectReference
 }
 
@@ -91,7 +91,7 @@ func (b *Bundle) learn(manifest *Manifest) {
 		object().SetNamespace(reference.Namespace)
 		b.Autoscalers = append(b.Autoscalers, AutoscalerOf(object()))
 	case rolloutKind:
-		if name := spec("workloadRef", "name"); name != "" {
+		if name := spec("workloadRef", "name"); name != "" && spec("workloadRef", "kind") == v1alpha1.KindDeployment {
 			b.Templates[reference] = DeploymentNamed(reference.Namespace, name)
 		}
 		if (&v1alpha1.WorkloadReference{ScaleDown: v1alpha1.WorkloadScaleDown(spec("workloadRef", "scaleDown"))}).ScalesDown() {

@@ -70,6 +70,9 @@ func SetConfigVersion(payload, live *unstructured.Unstructured, changes []Config
 	}
 	path := []string{"spec", "template", "metadata", "annotations", v1alpha1.ConfigVersionAnnotation}
 	version, _ := strconv.ParseInt(textAt(live.Object, path...), 10, 64) // Without one it is 0.
+	if live.GetAnnotations()[v1alpha1.RestoredAnnotation] != "" {        // SteerPods has put the version aside.
+		version, _ = strconv.ParseInt(live.GetAnnotations()[v1alpha1.ConfigVersionAnnotation], 10, 64)
+	}
 	for _, use := range configUsedBy(live) {
 		for _, change := range changes {
 			if change.Kind == use.Kind && change.Name == use.Name {

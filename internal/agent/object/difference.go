@@ -38,7 +38,7 @@ func bare(object *unstructured.Unstructured) map[string]any {
 	for _, mark := range []string{
 		v1alpha1.OwnerAnnotation, v1alpha1.JobTTLAnnotation, v1alpha1.ConfinedAnnotation, v1alpha1.DigestAnnotation,
 		v1alpha1.IgnoreFieldsAnnotation, v1alpha1.HealthyWhenAnnotation, v1alpha1.FailedWhenAnnotation,
-		v1alpha1.LeavingAnnotation, v1alpha1.RetriedAtAnnotation, v1alpha1.PullSecretsAnnotation,
+		v1alpha1.LeavingAnnotation, v1alpha1.RetriedAtAnnotation, v1alpha1.PullSecretsAnnotation, v1alpha1.CanaryAnnotation,
 	} {
 		delete(annotations, mark)
 	}

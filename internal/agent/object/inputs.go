@@ -64,7 +64,10 @@ func pinInputs(namespace string, manifests []*Manifest) []*Manifest {
 		if object := p.opened[manifest]; object != nil {
 			manifests[i] = manifest.edited(object)
 			manifests[i].inputs = inputs[manifest]
-			manifests[i].Config = nil // The Rollout versions the config of its workloadRef.
+			manifests[i].Digest = object.GetAnnotations()[v1alpha1.DigestAnnotation]
+			if !IsInPlace(manifest.Reference) {
+				manifests[i].Config = nil // The Rollout versions the config of its Deployment.
+			}
 		}
 	}
 	return manifests
@@ -95,6 +98,10 @@ func (p *pinner) pin(object *unstructured.Unstructured, content ...any) bool {
 }
 
 func (p *pinner) pinPods(rollout *unstructured.Unstructured, workload *v1alpha1.WorkloadReference) {
+	if workload.IsInPlace() {
+		p.pinInPlace(workload)
+		return
+	}
 	holder := rollout
 	if workload != nil {
 		if holder = p.find("apps", "Deployment", workload.Name); holder == nil {
@@ -115,6 +122,21 @@ func (p *pinner) pinPods(rollout *unstructured.Unstructured, workload *v1alpha1.
 			p.pin(config, config.Object["data"], config.Object["binaryData"])
 		}
 	}
+}
+
+// pinInPlace pins a StatefulSet or DaemonSet together with its config, of which its pods get no copies.
+func (p *pinner) pinInPlace(reference *v1alpha1.WorkloadReference) {
+	workload := p.find("apps", reference.Kind, reference.Name)
+	if workload == nil {
+		return
+	}
+	content := []any{fieldsAt(workload.Object, "spec", "template")}
+	for _, use := range configUsedBy(workload) {
+		if config := p.manifests[v1alpha1.ObjectReference{Kind: use.Kind, Namespace: p.namespace, Name: use.Name}]; config != nil && config.Versioned {
+			content = append(content, dataOf(config.decode()))
+		}
+	}
+	p.pin(workload, content...)
 }
 
 func (p *pinner) pinTemplates(references []v1alpha1.AnalysisTemplateReference) {

@@ -57,6 +57,11 @@ type Live struct {
 	Workload *Workload
 	Rollout  *Rollout
 	Binding  *Binding
+	// HasCanary is true of a workload that has one from spec.canaries, and of its Rollout.
+	HasCanary bool
+	// InPlace is nil unless that workload is a StatefulSet or DaemonSet, and Asked is zero for all but its Rollout.
+	InPlace *InPlace
+	Asked   Asked
 	// Revisions are a Rollout's stable and current ones.
 	Revisions []string
 
@@ -111,6 +116,9 @@ func Summarise(object *unstructured.Unstructured) *Live {
 		Access:          accessOf(object),
 		Rollout:         rolloutOf(object),
 		Revisions:       revisionsOf(object),
+		HasCanary:       v1alpha1.HasCanary(object),
+		InPlace:         inPlaceOf(object),
+		Asked:           askedBy(object),
 		Binding:         bindingOf(object),
 		Observed:        isObserved(object),
 		UnusedClass:     health.UnusedClaim(object),

@@ -45,6 +45,11 @@ type Manifest struct {
 	// NamesPlugins is true if its annotation asks for GatewayPlugins.
 	NamesPlugins bool
 
+	// Canary names the Rollout that was made for spec.canaries, on that Rollout and on its workload.
+	Canary string
+	// Digest is the one by which a Rollout names this version of it, if one does.
+	Digest string
+
 	// inputs are a Rollout's.
 	inputs []v1alpha1.RolloutInput
 	text   keptText
@@ -63,6 +68,7 @@ func NewManifest(object *unstructured.Unstructured) (*Manifest, error) {
 		Config:       configUsedBy(object),
 		Exclusives:   exclusivesOf(object),
 		Selector:     serviceSelectorOf(object),
+		Canary:       object.GetAnnotations()[v1alpha1.CanaryAnnotation],
 		NamesPlugins: object.GetAnnotations()[v1alpha1.PluginsAnnotation] != "",
 	}
 	_, hasTTL := ttlOf(object)

@@ -103,7 +103,8 @@ func workloadOf(object *unstructured.Unstructured, appliedAt time.Time) *Workloa
 	case daemonSetKind:
 		w.Wanted, w.Made, w.Ready = numberAt(status, "desiredNumberScheduled"), numberAt(status, "currentNumberScheduled"), numberAt(status, "numberReady")
 		w.LacksPods = w.Made < w.Wanted
-		if onDelete && numberAt(status, "updatedNumberScheduled") < w.Made {
+		// With a canary, its Rollout decides which nodes get the template.
+		if onDelete && !v1alpha1.HasCanary(object) && numberAt(status, "updatedNumberScheduled") < w.Made {
 			w.Update = &Update{Label: "pod-template-generation", Revision: object.GetAnnotations()[appsv1.DeprecatedTemplateGeneration]}
 		}
 	case replicaSetKind, controllerKind:

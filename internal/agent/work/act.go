@@ -39,7 +39,7 @@ func (p *pass) act(ctx context.Context, action plan.Action) error {
 		object.SetFormerTargets(wanted, action.Overlay.FormerTargets)
 	}
 	live := p.reads[item].object
-	request := apply.Request{Wanted: wanted, Live: live, Scaling: action.Overlay.Scaling, Earlier: action.Overlay.Earlier}
+	request := apply.Request{Wanted: wanted, Live: live, Scaling: action.Overlay.Scaling, Earlier: action.Overlay.Earlier, Pods: action.Overlay.Pods}
 
 	// Only some refusals fail the release. The other actions only help it along, so their refusal is a wait.
 	var err error

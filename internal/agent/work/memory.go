@@ -49,7 +49,7 @@ func (m *memory) load(ctx context.Context, from content.Getter, namespace string
 	if err != nil {
 		return err
 	}
-	bundle := object.NewBundle(index.Namespace, index.Format, fetched.Objects)
+	bundle := object.NewBundle(index.Namespace, index.ObjectFormat(), fetched.Objects)
 	var deleteHooks content.Package
 	if hooks := bundle.DeleteHooks(); len(hooks) > 0 {
 		if deleteHooks, err = content.Pack(content.Content{Namespace: index.Namespace, Objects: hooks}); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -67,6 +68,14 @@ func (r *recipe) chartFor(stored *content.Chart, cluster *v1alpha1.MemberCluster
 			}
 		}
 		chart.Recipe.Overrides = append(chart.Recipe.Overrides, spec)
+	}
+	for _, canary := range r.canaries {
+		// The agent applies these for a cluster without labels, which this selector does not match.
+		spec := *canary.spec.DeepCopy()
+		if spec.ClusterSelector = (&metav1.LabelSelector{MatchLabels: map[string]string{"other": "clusters"}}); canary.selects(cluster) {
+			spec.ClusterSelector, canary.reached = nil, true
+		}
+		chart.Recipe.Canaries = append(chart.Recipe.Canaries, spec)
 	}
 	return &chart, nil
 }

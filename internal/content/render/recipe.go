@@ -20,6 +20,7 @@ type recipe struct {
 	spec            v1alpha1.Recipe
 	variants        []variant
 	overrides       []*override
+	canaries        []*canary
 	annotationRules []*annotationRule
 }
 
@@ -66,6 +67,13 @@ func compile(spec v1alpha1.Recipe) (*recipe, error) {
 			return nil, err
 		}
 		r.overrides = append(r.overrides, override)
+	}
+	for i, spec := range spec.Canaries {
+		canary, err := compileCanary(spec, fmt.Sprintf("spec.canaries[%d]", i))
+		if err != nil {
+			return nil, err
+		}
+		r.canaries = append(r.canaries, canary)
 	}
 	for i, spec := range spec.Apply.IgnoreFields {
 		rule, err := newRule(spec.Target, fmt.Sprintf("spec.apply.ignoreFields[%d]", i))

@@ -1,5 +1,5 @@
 // Package render makes what each cluster gets of a release: its variant's
-// content, with the overrides that match it and the annotations of the apply options. It is pure.
+// content, with the overrides and canaries that match it and the annotations of the apply options. It is pure.
 package render
 
 import (
@@ -24,7 +24,7 @@ type Renderer struct {
 	packer  content.Packer
 }
 
-// source is one stored content, split by whether any override targets an
+// source is one stored content, split by whether any override or canary may change an
 // object. Those that none does are packed once, and shared by all renderings.
 type source struct {
 	namespace string
@@ -92,7 +92,7 @@ func (r *recipe) split(stored content.Content) *source {
 			}
 		}
 		switch {
-		case len(found.overrides) > 0:
+		case len(found.overrides) > 0, len(r.canaries) > 0 && concernsCanaries(object):
 			s.targeted = append(s.targeted, found)
 			continue
 		case len(found.annotationRules) > 0:
@@ -144,6 +144,9 @@ func (r *Renderer) Groups(clusters []*v1alpha1.MemberCluster) [][]*v1alpha1.Memb
 				}
 			}
 		}
+		for _, canary := range r.recipe.canaries {
+			key = fmt.Appendf(key, " %t", canary.selects(cluster))
+		}
 		if _, known := groupOf[string(key)]; !known {
 			groupOf[string(key)], groups = len(groups), append(groups, nil)
 		}
@@ -153,17 +156,19 @@ func (r *Renderer) Groups(clusters []*v1alpha1.MemberCluster) [][]*v1alpha1.Memb
 	return groups
 }
 
-// Error is an override that cannot be applied for a cluster. It is a user error, and quotes no value.
+// Error is an override or a canary that cannot be applied for a cluster. It is a user error, and quotes no value.
 type Error struct {
-	// Field is the override's path in the Placement, and Override that with its name.
-	Field, Override string
-	Cluster         string
-	Object          v1alpha1.ObjectReference
-	Cause           error
+	// Field is its path in the Placement, and Rule that with its name.
+	Field, Rule string
+	Cluster     string
+	Object      v1alpha1.ObjectReference
+	Cause       error
+	// IsOfCanary is set if the cause may also lie in other objects, or in one that is missing.
+	IsOfCanary bool
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("%s fails for cluster %s on %s: %v", e.Override, e.Cluster, e.Object.Describe(), e.Cause)
+	return fmt.Sprintf("%s fails for cluster %s on %s: %v", e.Rule, e.Cluster, e.Object.Describe(), e.Cause)
 }
 
 // Render returns what a cluster gets. The objects must not be changed.
@@ -172,7 +177,7 @@ func (r *Renderer) Render(cluster *v1alpha1.MemberCluster) (content.Content, err
 	if err != nil {
 		return content.Content{}, err
 	}
-	rendered := content.Content{Namespace: source.namespace, Objects: slices.Concat(source.shared, own), Format: source.format}
+	rendered := content.Content{Namespace: source.namespace, Objects: slices.Concat(source.shared, own), Format: source.format, HasCanaries: r.recipe.hasCanaries(cluster)}
 	if source.chart != nil {
 		rendered.Chart, err = r.recipe.chartFor(source.chart, cluster)
 	}
@@ -196,7 +201,7 @@ func (r *Renderer) Pack(cluster *v1alpha1.MemberCluster) (content.Package, error
 	if err != nil {
 		return content.Package{}, fmt.Errorf("for cluster %s, %w", cluster.Name, err)
 	}
-	whole := content.Content{Namespace: source.namespace, Format: source.format}
+	whole := content.Content{Namespace: source.namespace, Format: source.format, HasCanaries: r.recipe.hasCanaries(cluster)}
 	if source.chart == nil {
 		return r.packer.Index(whole, *source.chunks, chunks)
 	}
@@ -244,7 +249,11 @@ func (r *Renderer) render(cluster *v1alpha1.MemberCluster) (*source, []*unstruct
 	if len(source.shared)+len(own) == 0 && source.chart == nil {
 		return nil, nil, fmt.Errorf("the overrides leave cluster %s no object; to leave a cluster out, use the policy", cluster.Name)
 	}
-	return source, own, nil
+	if source.chart != nil {
+		return source, own, nil
+	}
+	own, err := r.recipe.addCanaries(own, source, cluster)
+	return source, own, err
 }
 
 // render returns nil if an override deletes the object.
@@ -263,7 +272,7 @@ func (t targeted) render(cluster *v1alpha1.MemberCluster, applies map[*override]
 			if !scope.LooksClusterScoped(reference.GroupKind()) {
 				reference.Namespace = cmp.Or(reference.Namespace, namespace)
 			}
-			return nil, &Error{Field: override.path, Override: override.title, Cluster: cluster.Name, Object: reference, Cause: err}
+			return nil, &Error{Field: override.path, Rule: override.title, Cluster: cluster.Name, Object: reference, Cause: err}
 		}
 	}
 	annotate(object, t.annotationRules)
@@ -278,6 +287,11 @@ func (r *Renderer) Idle() map[string]string {
 			idle[override.path] = override.title + " matches no cluster"
 		} else if !override.used {
 			idle[override.path] = override.title + " matches no object"
+		}
+	}
+	for _, canary := range r.recipe.canaries {
+		if !canary.reached {
+			idle[canary.path] = canary.path + " matches no cluster"
 		}
 	}
 	for _, rule := range r.recipe.annotationRules {

@@ -528,6 +528,664 @@ spec:
                         - Never
                         type: string
                     type: object
+                  canaries:
+                    description: Steps and analysis for the release's Deployments,
+                      StatefulSets and DaemonSets. They apply after the overrides.
+                    items:
+                      description: |-
+                        WorkloadCanary gives steps and analysis to a Deployment, StatefulSet or DaemonSet of a release, whose manifest needs no change.
+                        Slipway adds a Rollout for it. With trafficRouting it also adds canaryService, which defaults to stableService with the suffix
+                        -canary, and lists that in the routes. stableService defaults to the routes' backend that selects the Deployment's pods.
+                      properties:
+                        abortScaleDownDelaySeconds:
+                          description: How long the pods of an aborted revision keep
+                            running. Defaults to 30. With 0, they run until the next
+                            attempt.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        analysis:
+                          description: An analysis that runs in the background during
+                            the steps. The update finishes only after it has passed.
+                          properties:
+                            analysisRunMetadata:
+                              description: Labels and annotations for each AnalysisRun.
+                              properties:
+                                annotations:
+                                  additionalProperties:
+                                    type: string
+                                  description: Annotations to add.
+                                  maxProperties: 32
+                                  type: object
+                                labels:
+                                  additionalProperties:
+                                    type: string
+                                  description: Labels to add.
+                                  maxProperties: 32
+                                  type: object
+                              type: object
+                            args:
+                              description: Values for the templates' args.
+                              items:
+                                description: RolloutAnalysisArg is a value that a
+                                  Rollout gives to a template's arg.
+                                properties:
+                                  name:
+                                    description: The name of the arg.
+                                    maxLength: 63
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: The value.
+                                    maxLength: 4096
+                                    type: string
+                                  valueFrom:
+                                    description: Takes the value from the Rollout.
+                                      Set exactly one field.
+                                    maxProperties: 1
+                                    minProperties: 1
+                                    properties:
+                                      fieldRef:
+                                        description: Uses a field of the Rollout's
+                                          metadata.
+                                        properties:
+                                          fieldPath:
+                                            description: One of metadata.name, metadata.namespace,
+                                              metadata.uid, metadata.labels['KEY']
+                                              and metadata.annotations['KEY'].
+                                            maxLength: 400
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      podTemplateHashValue:
+                                        description: Uses the hash of the stable revision
+                                          (Stable) or of the new revision (Latest).
+                                        enum:
+                                        - Stable
+                                        - Latest
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                              maxItems: 50
+                              type: array
+                            dryRun:
+                              description: Selects metrics that are measured, but
+                                do not affect the result.
+                              items:
+                                description: DryRun selects metrics that do not affect
+                                  the result.
+                                properties:
+                                  metricName:
+                                    description: The name of a metric, or a regular
+                                      expression that matches whole names.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - metricName
+                                type: object
+                              maxItems: 20
+                              type: array
+                            measurementRetention:
+                              description: How many measurements of a metric are kept.
+                                The first entry that matches is used. Defaults to
+                                10.
+                              items:
+                                description: MeasurementRetention says how many measurements
+                                  of some metrics are kept.
+                                properties:
+                                  limit:
+                                    description: How many measurements to keep.
+                                    format: int32
+                                    maximum: 50
+                                    minimum: 1
+                                    type: integer
+                                  metricName:
+                                    description: The name of a metric, or a regular
+                                      expression that matches whole names.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - limit
+                                - metricName
+                                type: object
+                              maxItems: 20
+                              type: array
+                            startingStep:
+                              description: The index of the step at which the analysis
+                                starts. Defaults to 0, the first step.
+                              format: int32
+                              minimum: 0
+                              type: integer
+                            templates:
+                              description: The templates whose metrics are measured.
+                              items:
+                                description: AnalysisTemplateReference names a template.
+                                properties:
+                                  clusterScope:
+                                    description: If true, the template is a ClusterAnalysisTemplate.
+                                    type: boolean
+                                  templateName:
+                                    description: The name of the template.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - templateName
+                                type: object
+                              maxItems: 20
+                              minItems: 1
+                              type: array
+                          required:
+                          - templates
+                          type: object
+                        canaryMetadata:
+                          description: Labels and annotations for the new revision's
+                            pods, until it becomes stable.
+                          properties:
+                            annotations:
+                              additionalProperties:
+                                type: string
+                              description: Annotations to add to the pods. The pod
+                                template must not have the same keys.
+                              maxProperties: 32
+                              type: object
+                            labels:
+                              additionalProperties:
+                                type: string
+                              description: Labels to add to the pods. The pod template
+                                must not have the same keys.
+                              maxProperties: 32
+                              type: object
+                          type: object
+                        canaryService:
+                          description: |-
+                            The name of a Service that the controller points at the new revision's pods during an
+                            update, and otherwise at the stable revision's.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        clusterSelector:
+                          description: Selects the clusters that get the canary. Defaults
+                            to all clusters.
+                          properties:
+                            matchExpressions:
+                              description: matchExpressions is a list of label selector
+                                requirements. The requirements are ANDed.
+                              items:
+                                description: |-
+                                  A label selector requirement is a selector that contains values, a key, and an operator that
+                                  relates the key and values.
+                                properties:
+                                  key:
+                                    description: key is the label key that the selector
+                                      applies to.
+                                    type: string
+                                  operator:
+                                    description: |-
+                                      operator represents a key's relationship to a set of values.
+                                      Valid operators are In, NotIn, Exists and DoesNotExist.
+                                    type: string
+                                  values:
+                                    description: |-
+                                      values is an array of string values. If the operator is In or NotIn,
+                                      the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                      the values array must be empty. This array is replaced during a strategic
+                                      merge patch.
+                                    items:
+                                      type: string
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - key
+                                - operator
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            matchLabels:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                                map is equivalent to an element of matchExpressions, whose key field is "key", the
+                                operator is "In", and the values array contains only "value". The requirements are ANDed.
+                              type: object
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        dynamicStableScale:
+                          description: If true, the stable revision is scaled down
+                            as it loses traffic. By default it keeps all its pods
+                            during an update.
+                          type: boolean
+                        maxSurge:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: |-
+                            How many pods may exist beyond replicas when there is no trafficRouting: a count, or a
+                            percentage, rounded up. Defaults to 25%.
+                          pattern: ^[0-9]{1,3}%$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be a count from 0 to 1000000, or a percentage
+                            rule: type(self) in [string] || self >= 0 && self <= 1000000
+                        maxUnavailable:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: 'How far the number of available pods may fall
+                            below replicas: a count, or a percentage, rounded down.
+                            Defaults to 25%.'
+                          pattern: ^(100|[0-9]{1,2})%$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be a count from 0 to 1000000, or a percentage
+                            rule: type(self) in [string] || self >= 0 && self <= 1000000
+                        minPodsPerReplicaSet:
+                          description: The minimum number of pods of a revision that
+                            has any pods. It is capped at replicas.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        progressDeadlineSeconds:
+                          description: |-
+                            How long a step may wait without one more pod becoming available, before the update is aborted. Pauses
+                            and analysis do not count. Defaults to a Deployment's own progressDeadlineSeconds, or else to 600.
+                          format: int32
+                          minimum: 1
+                          type: integer
+                        scaleDownDelayRevisionLimit:
+                          description: |-
+                            How many old revisions may wait for that delay at once. Older ones are scaled down after 2
+                            seconds. By default there is no limit.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        scaleDownDelaySeconds:
+                          description: How long pods keep running after they have
+                            lost their traffic. Defaults to 30. A value below 2 counts
+                            as 2.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        stableMetadata:
+                          description: Labels and annotations for the stable revision's
+                            pods. They are set without restarting the pods.
+                          properties:
+                            annotations:
+                              additionalProperties:
+                                type: string
+                              description: Annotations to add to the pods. The pod
+                                template must not have the same keys.
+                              maxProperties: 32
+                              type: object
+                            labels:
+                              additionalProperties:
+                                type: string
+                              description: Labels to add to the pods. The pod template
+                                must not have the same keys.
+                              maxProperties: 32
+                              type: object
+                          type: object
+                        stableService:
+                          description: The name of a Service that the controller points
+                            at the stable revision's pods.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        steps:
+                          description: |-
+                            The steps of an update, in order. After the last step, the new revision gets all traffic.
+                            A Rollout's first revision skips the steps.
+                          items:
+                            description: CanaryStep is one step of a canary update.
+                            properties:
+                              analysis:
+                                description: Runs an analysis, which must pass before
+                                  the next step.
+                                properties:
+                                  analysisRunMetadata:
+                                    description: Labels and annotations for each AnalysisRun.
+                                    properties:
+                                      annotations:
+                                        additionalProperties:
+                                          type: string
+                                        description: Annotations to add.
+                                        maxProperties: 32
+                                        type: object
+                                      labels:
+                                        additionalProperties:
+                                          type: string
+                                        description: Labels to add.
+                                        maxProperties: 32
+                                        type: object
+                                    type: object
+                                  args:
+                                    description: Values for the templates' args.
+                                    items:
+                                      description: RolloutAnalysisArg is a value that
+                                        a Rollout gives to a template's arg.
+                                      properties:
+                                        name:
+                                          description: The name of the arg.
+                                          maxLength: 63
+                                          minLength: 1
+                                          type: string
+                                        value:
+                                          description: The value.
+                                          maxLength: 4096
+                                          type: string
+                                        valueFrom:
+                                          description: Takes the value from the Rollout.
+                                            Set exactly one field.
+                                          maxProperties: 1
+                                          minProperties: 1
+                                          properties:
+                                            fieldRef:
+                                              description: Uses a field of the Rollout's
+                                                metadata.
+                                              properties:
+                                                fieldPath:
+                                                  description: One of metadata.name,
+                                                    metadata.namespace, metadata.uid,
+                                                    metadata.labels['KEY'] and metadata.annotations['KEY'].
+                                                  maxLength: 400
+                                                  type: string
+                                              required:
+                                              - fieldPath
+                                              type: object
+                                            podTemplateHashValue:
+                                              description: Uses the hash of the stable
+                                                revision (Stable) or of the new revision
+                                                (Latest).
+                                              enum:
+                                              - Stable
+                                              - Latest
+                                              type: string
+                                          type: object
+                                      required:
+                                      - name
+                                      type: object
+                                    maxItems: 50
+                                    type: array
+                                  dryRun:
+                                    description: Selects metrics that are measured,
+                                      but do not affect the result.
+                                    items:
+                                      description: DryRun selects metrics that do
+                                        not affect the result.
+                                      properties:
+                                        metricName:
+                                          description: The name of a metric, or a
+                                            regular expression that matches whole
+                                            names.
+                                          maxLength: 253
+                                          minLength: 1
+                                          type: string
+                                      required:
+                                      - metricName
+                                      type: object
+                                    maxItems: 20
+                                    type: array
+                                  measurementRetention:
+                                    description: How many measurements of a metric
+                                      are kept. The first entry that matches is used.
+                                      Defaults to 10.
+                                    items:
+                                      description: MeasurementRetention says how many
+                                        measurements of some metrics are kept.
+                                      properties:
+                                        limit:
+                                          description: How many measurements to keep.
+                                          format: int32
+                                          maximum: 50
+                                          minimum: 1
+                                          type: integer
+                                        metricName:
+                                          description: The name of a metric, or a
+                                            regular expression that matches whole
+                                            names.
+                                          maxLength: 253
+                                          minLength: 1
+                                          type: string
+                                      required:
+                                      - limit
+                                      - metricName
+                                      type: object
+                                    maxItems: 20
+                                    type: array
+                                  templates:
+                                    description: The templates whose metrics are measured.
+                                    items:
+                                      description: AnalysisTemplateReference names
+                                        a template.
+                                      properties:
+                                        clusterScope:
+                                          description: If true, the template is a
+                                            ClusterAnalysisTemplate.
+                                          type: boolean
+                                        templateName:
+                                          description: The name of the template.
+                                          maxLength: 253
+                                          minLength: 1
+                                          type: string
+                                      required:
+                                      - templateName
+                                      type: object
+                                    maxItems: 20
+                                    minItems: 1
+                                    type: array
+                                required:
+                                - templates
+                                type: object
+                              pause:
+                                description: Waits for a duration. Without a duration,
+                                  it waits until someone promotes the Rollout.
+                                properties:
+                                  duration:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    description: 'How long to wait: a number of seconds,
+                                      or a duration such as 30s, 5m or 1h30m.'
+                                    pattern: ^([0-9]{1,7}|([0-9]{1,5}[smh]){1,3})$
+                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-validations:
+                                    - message: cannot be negative
+                                      rule: self >= 0 || self.size() > 0
+                                type: object
+                              setCanaryScale:
+                                description: Sets the number of the new revision's
+                                  pods independently of its traffic, until the next
+                                  such step.
+                                properties:
+                                  matchTrafficWeight:
+                                    description: If true, the number of pods follows
+                                      the traffic weight again.
+                                    type: boolean
+                                  replicas:
+                                    description: The number of pods.
+                                    format: int32
+                                    maximum: 1000000
+                                    minimum: 0
+                                    type: integer
+                                  weight:
+                                    description: The number of pods, as a percentage
+                                      of the Rollout's replicas.
+                                    format: int32
+                                    maximum: 100
+                                    minimum: 0
+                                    type: integer
+                                type: object
+                                x-kubernetes-validations:
+                                - message: give exactly one of replicas, weight and
+                                    matchTrafficWeight
+                                  rule: '[has(self.replicas), has(self.weight), has(self.matchTrafficWeight)
+                                    && self.matchTrafficWeight].exists_one(given,
+                                    given)'
+                              setHeaderRoute:
+                                description: Sends requests with certain headers to
+                                  the new revision.
+                                properties:
+                                  match:
+                                    description: The headers that a request must all
+                                      have. An empty list removes the header route.
+                                    items:
+                                      description: HeaderMatch matches one request
+                                        header.
+                                      properties:
+                                        headerName:
+                                          description: The name of the header.
+                                          maxLength: 256
+                                          pattern: ^[A-Za-z0-9!#$%&'*+.^_|~-]+$
+                                          type: string
+                                        headerValue:
+                                          description: How to match the header's value.
+                                            Set exactly one field.
+                                          maxProperties: 1
+                                          minProperties: 1
+                                          properties:
+                                            exact:
+                                              description: The value must equal this
+                                                text.
+                                              maxLength: 256
+                                              minLength: 1
+                                              type: string
+                                            prefix:
+                                              description: The value must start with
+                                                this text.
+                                              maxLength: 256
+                                              minLength: 1
+                                              type: string
+                                            regex:
+                                              description: The value must match this
+                                                regular expression.
+                                              maxLength: 256
+                                              minLength: 1
+                                              type: string
+                                          type: object
+                                      required:
+                                      - headerName
+                                      - headerValue
+                                      type: object
+                                    maxItems: 8
+                                    type: array
+                                    x-kubernetes-list-map-keys:
+                                    - headerName
+                                    x-kubernetes-list-type: map
+                                  name:
+                                    description: The name of the header route. A later
+                                      step with the same name replaces or removes
+                                      it.
+                                    maxLength: 63
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - name
+                                type: object
+                              setWeight:
+                                description: Sends this percentage of traffic to the
+                                  new revision.
+                                format: int32
+                                maximum: 100
+                                minimum: 0
+                                type: integer
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a step has exactly one of setWeight, pause,
+                                analysis, setCanaryScale and setHeaderRoute
+                              rule: '[has(self.setWeight), has(self.pause), has(self.analysis),
+                                has(self.setCanaryScale), has(self.setHeaderRoute)].exists_one(given,
+                                given)'
+                          maxItems: 50
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        target:
+                          description: The workload. It must be in the release of
+                            every selected cluster.
+                          properties:
+                            kind:
+                              description: The kind of the workload.
+                              enum:
+                              - Deployment
+                              - StatefulSet
+                              - DaemonSet
+                              type: string
+                            name:
+                              description: The name of the workload.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            namespace:
+                              description: The namespace of the workload. It is needed
+                                only if the release has that name in several.
+                              maxLength: 63
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                        trafficRouting:
+                          description: |-
+                            Splits traffic between stableService and canaryService by route weights. Without it, the
+                            controller approximates a weight by the ratio of new to old pods.
+                          properties:
+                            gatewayAPI:
+                              description: Splits traffic by setting the weights of
+                                backendRefs in Gateway API routes.
+                              properties:
+                                httpRoutes:
+                                  description: HTTPRoutes in the Rollout's namespace.
+                                    The controller sets the weights in every rule
+                                    that lists both Services.
+                                  items:
+                                    description: RouteReference names an HTTPRoute.
+                                    properties:
+                                      name:
+                                        description: The name of the HTTPRoute.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 16
+                                  minItems: 1
+                                  type: array
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                  x-kubernetes-list-type: map
+                              required:
+                              - httpRoutes
+                              type: object
+                          required:
+                          - gatewayAPI
+                          type: object
+                      required:
+                      - target
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give steps or analysis
+                        rule: has(self.steps) || has(self.analysis)
+                      - message: stableService and canaryService must differ
+                        rule: '!has(self.stableService) || !has(self.canaryService)
+                          || self.stableService != self.canaryService'
+                      - message: setCanaryScale and setHeaderRoute need trafficRouting
+                        rule: has(self.trafficRouting) || !has(self.steps) || !self.steps.exists(s,
+                          has(s.setCanaryScale) || has(s.setHeaderRoute))
+                      - message: dynamicStableScale, minPodsPerReplicaSet and the
+                          scale-down delays need trafficRouting
+                        rule: has(self.trafficRouting) || !(has(self.dynamicStableScale)
+                          && self.dynamicStableScale || has(self.minPodsPerReplicaSet)
+                          || has(self.scaleDownDelaySeconds) || has(self.scaleDownDelayRevisionLimit)
+                          || has(self.abortScaleDownDelaySeconds))
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                   overrides:
                     description: |-
                       Patches that change or omit objects on some clusters. They are applied in order. In their

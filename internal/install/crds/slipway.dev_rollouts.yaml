@@ -215,6 +215,8 @@ spec:
                       - ConfigMap
                       - Secret
                       - Deployment
+                      - StatefulSet
+                      - DaemonSet
                       - AnalysisTemplate
                       - ClusterAnalysisTemplate
                       type: string
@@ -1283,11 +1285,12 @@ spec:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               workloadRef:
-                description: Uses the pod template of a Deployment in the same namespace,
-                  instead of template.
+                description: |-
+                  Uses the pod template of a Deployment in the same namespace, instead of template. A Rollout that was made for
+                  a Placement's spec.canaries may name a StatefulSet or DaemonSet, which keeps its own pods and replicas.
                 properties:
                   apiVersion:
-                    description: The API version of the Deployment.
+                    description: The API version of the workload.
                     enum:
                     - apps/v1
                     type: string
@@ -1295,9 +1298,11 @@ spec:
                     description: The kind of the workload.
                     enum:
                     - Deployment
+                    - StatefulSet
+                    - DaemonSet
                     type: string
                   name:
-                    description: The name of the Deployment.
+                    description: The name of the workload.
                     maxLength: 253
                     minLength: 1
                     type: string
@@ -1323,6 +1328,14 @@ spec:
               rule: has(self.template) != has(self.workloadRef)
             - message: a template needs a selector
               rule: has(self.selector) || !has(self.template)
+            - message: restart a StatefulSet or DaemonSet with kubectl rollout restart
+              rule: '!has(self.workloadRef) || self.workloadRef.kind == ''Deployment''
+                || !has(self.restartAt)'
+            - message: a StatefulSet or DaemonSet takes only a canary strategy, without
+                Services or scaleDown
+              rule: '!has(self.workloadRef) || self.workloadRef.kind == ''Deployment''
+                || !has(self.workloadRef.scaleDown) && has(self.strategy.canary) &&
+                !has(self.strategy.canary.stableService) && !has(self.strategy.canary.canaryService)'
           status:
             default:
               observedGeneration: -1
@@ -2007,7 +2020,8 @@ spec:
                 type: string
               stable:
                 description: What the controller needs to recreate the stable ReplicaSet
-                  if it is deleted.
+                  if it is deleted, or the template that an abort gives back to a
+                  StatefulSet or DaemonSet.
                 properties:
                   copied:
                     description: The ConfigMaps and Secrets that the revision's pods
@@ -2143,7 +2157,8 @@ spec:
                 type: string
               tookOverFrom:
                 description: The name of the workloadRef Deployment, once the Rollout
-                  has scaled it down. The Rollout does that only once.
+                  has scaled it down. The Rollout does that only once, unless it was
+                  made for a Placement's spec.canaries.
                 maxLength: 253
                 type: string
               unmet:
@@ -2177,6 +2192,26 @@ spec:
                   until it becomes stable.
                 format: int32
                 type: integer
+              workload:
+                description: What the Rollout asks of the StatefulSet or DaemonSet
+                  of its workloadRef.
+                properties:
+                  digest:
+                    description: The version of the workload that this is for, as
+                      in spec.inputs. Any other version updates no pod.
+                    maxLength: 64
+                    type: string
+                  partition:
+                    description: The partition of a StatefulSet.
+                    format: int32
+                    type: integer
+                  restore:
+                    description: If true, the workload is to have the pod template
+                      in status.stable, because the update was aborted.
+                    type: boolean
+                required:
+                - digest
+                type: object
             type: object
         required:
         - spec

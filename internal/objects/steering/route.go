@@ -68,6 +68,26 @@ func (s Split) Check(route *unstructured.Unstructured) error {
 	return nil
 }
 
+// HasBackend reports whether a route lists a Service of its own namespace.
+func HasBackend(route *unstructured.Unstructured, service string) bool {
+	return slices.ContainsFunc(elements(route.Object["spec"], "rules"), func(rule fields) bool {
+		stable, _ := Split{Stable: service}.backendsOf(rule, route)
+		return stable != nil
+	})
+}
+
+// AddCanary lists the canary Service, without weight, in each rule of a manifest that has the stable Service. It then returns what Check does.
+func (s Split) AddCanary(route *unstructured.Unstructured) error {
+	for _, rule := range elements(route.Object["spec"], "rules") {
+		if stable, canary := s.backendsOf(rule, route); stable != nil && canary == nil {
+			canary = runtime.DeepCopyJSON(stable)
+			canary["name"], canary["weight"] = s.Canary, int64(0)
+			rule["backendRefs"] = append(rule["backendRefs"].([]any), canary)
+		}
+	}
+	return s.Check(route)
+}
+
 // addTo sets the weights, and appends for each steered rule and header route a rule that matches both.
 func (s Split) addTo(route *unstructured.Unstructured) {
 	rules := elements(route.Object["spec"], "rules")

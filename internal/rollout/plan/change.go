@@ -89,10 +89,15 @@ type change struct {
 	selected []*version
 	// weight is the percentage of traffic that the canary was observed to have.
 	weight int32
+	// steering is what a StatefulSet or DaemonSet is asked for. It is zero to ask for nothing new.
+	steering v1alpha1.WorkloadSteering
 }
 
 // planChange plans the traffic first, and then the sizes, because traffic decides how far a version may be scaled down.
 func planChange(s state, t target, observed traffic, draining []v1alpha1.Drain) change {
+	if s.podSet != nil {
+		return replaceInPlace(s, t)
+	}
 	wanted := s.stable
 	if s.progressing {
 		wanted = s.latest

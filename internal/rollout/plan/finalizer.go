@@ -26,9 +26,22 @@ func finalize(observed Observed, spec spec, status v1alpha1.RolloutStatus, now t
 	if r := restoreWorkload(observed, spec, now); !r.wait.IsZero() {
 		return Decision{Status: withCause(status, r, rollout.Generation, now), Actions: r.actions, Wake: earliestAfter(now, r.timers)}
 	}
+	// A Service that is no longer steered selects every version, and so would select a rejected one.
+	if v := readVersions(observed, now).find(status.CurrentPodHash); v != nil && v.total() > 0 && status.Abort && v1alpha1.HasCanary(rollout) {
+		return Decision{Status: status, Actions: updateReplicaSet(rollout, v, 0, nil)}
+	}
 	_, routes := unsteer(rollout.Name, Steered(rollout).HTTPRoutes, nil, observed.Routes)
 	_, services := unsteer(rollout.Name, Steered(rollout).Services, nil, observed.Services)
 	actions := chain(routes, services).actions
+	if v1alpha1.HasCanary(rollout) {
+		// The Deployment's pods must be behind the Services before the Rollout's all stop.
+		if len(services.actions) > 0 {
+			status = withCause(status, waitFor(v1alpha1.ReasonRemoving, "Being deleted: its Services are given back to the Deployment"), rollout.Generation, now)
+			status.Draining = []v1alpha1.Drain{{Revision: status.StableRS, Since: v1alpha1.MicroTimestamp(now)}}
+		} else if len(status.Draining) > 0 && now.Before(status.Draining[0].Since.Add(selectorDelay)) {
+			return Decision{Status: status, Actions: actions, Wake: status.Draining[0].Since.Add(selectorDelay)}
+		}
+	}
 	if len(actions) == 0 {
 		actions = append(actions, planning.RemoveFinalizer(rollout, v1alpha1.RolloutFinalizer, "Its Services, routes and Deployment are restored"))
 	}

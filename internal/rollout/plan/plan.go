@@ -23,13 +23,16 @@ import (
 // Observed is a Rollout and the objects that affect it. Plan changes none of them.
 type Observed struct {
 	Rollout *v1alpha1.Rollout
-	// Workload is the Deployment of its workloadRef, if that exists.
+	// Workload is the object of its workloadRef, if that exists.
 	Workload *unstructured.Unstructured
+	// History has the revisions of a DaemonSet.
+	History []appsv1.ControllerRevision
 	// Revision is what the spec asks to run. If it is nil, Awaited says what is missing.
 	Revision *revision.Revision
 	Awaited  error
 
 	// These have the Rollout's label, but may belong to an earlier Rollout of the same name.
+	// For a StatefulSet or DaemonSet, Pods are those that it selects.
 	ReplicaSets []appsv1.ReplicaSet
 	Pods        []corev1.Pod
 	Runs        []v1alpha1.AnalysisRun
@@ -77,6 +80,10 @@ func Plan(observed Observed, now time.Time) Decision {
 	}
 	if actions := addFinalizer(rollout); actions != nil {
 		return Decision{Status: status, Actions: actions}
+	}
+
+	if rollout.Spec.WorkloadRef.IsInPlace() {
+		return planInPlace(observed, spec, status, now)
 	}
 
 	// Read the versions, the traffic and the AnalysisRuns of the current attempt.

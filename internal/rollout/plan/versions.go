@@ -99,6 +99,8 @@ type state struct {
 	stableTimedOut bool
 	// podMetadataIsValid is false if the stable or canary metadata would overwrite the pod template's, or that is unknown.
 	podMetadataIsValid bool
+	// podSet is nil unless the pods belong to a StatefulSet or DaemonSet. The versions then have no ReplicaSets.
+	podSet *podSet
 }
 
 // newState picks the latest and the stable version, and adds them if they have no ReplicaSet.

@@ -26,12 +26,14 @@ func scaleDeployment(deployment *unstructured.Unstructured, size int32, why stri
 // replace its pods. atTarget says whether the Rollout's pods and traffic are all in place.
 func takeOver(observed Observed, s state, atTarget bool) (tookOverFrom string, r result) {
 	reference, done := observed.Rollout.Spec.WorkloadRef, observed.Rollout.Status.TookOverFrom
-	if !reference.ScalesDown() || observed.Workload == nil || done == reference.Name {
+	if !reference.ScalesDown() || observed.Workload == nil {
 		return done, result{}
 	}
 	size := countAt(observed.Workload, "spec", "replicas")
 	next := size
 	switch {
+	case done == reference.Name && (size == 0 || !v1alpha1.HasCanary(observed.Workload)): // One that has a canary is kept empty.
+		return done, result{}
 	case s.stable != nil && atTarget:
 		if next = 0; size == 0 {
 			return reference.Name, result{}
@@ -52,6 +54,9 @@ func restoreWorkload(observed Observed, spec spec, now time.Time) result {
 	deployment, end := observed.Workload, observed.Rollout.DeletionTimestamp.Add(spec.deadline)
 	if !observed.Rollout.Spec.WorkloadRef.ScalesDown() || deployment == nil || deployment.GetDeletionTimestamp() != nil || observed.SharesWorkload || !now.Before(end) {
 		return result{}
+	}
+	if v1alpha1.HasCanary(observed.Rollout) && !v1alpha1.HasCanary(deployment) { // The canary is turned off, and the applier has set the count.
+		spec.replicas = countAt(deployment, "spec", "replicas")
 	}
 	r := waitFor(v1alpha1.ReasonRemoving, "Being deleted: waiting up to %s for the Deployment %s to have %s", spec.deadline, deployment.GetName(), phrase.Count(spec.replicas, "pod"))
 	r.timers = append(r.timers, end)

@@ -51,9 +51,12 @@ type Copy struct {
 	Name   string
 }
 
-// Of returns a Rollout's revision. workload is the Deployment of its workloadRef,
+// Of returns a Rollout's revision. workload is the object of its workloadRef,
 // or nil. An error says what must be waited for before the revision is known.
 func Of(rollout *v1alpha1.Rollout, workload *unstructured.Unstructured) (*Revision, error) {
+	if rollout.Spec.WorkloadRef.IsInPlace() {
+		return ofInPlace(rollout, workload)
+	}
 	template, selector, err := sourceOf(rollout, workload)
 	if err != nil {
 		return nil, err

@@ -62,6 +62,7 @@ const (
 	sources    suite = "TestSeedsOfSources"
 	bindings   suite = "TestSeedsOfBindings"
 	rollouts   suite = "TestSeedsOfRollouts"
+	workloads  suite = "TestSeedsOfWorkloads"
 )
 
 // divisor is what the test divides its -seeds by.

@@ -9,5 +9,9 @@ func bugsOfRollout() []bug {
 		{rollouts, "a stale promotion obeyed", "internal/rollout/plan/attempt.go", `case spec.commands.PromoteFull.Is(status.Current()):`, `case spec.commands.PromoteFull != nil:`, "a step is done only"},
 		{rollouts, "a background analysis not waited for", "internal/rollout/plan/analysis.go", `case current.endsBackground && !r.wait.IsZero():`, `case current.endsBackground && a.run == nil:`, "passing needs evidence"},
 		{rollouts, "surplus pods shown to the autoscaler", "internal/rollout/plan/status.go", `min(status.Replicas, s.replicas)`, `status.Replicas`, "the autoscaler owns replicas"},
+		{workloads, "a new template without its partition", "internal/agent/work/plan/canaries.go", `{Partition: v1alpha1.HoldAllPods}`, `{}`, "no more pods than its step allows"},
+		{workloads, "a node too many", "internal/rollout/plan/inplace.go", `isReady(pod) && needed > 0 && spare > 0`, `isReady(pod) && needed >= 0 && spare > 0`, "no more pods than its step allows"},
+		{workloads, "a step without its pods", "internal/rollout/plan/inplace.go", `checkPods(wanted, count, s)`, `checkPods(wanted, count-1, s)`, "a step is done only"},
+		{workloads, "a Rollout pruned before its Deployment has pods", "internal/agent/work/plan/scaling.go", ` && p.handsBack(item) == nil {`, ` {`, "a Deployment has pods only"},
 	}
 }

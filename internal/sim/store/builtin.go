@@ -55,6 +55,8 @@ func builtinKinds(scheme *runtime.Scheme) ([]*Kind, error) {
 		{apiVersion: "v1", kind: "Pod", resource: "pods", workload: true},
 		{apiVersion: "apps/v1", kind: "ReplicaSet", resource: "replicasets", workload: true, immutable: []string{"spec.selector"}},
 		{apiVersion: "apps/v1", kind: "StatefulSet", resource: "statefulsets", workload: true, immutable: []string{"spec.selector"}},
+		{apiVersion: "apps/v1", kind: "DaemonSet", resource: "daemonsets", workload: true, immutable: []string{"spec.selector"}},
+		{apiVersion: "apps/v1", kind: "ControllerRevision", resource: "controllerrevisions"},
 		{apiVersion: "batch/v1", kind: "Job", resource: "jobs", workload: true, immutable: []string{"spec.template"}},
 		{
 			apiVersion: "apps/v1", kind: "Deployment", resource: "deployments", workload: true, immutable: []string{"spec.selector"},

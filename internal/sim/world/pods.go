@@ -126,11 +126,14 @@ func (w *Pods) planReplicaSet(set *appsv1.ReplicaSet, now time.Time) planning.Pl
 }
 
 func (w *Pods) planReadiness(set *appsv1.ReplicaSet, now time.Time) planning.Plan {
-	var plan planning.Plan
 	if set == nil {
-		return plan
+		return planning.Plan{}
 	}
-	for _, pod := range w.Of(set) {
+	return w.planReadinessOf(w.Of(set), now)
+}
+
+func (w *Pods) planReadinessOf(pods []*corev1.Pod, now time.Time) (plan planning.Plan) {
+	for _, pod := range pods {
 		health, wasReady := w.Health[pod.Labels["version"]], !ReadySince(pod).IsZero()
 		started := pod.CreationTimestamp.Add(startUp)
 		if health == Slow {

@@ -105,6 +105,8 @@ type Overlay struct {
 	Earlier []string
 	// Steerers are the Rollouts that may have steered a Service or route which is being made again.
 	Steerers []string
+	// Pods is nil for all but a StatefulSet or DaemonSet that has a canary.
+	Pods *object.PodSteering
 	// FormerTargets are what a PluginBinding goes on applying to.
 	FormerTargets []v1alpha1.BindingTargets
 }

@@ -21,7 +21,9 @@ func (p *planner) comparisons() []Action {
 		if !p.isUnmanaged(item) || item.Matches || item.Live.Terminating || adopts && item.GroupKind().String() != podconfig.Secret {
 			return Action{}, false
 		}
-		return Action{Verb: Compare, Adopts: adopts, Overlay: p.overlay(item)}, true
+		overlay := p.overlay(item)
+		overlay.Pods = nil // A partition that only holds back the canary is no difference.
+		return Action{Verb: Compare, Adopts: adopts, Overlay: overlay}, true
 	})
 }
 

@@ -23,7 +23,7 @@ func (p *planner) reads() []Action {
 		case item.Fresh:
 		case item.Manifest != nil:
 			// A Job that has run may rightly be gone, but an empty cache is no proof that it is.
-			needsRead = item.Live == nil || !p.inSync(item) || p.cacheIsBehind(item) || item.Entry.Pending || item.awaitsTTL() && item.hasEnded() || p.needsCommand(item) ||
+			needsRead = item.Live == nil || !p.inSync(item) || p.cacheIsBehind(item) || item.Entry.Pending || item.awaitsTTL() && item.hasEnded() || p.needsCommand(item) || p.steersUnapplied(item) ||
 				wasServing && !item.Live.Health.IsZero() // It may be older than what was last read.
 		case !p.Work.Spec.Mode.Applies() && object.IsJob(item.GroupKind()):
 			needsRead = true
@@ -56,8 +56,8 @@ func (p *planner) obstacle(item *Item) v1alpha1.Cause {
 			return conditions.Causef(v1alpha1.ReasonWaitingForKind, "waits for %s", definition.CRD.Describe())
 		}
 	}
-	if !p.isChange(item) {
-		return v1alpha1.Cause{}
+	if cause := p.canaryObstacle(item); !cause.IsZero() || !p.isChange(item) {
+		return cause
 	}
 	return cmp.Or(p.configWait(item), p.gatewayWait(item))
 }
@@ -173,7 +173,7 @@ func (p *planner) apply(item *Item) Action {
 
 func (p *planner) overlay(item *Item) Overlay {
 	return Overlay{
-		Scaling: p.scaling(item), Predecessor: p.predecessor(item), Config: p.configChanges(item),
+		Scaling: p.scaling(item), Predecessor: p.predecessor(item), Config: p.configChanges(item), Pods: p.podSteering(item),
 		Earlier: p.earlierRevisions(item, p.isChange(item)), Steerers: p.steerers(item), FormerTargets: p.formerTargets(item),
 	}
 }

@@ -52,7 +52,11 @@ func (p *planner) diff(item *Item, isDue bool) (Action, bool) {
 	if !isDue || item.Diffed {
 		return Action{}, false
 	}
-	return Action{Verb: Diff, Overlay: Overlay{Scaling: p.scaling(item), Earlier: item.Live.Earlier, FormerTargets: p.formerTargets(item)}}, true
+	overlay := Overlay{Scaling: p.scaling(item), Earlier: item.Live.Earlier, FormerTargets: p.formerTargets(item)}
+	if item.Live.InPlace != nil {
+		overlay.Pods = p.podSteering(item)
+	}
+	return Action{Verb: Diff, Overlay: overlay}, true
 }
 
 // Unappliable is the difference of an object that the server would refuse the manifest for.

@@ -26,7 +26,7 @@ func (p *planner) findScalings() map[v1alpha1.ObjectReference]object.Scaling {
 	note(p.Autoscalers...)
 	for _, item := range p.Items {
 		note(item.ScaledObjects...)
-		if emptied := item.scalesDown(); emptied != "" {
+		if emptied := item.scalesDown(); emptied != "" && p.handsBack(item) == nil {
 			note(object.Autoscaler{ObjectReference: item.ObjectReference, Target: object.DeploymentNamed(item.Namespace, emptied), Scaling: object.ScaledToZero})
 		}
 	}
@@ -77,6 +77,11 @@ func (p *planner) predecessor(item *Item) v1alpha1.ObjectReference {
 		}
 	}
 	isScaled := p.scaling(item) != object.NotScaled
+	for _, other := range p.leaving() {
+		if p.handsBack(other) == item && (isScaled || item.Manifest.Replicas == nil) {
+			return other.ObjectReference
+		}
+	}
 	template, hasTemplate := p.Bundle.Templates[item.ObjectReference]
 	switch {
 	case item.Live != nil:

@@ -176,11 +176,11 @@ func (p *planner) isUnappliedRoute(item *Item) bool {
 	return item.Manifest != nil && route.Is(item.GroupKind()) && !p.inSync(item)
 }
 
-// hasStaleOverlay reports whether an object still has targets or revisions that it needs no more.
+// hasStaleOverlay reports whether an object still has targets, revisions or a partition that it needs no more.
 func (p *planner) hasStaleOverlay(item *Item) bool {
 	live := item.Live
 	if live.Binding != nil {
 		return slices.ContainsFunc(live.Binding.Former, func(targets v1alpha1.BindingTargets) bool { return !p.namesLeaving(item, targets) })
 	}
-	return len(live.Earlier) > 0 && len(p.earlierRevisions(item, false)) < len(live.Earlier)
+	return p.lacksPodSteering(item) || len(live.Earlier) > 0 && len(p.earlierRevisions(item, false)) < len(live.Earlier)
 }
