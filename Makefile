@@ -60,11 +60,13 @@ cluster-test-files: image
 	GOOS=linux GOARCH=$(ARCH) $(STATIC) -o $(CLUSTER_TEST)/shop ./test/cluster/shop
 	cd test/conformance && GOOS=linux GOARCH=$(ARCH) $(STATIC) -o ../../$(CLUSTER_TEST)/echo sigs.k8s.io/gateway-api/conformance/echo-basic
 	for name in shop echo; do $(PACK) image $(CLUSTER_TEST)/$$name.tar localhost/slipway-test/$$name:1 $(ARCH) $(CLUSTER_TEST)/$$name || exit; done
+	for name in podinfo podcli; do cp $(CLUSTER_TEST)/shop $(CLUSTER_TEST)/$$name || exit; done
+	$(PACK) image $(CLUSTER_TEST)/podinfo.tar localhost/slipway-test/podinfo:1 $(ARCH) $(CLUSTER_TEST)/podinfo $(CLUSTER_TEST)/podcli
 	go test -c -vet=off -tags cluster -o $(CLUSTER_TEST)/cluster.test ./test/cluster
 	cd test/conformance && go test -c -vet=off -o ../../$(CLUSTER_TEST)/conformance.test .
 
 test-cluster: cluster-test-files
-	$(if $(CLUSTER),$(CLUSTER) --image bin/slipway-image.tar --image $(CLUSTER_TEST)/shop.tar --image $(CLUSTER_TEST)/echo.tar --) \
+	$(if $(CLUSTER),$(CLUSTER) --image bin/slipway-image.tar $(foreach name,shop echo podinfo,--image $(CLUSTER_TEST)/$(name).tar) --) \
 		$(CLUSTER_TEST)/cluster.test -test.v -test.timeout=30m -programs=$(CLUSTER_TEST) -image=$(IMAGE) \
 		-gateway-api="$$(go list -m -f '{{.Dir}}' sigs.k8s.io/gateway-api)" $(TESTFLAGS)
 

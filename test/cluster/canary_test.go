@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -41,7 +42,7 @@ func (s *site) releasesFirst(t *testing.T) {
 }
 
 func (s *site) promotes(t *testing.T, version string, disturb disturbance) {
-	load := s.startLoad(t)
+	load := s.startLoad(t, "")
 	release := s.release(t, version, "0")
 	s.awaitSplit(t, load, version)
 	disturb(t, version)
@@ -55,7 +56,7 @@ func (s *site) promotes(t *testing.T, version string, disturb disturbance) {
 }
 
 func (s *site) rejects(t *testing.T, version, stable string, disturb disturbance) {
-	load := s.startLoad(t)
+	load := s.startLoad(t, "")
 	release := s.release(t, version, "0.5")
 	s.awaitSplit(t, load, version)
 	disturb(t, version)
@@ -109,7 +110,7 @@ func (s *site) serves(t *testing.T, version string) {
 	t.Helper()
 	eventually(t, func() error {
 		for range 20 {
-			if got := s.ask(); got != (answer{version, http.StatusOK}) {
+			if got := s.ask(""); got != (answer{version, http.StatusOK}) {
 				return fmt.Errorf("the shop answers %+v, want %s", got, version)
 			}
 		}
@@ -146,8 +147,10 @@ type answer struct {
 	status  int
 }
 
-func (s *site) ask() answer {
-	response, err := (&http.Client{Timeout: 20 * time.Second}).Get("http://" + s.traefik)
+// ask sends a request through Traefik. The shop's route takes any host that no other route names.
+func (s *site) ask(host string) answer {
+	request := &http.Request{URL: &url.URL{Scheme: "http", Host: s.traefik}, Host: host}
+	response, err := (&http.Client{Timeout: 20 * time.Second}).Do(request)
 	if err != nil {
 		return answer{version: err.Error()}
 	}
@@ -166,12 +169,12 @@ type load struct {
 	tally map[answer]int
 }
 
-func (s *site) startLoad(t *testing.T) *load {
+func (s *site) startLoad(t *testing.T, host string) *load {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*waitTimeout)
 	l := &load{cancel: cancel, tally: map[answer]int{}}
 	l.done.Go(func() {
 		for tick := time.Tick(20 * time.Millisecond); ctx.Err() == nil; <-tick {
-			got := s.ask()
+			got := s.ask(host)
 			l.mu.Lock()
 			l.tally[got]++
 			l.mu.Unlock()

@@ -83,6 +83,7 @@ func TestSlipway(t *testing.T) {
 		{"a push is released through each replica's receiver", s.releasesFromGit, false},
 		{"each alert has its metrics", s.alertsHaveMetrics, false},
 		{"the cluster renders a chart", rendersChart, false},
+		{"a public chart gets a canary, and loses it", s.givesAChartACanary, false},
 		{"the credential renews itself", s.renews, false},
 		{"a member reaches only its own, until it leaves", s.confinesMembers, false},
 		{"a revoked agent says how to recover", s.recovers, false},
