@@ -39,6 +39,7 @@ linters:
             - github.com/slipway/slipway/internal/fetch/dial
             - github.com/slipway/slipway/internal/content
             - github.com/slipway/slipway/internal/controller
+            - github.com/slipway/slipway/internal/evidence
             - github.com/slipway/slipway/internal/objects
             - github.com/slipway/slipway/internal/phrase
           deny:
@@ -52,6 +53,7 @@ linters:
             - github.com/slipway/slipway/internal/charts
             - github.com/slipway/slipway/internal/content
             - github.com/slipway/slipway/internal/controller
+            - github.com/slipway/slipway/internal/evidence
             - github.com/slipway/slipway/internal/objects
             - github.com/slipway/slipway/internal/phrase
           deny:
@@ -64,6 +66,7 @@ linters:
             - github.com/slipway/slipway/internal/rollout
             - github.com/slipway/slipway/internal/content
             - github.com/slipway/slipway/internal/controller
+            - github.com/slipway/slipway/internal/evidence
             - github.com/slipway/slipway/internal/objects
             - github.com/slipway/slipway/internal/phrase
           deny:
@@ -76,17 +79,19 @@ linters:
             - github.com/slipway/slipway/internal/gateway
             - github.com/slipway/slipway/internal/content
             - github.com/slipway/slipway/internal/controller
+            - github.com/slipway/slipway/internal/evidence
             - github.com/slipway/slipway/internal/objects
             - github.com/slipway/slipway/internal/phrase
           deny:
             - pkg: github.com/slipway/slipway/internal
               desc: hub, agent, rollout and gateway meet only through the API and the shared packages
         shared:
-          files: ["**/api/v1alpha1/**", "**/internal/content/**", "**/internal/controller/**", "**/internal/objects/**", "**/internal/phrase/**", "!$test"]
+          files: ["**/api/v1alpha1/**", "**/internal/content/**", "**/internal/controller/**", "**/internal/evidence/**", "**/internal/objects/**", "**/internal/phrase/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/slipway/slipway/internal/content
             - github.com/slipway/slipway/internal/controller
+            - github.com/slipway/slipway/internal/evidence
             - github.com/slipway/slipway/internal/objects
             - github.com/slipway/slipway/internal/phrase
           deny:
@@ -105,7 +110,7 @@ linters:
             - pkg: github.com/slipway/slipway/internal
               desc: the agent and the command line share it, so it depends on neither
         plan:
-          files: ["**/plan/**", "!$test"]
+          files: ["**/plan/**", "**/internal/evidence/**", "!$test"]
           deny:
             - {pkg: k8s.io/client-go, desc: a plan has no client}
             - {pkg: sigs.k8s.io/controller-runtime, desc: a plan has no client}

@@ -8,8 +8,9 @@ import (
 // Metric says what to measure, how often, and which results pass. A count or limit is a
 // number, or a reference such as {{args.NAME}}.
 //
-// +kubebuilder:validation:XValidation:rule="!has(self.provider.prometheus) && !has(self.provider.web) || has(self.successCondition) || has(self.failureCondition)",message="this check cannot fail: give a successCondition or a failureCondition"
+// +kubebuilder:validation:XValidation:rule="(!has(self.provider.prometheus) || has(self.provider.prometheus.counts)) && !has(self.provider.web) || has(self.successCondition) || has(self.failureCondition)",message="this check cannot fail: give a successCondition or a failureCondition"
 // +kubebuilder:validation:XValidation:rule="!has(self.provider.job) && !has(self.provider.gateway) || !has(self.successCondition) && !has(self.failureCondition)",message="the job and gateway providers take no conditions"
+// +kubebuilder:validation:XValidation:rule="!has(self.provider.prometheus) || !has(self.provider.prometheus.counts) || !has(self.successCondition) && !has(self.failureCondition)",message="prometheus.counts takes no conditions"
 // +kubebuilder:validation:XValidation:rule="has(self.interval) || !has(self.count) || type(self.count) != int || self.count <= 1",message="a count above 1 needs an interval"
 // +kubebuilder:validation:XValidation:rule="has(self.consecutiveSuccessLimit) || !has(self.failureLimit) || type(self.failureLimit) != int || self.failureLimit == 0 || self.failureLimit > 0 && has(self.interval) && (!has(self.count) || type(self.count) != int || self.count == 0 || self.count > self.failureLimit)",message="this check cannot fail: failureLimit is how many failures are forgiven, so it must be from 0 to one less than count"
 type Metric struct {
@@ -21,7 +22,7 @@ type Metric struct {
 	// How long to wait before the first measurement. By default there is no wait.
 	// +optional
 	InitialDelay AnalysisDuration `json:"initialDelay,omitempty"`
-	// The time between measurements. Without it, the metric is measured once.
+	// The time between measurements. Without it, the metric is measured once. With evidence, it is the time between readings of the counts, and defaults to 10s.
 	// +optional
 	Interval AnalysisDuration `json:"interval,omitempty"`
 	// How many measurements to take. Errors and measurements without data do not count. With an
@@ -96,16 +97,23 @@ type MetricProvider struct {
 	Gateway *GatewayMetric `json:"gateway,omitempty"`
 }
 
-// PrometheusMetric is a PromQL query.
+// PrometheusMetric is a PromQL query, or four that count requests.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.query) != has(self.counts)",message="give either query or counts"
+// +kubebuilder:validation:XValidation:rule="!has(self.counts) || !has(self.rangeQuery)",message="counts takes no rangeQuery"
 type PrometheusMetric struct {
 	// The URL of the Prometheus server, without /api/v1.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=2048
 	Address string `json:"address"`
 	// The PromQL query.
+	// +optional
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=8192
-	Query string `json:"query"`
+	Query string `json:"query,omitempty"`
+	// Compares the canary's error rate with the stable revision's, as the gateway provider does, instead of judging one query.
+	// +optional
+	Counts *PrometheusCounts `json:"counts,omitempty"`
 	// Evaluates the query over a range of time, instead of at the present moment.
 	// +optional
 	RangeQuery *PrometheusRange `json:"rangeQuery,omitempty"`
@@ -119,6 +127,46 @@ type PrometheusMetric struct {
 	Timeout int32 `json:"timeout,omitempty"`
 
 	MetricAccess `json:",inline"`
+}
+
+// PrometheusCounts has four queries that select counters, without rate or sum. Slipway adds up what each series gains.
+type PrometheusCounts struct {
+	// The canary's requests, including those that failed.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	CanaryRequests string `json:"canaryRequests"`
+	// The canary's failed requests.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	CanaryErrors string `json:"canaryErrors"`
+	// The stable revision's requests, including those that failed.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	StableRequests string `json:"stableRequests"`
+	// The stable revision's failed requests.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	StableErrors string `json:"stableErrors"`
+
+	ErrorLimits `json:",inline"`
+}
+
+// ErrorLimits says how the canary's errors are compared with the stable revision's.
+type ErrorLimits struct {
+	// How many requests the canary must answer for one measurement. Defaults to 50, or with evidence to none.
+	// +optional
+	MinRequests *intstr.IntOrString `json:"minRequests,omitempty"`
+
+	// By how many percentage points the canary's error rate may exceed the stable revision's. Defaults to 1%.
+	// +optional
+	MaxErrorRateIncrease AnalysisPercent `json:"maxErrorRateIncrease,omitempty"`
+	// The highest error rate allowed for the canary, regardless of the stable revision's.
+	// +optional
+	MaxErrorRate AnalysisPercent `json:"maxErrorRate,omitempty"`
+
+	// If set, the canary passes only once the requests of the whole stage show that it is within the limits. Otherwise each cluster passes after minRequests.
+	// +optional
+	Evidence *EvidenceSpec `json:"evidence,omitempty"`
 }
 
 // PrometheusRange is the range of time that a query covers.
@@ -248,16 +296,7 @@ type GatewayMetric struct {
 	// +kubebuilder:validation:MaxLength=253
 	StableService string `json:"stableService,omitempty"`
 
-	// How many requests the canary must answer for one measurement. Defaults to 50.
-	// +optional
-	MinRequests *intstr.IntOrString `json:"minRequests,omitempty"`
-
-	// By how many percentage points the canary's error rate may exceed the stable Service's. Defaults to 1%.
-	// +optional
-	MaxErrorRateIncrease AnalysisPercent `json:"maxErrorRateIncrease,omitempty"`
-	// The highest error rate allowed for the canary, regardless of the stable Service's.
-	// +optional
-	MaxErrorRate AnalysisPercent `json:"maxErrorRate,omitempty"`
+	ErrorLimits `json:",inline"`
 
 	// The latency percentile to compare. Defaults to 95.
 	// +optional

@@ -82,6 +82,10 @@ type AnalysisRunSpec struct {
 	// +optional
 	Conclude bool `json:"conclude,omitempty"`
 
+	// What the metrics that count requests need to know of the Rollout and its stage. The Rollout keeps it up to date.
+	// +optional
+	Rollout RunContext `json:"rollout,omitzero"`
+
 	// Deletes the run some time after it has ended.
 	// +optional
 	TTLStrategy *AnalysisTTLStrategy `json:"ttlStrategy,omitempty"`
@@ -181,9 +185,12 @@ type MetricResult struct {
 	// +kubebuilder:validation:MaxItems=51
 	Measurements []Measurement `json:"measurements,omitempty"`
 
-	// The gateway provider's counters, while the metric is running.
+	// The counters of the gateway provider, or of prometheus.counts, while the metric is running.
 	// +optional
 	Gateway *GatewayCounters `json:"gateway,omitempty"`
+	// The totals of those counters. They are stored in the same write as the baselines, so nothing is counted twice.
+	// +optional
+	Evidence *Evidence `json:"evidence,omitempty"`
 }
 
 // Measurement is one sample of a metric.
@@ -226,6 +233,34 @@ type GatewayCounters struct {
 	// +optional
 	// +kubebuilder:validation:MaxItems=64
 	Baselines []GatewayBaseline `json:"baselines,omitempty"`
+	// The value of each Prometheus series as last read, by its query and a hash of its labels.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=2000
+	Series map[string]int64 `json:"series,omitempty"`
+
+	// What the window held each time that the canary's weight changed.
+	// +optional
+	// +kubebuilder:validation:MaxItems=8
+	Splits []GatewayTraffic `json:"splits,omitempty"`
+	// The canary's weight since the last reading.
+	// +optional
+	Weight int32 `json:"weight,omitempty"`
+	// The highest weight so far. A higher one starts another warm-up.
+	// +optional
+	HighestWeight int32 `json:"highestWeight,omitempty"`
+	// When the counters were last read.
+	// +optional
+	ReadAt *metav1.Time `json:"readAt,omitempty"`
+	// When the warm-up ends.
+	// +optional
+	WarmUntil *metav1.Time `json:"warmUntil,omitempty"`
+	// The stable revision's requests, until there are enough to say which requests are slow.
+	// +optional
+	Usual RequestCounts `json:"usual,omitzero"`
+	// The index of the last bucket of latencies that is not slow.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	LastFastBucket *int32 `json:"lastFastBucket,omitempty"`
 }
 
 // GatewayBaseline holds the counters of one gateway replica.

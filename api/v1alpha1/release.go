@@ -264,7 +264,7 @@ type Rejection struct {
 	// +kubebuilder:validation:MaxLength=4096
 	Message string `json:"message"`
 
-	// The cluster that failed. It is empty if a person rejected the attempt.
+	// The cluster that failed. If a stage's canaries failed together, it is the one where that is clearest. It is empty if a person rejected the attempt.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	Cluster string `json:"cluster,omitempty"`
@@ -320,6 +320,12 @@ type StageStatus struct {
 	// release waits instead of passing the stage.
 	// +optional
 	HadClusters bool `json:"hadClusters,omitempty"`
+
+	// The requests that the stage's canaries have counted, and the verdicts. The hub records a verdict before it tells any cluster.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	Evidence []StageEvidence `json:"evidence,omitempty"`
 
 	// When the stage started.
 	// +optional

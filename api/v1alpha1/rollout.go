@@ -207,6 +207,9 @@ type RolloutCommands struct {
 	// pass the steps if it is released again.
 	// +optional
 	RollBack *RolloutAttempt `json:"fallBack,omitempty"`
+	// Tells the analyses that count requests about the release's stage, and its verdicts. The agent sets it.
+	// +optional
+	Stage *StageCommand `json:"stage,omitempty"`
 }
 
 // RolloutAttempt identifies one attempt to update to one revision.

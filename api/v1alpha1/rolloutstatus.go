@@ -49,6 +49,12 @@ type RolloutStatus struct {
 
 	RolloutUpdate `json:",inline"`
 
+	// The requests that this attempt's analyses have counted. They stay once the revision is stable.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	Evidence []RolloutEvidence `json:"evidence,omitempty"`
+
 	// The percentage of traffic that the current revision gets, until it becomes stable.
 	// +optional
 	Weight *int32 `json:"weight,omitempty"`

@@ -116,6 +116,10 @@ type WorkSpec struct {
 	// +optional
 	Rollouts WorkRolloutCommands `json:"rollouts,omitzero"`
 
+	// The size of the cluster's stage and its verdicts, for the analyses that count requests.
+	// +optional
+	Stage StageContext `json:"stage,omitzero"`
+
 	// How long the cluster may take to become healthy.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
@@ -190,6 +194,12 @@ type WorkStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
 	Rollouts []RolloutProgress `json:"rollouts,omitempty"`
+
+	// The requests that the analyses of the release's Rollouts have counted. The list may be truncated.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	Evidence []WorkEvidence `json:"evidence,omitempty"`
 
 	// Objects that are no longer in the release but were not pruned, and objects that a rollback
 	// did not change back. The list may be truncated.

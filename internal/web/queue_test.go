@@ -28,6 +28,10 @@ func testQueue(browser context.Context, t *testing.T) {
 	q.Release(3).Status.Strategy.Stages[1].Windows = []v1alpha1.Window{{Days: []v1alpha1.Weekday{"Mon", "Fri"}, From: "09:00", To: "16:00", TimeZone: "UTC"}}
 	third := &q.Release(3).Status
 	third.Records = append(third.Records, v1alpha1.Record{Action: v1alpha1.RecordApprove, By: "approver", Stage: "production", Attempt: 1, Time: *third.StartTime})
+	third.Stages[1].Evidence = []v1alpha1.StageEvidence{{
+		MetricVerdict:   v1alpha1.MetricVerdict{RolloutMetric: v1alpha1.RolloutMetric{Namespace: "shop", Name: "web", AnalysisMetric: v1alpha1.AnalysisMetric{StepIndex: 1, Metric: "traffic"}}},
+		EvidenceSummary: v1alpha1.EvidenceSummary{Clusters: 2, CanaryRequests: 900, Errors: v1alpha1.RateDifference{Measured: "+0.1%", Low: "-2%", High: "+2.5%"}, SecondsLeft: 200},
+	}}
 	h := serveQueue(t, q)
 
 	b := open(browser, t, h, "#/")
@@ -40,6 +44,7 @@ func testQueue(browser context.Context, t *testing.T) {
 	b.shows(".stage:last-child", "#3 updating")
 	b.shows(".stage:last-child .waiting", "#4 for approval")
 	b.shows(".stage:last-child", "Mon, Fri 09:00–16:00 UTC")
+	b.shows(".stage:last-child .evidence", "shop/web, step 2, metric traffic: 900 canary requests in 2 clusters, error rate +0.1% against stable (likely -2% to +2.5%); about 3m until a verdict")
 	b.shows("[data-cluster=prod-eu]", "Updating")
 	b.has("[...document.querySelectorAll('.queue .why')].map((card) => card.dataset.release)", "6,5,4,3")
 	b.shows(".history", "Approved stage production · approver")

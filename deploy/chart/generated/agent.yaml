@@ -552,6 +552,114 @@ spec:
                     - revision
                     type: object
                     x-kubernetes-map-type: atomic
+                  stage:
+                    description: Tells the analyses that count requests about the
+                      release's stage, and its verdicts. The agent sets it.
+                    properties:
+                      attempt:
+                        description: The attempt, as in the Rollout's status.attempt.
+                        format: int64
+                        type: integer
+                      clusters:
+                        description: How many clusters the stage had when this one
+                          started. The more there are, the more evidence a cluster
+                          needs to fail by itself.
+                        format: int32
+                        type: integer
+                      pooled:
+                        description: True while the hub judges the counts of the stage's
+                          clusters together. Otherwise a cluster without a verdict
+                          decides by its own counts.
+                        type: boolean
+                      release:
+                        description: The release that the attempt's counts belong
+                          to.
+                        properties:
+                          attempt:
+                            description: The number of the attempt.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
+                          number:
+                            description: The number of the release.
+                            format: int64
+                            type: integer
+                          uid:
+                            description: The UID of the Release object.
+                            maxLength: 64
+                            type: string
+                        required:
+                        - attempt
+                        - number
+                        - uid
+                        type: object
+                      revision:
+                        description: The revision, as in the Rollout's status.currentPodHash.
+                        maxLength: 63
+                        type: string
+                      verdicts:
+                        description: The stage's verdicts.
+                        items:
+                          description: MetricVerdict is the stage's verdict on one
+                            metric.
+                          properties:
+                            background:
+                              description: True for the background analysis.
+                              type: boolean
+                            errorBurst:
+                              description: How many errors are taken for one fault,
+                                if the stage's errors call for more than the metric's
+                                setting.
+                              format: int32
+                              type: integer
+                            metric:
+                              description: The name of the metric.
+                              maxLength: 63
+                              type: string
+                            name:
+                              description: The name of the Rollout.
+                              maxLength: 63
+                              type: string
+                            namespace:
+                              description: The namespace of the Rollout.
+                              maxLength: 63
+                              type: string
+                            phase:
+                              description: Successful or Failed, which are final,
+                                or Inconclusive, which more requests can change. It
+                                is absent while there is no verdict.
+                              maxLength: 64
+                              type: string
+                            slowBurst:
+                              description: The same for slow requests.
+                              format: int32
+                              type: integer
+                            stepIndex:
+                              description: The index of the analysis step, starting
+                                at 0. It is absent for the background analysis.
+                              format: int32
+                              maximum: 10000
+                              minimum: 0
+                              type: integer
+                            withoutEvidence:
+                              description: True if onInconclusive made it Successful
+                                or Failed.
+                              type: boolean
+                          required:
+                          - metric
+                          - name
+                          - namespace
+                          type: object
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    required:
+                    - attempt
+                    - release
+                    - revision
+                    type: object
+                    x-kubernetes-map-type: atomic
                 type: object
               inputs:
                 description: |-
@@ -2249,6 +2357,205 @@ spec:
                 maxItems: 64
                 type: array
                 x-kubernetes-list-type: atomic
+              evidence:
+                description: The requests that this attempt's analyses have counted.
+                  They stay once the revision is stable.
+                items:
+                  description: RolloutEvidence is what one of a Rollout's metrics
+                    has counted.
+                  properties:
+                    background:
+                      description: True for the background analysis.
+                      type: boolean
+                    counts:
+                      description: The counts at each weight of the canary.
+                      items:
+                        description: WeightCounts are the requests that were answered
+                          while the canary had one weight.
+                        properties:
+                          errors:
+                            description: The requests, and how many of them failed.
+                            properties:
+                              canary:
+                                description: The requests to the canary.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              canaryBad:
+                                description: How many of them were bad.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              scatter:
+                                description: 'How unevenly the stable revision''s
+                                  bad requests came: the sum of each reading''s squared
+                                  deviation, in thousandths.'
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              stable:
+                                description: The requests to the stable revision.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              stableBad:
+                                description: How many of them were bad.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                            type: object
+                          slow:
+                            description: The requests, and how many of them were slow.
+                            properties:
+                              canary:
+                                description: The requests to the canary.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              canaryBad:
+                                description: How many of them were bad.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              scatter:
+                                description: 'How unevenly the stable revision''s
+                                  bad requests came: the sum of each reading''s squared
+                                  deviation, in thousandths.'
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              stable:
+                                description: The requests to the stable revision.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              stableBad:
+                                description: How many of them were bad.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                            type: object
+                          weight:
+                            description: The canary's percentage of the traffic.
+                            format: int32
+                            type: integer
+                        type: object
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    doubtful:
+                      description: True if the cluster went on at maxDuration, although
+                        its own canary looked worse than its stable revision.
+                      type: boolean
+                    ended:
+                      description: True once the metric has ended.
+                      type: boolean
+                    expired:
+                      description: True once maxDuration is over.
+                      type: boolean
+                    metric:
+                      description: The name of the metric.
+                      maxLength: 63
+                      type: string
+                    rules:
+                      description: How the counts are judged.
+                      properties:
+                        burst:
+                          description: The least number of errors that are taken for
+                            one fault.
+                          format: int32
+                          maximum: 50
+                          minimum: 1
+                          type: integer
+                        errorMargin:
+                          description: By how much the canary's error rate may exceed
+                            the stable revision's, per million.
+                          format: int32
+                          maximum: 1000000
+                          minimum: 0
+                          type: integer
+                        falseAlarm:
+                          description: The highest chance that a good canary fails,
+                            per million.
+                          format: int32
+                          maximum: 1000000
+                          minimum: 0
+                          type: integer
+                        falsePass:
+                          description: The highest chance that a bad canary passes,
+                            per million. It is absent if each cluster passes by minRequests.
+                          format: int32
+                          maximum: 1000000
+                          minimum: 0
+                          type: integer
+                        onInconclusive:
+                          description: What follows at maxDuration.
+                          enum:
+                          - Wait
+                          - Fail
+                          - Pass
+                          type: string
+                        scope:
+                          description: Stage if the hub judges the counts together
+                            with those of other clusters.
+                          enum:
+                          - Stage
+                          - Cluster
+                          type: string
+                        slowMargin:
+                          description: The same for the share of slow requests. It
+                            is absent if latency is not measured.
+                          format: int32
+                          maximum: 1000000
+                          minimum: 0
+                          type: integer
+                      required:
+                      - burst
+                      - falseAlarm
+                      - scope
+                      type: object
+                    seconds:
+                      description: For how long requests have been counted.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    secondsLeft:
+                      description: With the metric's field evidence, the time until
+                        maxDuration. Otherwise an estimate of the time until its last
+                        measurement, if there is one.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    slowOver:
+                      description: The latency above which a request counts as slow,
+                        such as 250ms. It is absent until the stable revision has
+                        answered 100 requests.
+                      maxLength: 16
+                      type: string
+                    stepIndex:
+                      description: The index of the analysis step, starting at 0.
+                        It is absent for the background analysis.
+                      format: int32
+                      maximum: 10000
+                      minimum: 0
+                      type: integer
+                  required:
+                  - metric
+                  - rules
+                  type: object
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: atomic
               formerlyStable:
                 description: The previous stable revisions, newest first.
                 items:
@@ -2750,7 +3057,8 @@ spec:
                         rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
                     interval:
                       description: The time between measurements. Without it, the
-                        metric is measured once.
+                        metric is measured once. With evidence, it is the time between
+                        readings of the counts, and defaults to 10s.
                       maxLength: 80
                       type: string
                       x-kubernetes-validations:
@@ -2791,6 +3099,87 @@ spec:
                                 Service for the new revision.
                               maxLength: 253
                               type: string
+                            evidence:
+                              description: If set, the canary passes only once the
+                                requests of the whole stage show that it is within
+                                the limits. Otherwise each cluster passes after minRequests.
+                              properties:
+                                burst:
+                                  description: How many errors one fault may cause,
+                                    as when a client retries. A higher number is used
+                                    if the stable revision's errors call for it. Defaults
+                                    to 5.
+                                  format: int32
+                                  maximum: 50
+                                  minimum: 1
+                                  type: integer
+                                falseAlarm:
+                                  description: The highest chance that a canary which
+                                    is as good as the stable revision fails, in any
+                                    of the stage's clusters. Defaults to 5%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                falsePass:
+                                  description: The highest chance that a canary which
+                                    is worse by maxErrorRateIncrease passes. Defaults
+                                    to 5%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                maxDuration:
+                                  description: How long a cluster counts requests
+                                    before onInconclusive applies. Defaults to 30m.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                minDuration:
+                                  description: How long each cluster counts requests
+                                    before it may pass. Defaults to 2m, or to maxDuration
+                                    if that is shorter.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                onInconclusive:
+                                  description: 'What follows if there is no verdict
+                                    by maxDuration: Wait for a person, Fail, or Pass
+                                    if the measured difference is within the limits.
+                                    Defaults to Wait.'
+                                  enum:
+                                  - Wait
+                                  - Fail
+                                  - Pass
+                                  type: string
+                                scope:
+                                  description: 'Whose requests are judged together:
+                                    those of all clusters in the release''s stage
+                                    (Stage), or only this cluster''s (Cluster). Defaults
+                                    to Stage.'
+                                  enum:
+                                  - Stage
+                                  - Cluster
+                                  type: string
+                                warmUp:
+                                  description: How long requests are ignored, at the
+                                    start and after the canary's weight has risen.
+                                    Defaults to 30s.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                              type: object
                             latencyPercentile:
                               description: The latency percentile to compare. Defaults
                                 to 95.
@@ -2808,7 +3197,7 @@ spec:
                                 rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
                             maxErrorRate:
                               description: The highest error rate allowed for the
-                                canary, regardless of the stable Service's.
+                                canary, regardless of the stable revision's.
                               maxLength: 80
                               type: string
                               x-kubernetes-validations:
@@ -2816,7 +3205,7 @@ spec:
                                 rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
                             maxErrorRateIncrease:
                               description: By how many percentage points the canary's
-                                error rate may exceed the stable Service's. Defaults
+                                error rate may exceed the stable revision's. Defaults
                                 to 1%.
                               maxLength: 80
                               type: string
@@ -2844,7 +3233,8 @@ spec:
                               - type: integer
                               - type: string
                               description: How many requests the canary must answer
-                                for one measurement. Defaults to 50.
+                                for one measurement. Defaults to 50, or with evidence
+                                to none.
                               x-kubernetes-int-or-string: true
                             stableService:
                               description: The Service to compare it with. Defaults
@@ -2943,6 +3333,150 @@ spec:
                                   - tokenUrl
                                   type: object
                               type: object
+                            counts:
+                              description: Compares the canary's error rate with the
+                                stable revision's, as the gateway provider does, instead
+                                of judging one query.
+                              properties:
+                                canaryErrors:
+                                  description: The canary's failed requests.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                canaryRequests:
+                                  description: The canary's requests, including those
+                                    that failed.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                evidence:
+                                  description: If set, the canary passes only once
+                                    the requests of the whole stage show that it is
+                                    within the limits. Otherwise each cluster passes
+                                    after minRequests.
+                                  properties:
+                                    burst:
+                                      description: How many errors one fault may cause,
+                                        as when a client retries. A higher number
+                                        is used if the stable revision's errors call
+                                        for it. Defaults to 5.
+                                      format: int32
+                                      maximum: 50
+                                      minimum: 1
+                                      type: integer
+                                    falseAlarm:
+                                      description: The highest chance that a canary
+                                        which is as good as the stable revision fails,
+                                        in any of the stage's clusters. Defaults to
+                                        5%.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a percentage such as 1% or
+                                          0.5%
+                                        rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                    falsePass:
+                                      description: The highest chance that a canary
+                                        which is worse by maxErrorRateIncrease passes.
+                                        Defaults to 5%.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a percentage such as 1% or
+                                          0.5%
+                                        rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                    maxDuration:
+                                      description: How long a cluster counts requests
+                                        before onInconclusive applies. Defaults to
+                                        30m.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                    minDuration:
+                                      description: How long each cluster counts requests
+                                        before it may pass. Defaults to 2m, or to
+                                        maxDuration if that is shorter.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                    onInconclusive:
+                                      description: 'What follows if there is no verdict
+                                        by maxDuration: Wait for a person, Fail, or
+                                        Pass if the measured difference is within
+                                        the limits. Defaults to Wait.'
+                                      enum:
+                                      - Wait
+                                      - Fail
+                                      - Pass
+                                      type: string
+                                    scope:
+                                      description: 'Whose requests are judged together:
+                                        those of all clusters in the release''s stage
+                                        (Stage), or only this cluster''s (Cluster).
+                                        Defaults to Stage.'
+                                      enum:
+                                      - Stage
+                                      - Cluster
+                                      type: string
+                                    warmUp:
+                                      description: How long requests are ignored,
+                                        at the start and after the canary's weight
+                                        has risen. Defaults to 30s.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                  type: object
+                                maxErrorRate:
+                                  description: The highest error rate allowed for
+                                    the canary, regardless of the stable revision's.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                maxErrorRateIncrease:
+                                  description: By how many percentage points the canary's
+                                    error rate may exceed the stable revision's. Defaults
+                                    to 1%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                minRequests:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  description: How many requests the canary must answer
+                                    for one measurement. Defaults to 50, or with evidence
+                                    to none.
+                                  x-kubernetes-int-or-string: true
+                                stableErrors:
+                                  description: The stable revision's failed requests.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                stableRequests:
+                                  description: The stable revision's requests, including
+                                    those that failed.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - canaryErrors
+                              - canaryRequests
+                              - stableErrors
+                              - stableRequests
+                              type: object
                             headers:
                               description: HTTP headers to send.
                               items:
@@ -3008,8 +3542,12 @@ spec:
                               type: integer
                           required:
                           - address
-                          - query
                           type: object
+                          x-kubernetes-validations:
+                          - message: give either query or counts
+                            rule: has(self.query) != has(self.counts)
+                          - message: counts takes no rangeQuery
+                            rule: '!has(self.counts) || !has(self.rangeQuery)'
                         web:
                           description: Sends an HTTP request. A response status other
                             than 2xx is an error.
@@ -3145,10 +3683,14 @@ spec:
                   x-kubernetes-validations:
                   - message: 'this check cannot fail: give a successCondition or a
                       failureCondition'
-                    rule: '!has(self.provider.prometheus) && !has(self.provider.web)
-                      || has(self.successCondition) || has(self.failureCondition)'
+                    rule: (!has(self.provider.prometheus) || has(self.provider.prometheus.counts))
+                      && !has(self.provider.web) || has(self.successCondition) ||
+                      has(self.failureCondition)
                   - message: the job and gateway providers take no conditions
                     rule: '!has(self.provider.job) && !has(self.provider.gateway)
+                      || !has(self.successCondition) && !has(self.failureCondition)'
+                  - message: prometheus.counts takes no conditions
+                    rule: '!has(self.provider.prometheus) || !has(self.provider.prometheus.counts)
                       || !has(self.successCondition) && !has(self.failureCondition)'
                   - message: a count above 1 needs an interval
                     rule: has(self.interval) || !has(self.count) || type(self.count)
@@ -3392,7 +3934,8 @@ spec:
                         rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
                     interval:
                       description: The time between measurements. Without it, the
-                        metric is measured once.
+                        metric is measured once. With evidence, it is the time between
+                        readings of the counts, and defaults to 10s.
                       maxLength: 80
                       type: string
                       x-kubernetes-validations:
@@ -3433,6 +3976,87 @@ spec:
                                 Service for the new revision.
                               maxLength: 253
                               type: string
+                            evidence:
+                              description: If set, the canary passes only once the
+                                requests of the whole stage show that it is within
+                                the limits. Otherwise each cluster passes after minRequests.
+                              properties:
+                                burst:
+                                  description: How many errors one fault may cause,
+                                    as when a client retries. A higher number is used
+                                    if the stable revision's errors call for it. Defaults
+                                    to 5.
+                                  format: int32
+                                  maximum: 50
+                                  minimum: 1
+                                  type: integer
+                                falseAlarm:
+                                  description: The highest chance that a canary which
+                                    is as good as the stable revision fails, in any
+                                    of the stage's clusters. Defaults to 5%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                falsePass:
+                                  description: The highest chance that a canary which
+                                    is worse by maxErrorRateIncrease passes. Defaults
+                                    to 5%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                maxDuration:
+                                  description: How long a cluster counts requests
+                                    before onInconclusive applies. Defaults to 30m.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                minDuration:
+                                  description: How long each cluster counts requests
+                                    before it may pass. Defaults to 2m, or to maxDuration
+                                    if that is shorter.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                onInconclusive:
+                                  description: 'What follows if there is no verdict
+                                    by maxDuration: Wait for a person, Fail, or Pass
+                                    if the measured difference is within the limits.
+                                    Defaults to Wait.'
+                                  enum:
+                                  - Wait
+                                  - Fail
+                                  - Pass
+                                  type: string
+                                scope:
+                                  description: 'Whose requests are judged together:
+                                    those of all clusters in the release''s stage
+                                    (Stage), or only this cluster''s (Cluster). Defaults
+                                    to Stage.'
+                                  enum:
+                                  - Stage
+                                  - Cluster
+                                  type: string
+                                warmUp:
+                                  description: How long requests are ignored, at the
+                                    start and after the canary's weight has risen.
+                                    Defaults to 30s.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                              type: object
                             latencyPercentile:
                               description: The latency percentile to compare. Defaults
                                 to 95.
@@ -3450,7 +4074,7 @@ spec:
                                 rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
                             maxErrorRate:
                               description: The highest error rate allowed for the
-                                canary, regardless of the stable Service's.
+                                canary, regardless of the stable revision's.
                               maxLength: 80
                               type: string
                               x-kubernetes-validations:
@@ -3458,7 +4082,7 @@ spec:
                                 rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
                             maxErrorRateIncrease:
                               description: By how many percentage points the canary's
-                                error rate may exceed the stable Service's. Defaults
+                                error rate may exceed the stable revision's. Defaults
                                 to 1%.
                               maxLength: 80
                               type: string
@@ -3486,7 +4110,8 @@ spec:
                               - type: integer
                               - type: string
                               description: How many requests the canary must answer
-                                for one measurement. Defaults to 50.
+                                for one measurement. Defaults to 50, or with evidence
+                                to none.
                               x-kubernetes-int-or-string: true
                             stableService:
                               description: The Service to compare it with. Defaults
@@ -3585,6 +4210,150 @@ spec:
                                   - tokenUrl
                                   type: object
                               type: object
+                            counts:
+                              description: Compares the canary's error rate with the
+                                stable revision's, as the gateway provider does, instead
+                                of judging one query.
+                              properties:
+                                canaryErrors:
+                                  description: The canary's failed requests.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                canaryRequests:
+                                  description: The canary's requests, including those
+                                    that failed.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                evidence:
+                                  description: If set, the canary passes only once
+                                    the requests of the whole stage show that it is
+                                    within the limits. Otherwise each cluster passes
+                                    after minRequests.
+                                  properties:
+                                    burst:
+                                      description: How many errors one fault may cause,
+                                        as when a client retries. A higher number
+                                        is used if the stable revision's errors call
+                                        for it. Defaults to 5.
+                                      format: int32
+                                      maximum: 50
+                                      minimum: 1
+                                      type: integer
+                                    falseAlarm:
+                                      description: The highest chance that a canary
+                                        which is as good as the stable revision fails,
+                                        in any of the stage's clusters. Defaults to
+                                        5%.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a percentage such as 1% or
+                                          0.5%
+                                        rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                    falsePass:
+                                      description: The highest chance that a canary
+                                        which is worse by maxErrorRateIncrease passes.
+                                        Defaults to 5%.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a percentage such as 1% or
+                                          0.5%
+                                        rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                    maxDuration:
+                                      description: How long a cluster counts requests
+                                        before onInconclusive applies. Defaults to
+                                        30m.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                    minDuration:
+                                      description: How long each cluster counts requests
+                                        before it may pass. Defaults to 2m, or to
+                                        maxDuration if that is shorter.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                    onInconclusive:
+                                      description: 'What follows if there is no verdict
+                                        by maxDuration: Wait for a person, Fail, or
+                                        Pass if the measured difference is within
+                                        the limits. Defaults to Wait.'
+                                      enum:
+                                      - Wait
+                                      - Fail
+                                      - Pass
+                                      type: string
+                                    scope:
+                                      description: 'Whose requests are judged together:
+                                        those of all clusters in the release''s stage
+                                        (Stage), or only this cluster''s (Cluster).
+                                        Defaults to Stage.'
+                                      enum:
+                                      - Stage
+                                      - Cluster
+                                      type: string
+                                    warmUp:
+                                      description: How long requests are ignored,
+                                        at the start and after the canary's weight
+                                        has risen. Defaults to 30s.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                  type: object
+                                maxErrorRate:
+                                  description: The highest error rate allowed for
+                                    the canary, regardless of the stable revision's.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                maxErrorRateIncrease:
+                                  description: By how many percentage points the canary's
+                                    error rate may exceed the stable revision's. Defaults
+                                    to 1%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                minRequests:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  description: How many requests the canary must answer
+                                    for one measurement. Defaults to 50, or with evidence
+                                    to none.
+                                  x-kubernetes-int-or-string: true
+                                stableErrors:
+                                  description: The stable revision's failed requests.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                stableRequests:
+                                  description: The stable revision's requests, including
+                                    those that failed.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - canaryErrors
+                              - canaryRequests
+                              - stableErrors
+                              - stableRequests
+                              type: object
                             headers:
                               description: HTTP headers to send.
                               items:
@@ -3650,8 +4419,12 @@ spec:
                               type: integer
                           required:
                           - address
-                          - query
                           type: object
+                          x-kubernetes-validations:
+                          - message: give either query or counts
+                            rule: has(self.query) != has(self.counts)
+                          - message: counts takes no rangeQuery
+                            rule: '!has(self.counts) || !has(self.rangeQuery)'
                         web:
                           description: Sends an HTTP request. A response status other
                             than 2xx is an error.
@@ -3787,10 +4560,14 @@ spec:
                   x-kubernetes-validations:
                   - message: 'this check cannot fail: give a successCondition or a
                       failureCondition'
-                    rule: '!has(self.provider.prometheus) && !has(self.provider.web)
-                      || has(self.successCondition) || has(self.failureCondition)'
+                    rule: (!has(self.provider.prometheus) || has(self.provider.prometheus.counts))
+                      && !has(self.provider.web) || has(self.successCondition) ||
+                      has(self.failureCondition)
                   - message: the job and gateway providers take no conditions
                     rule: '!has(self.provider.job) && !has(self.provider.gateway)
+                      || !has(self.successCondition) && !has(self.failureCondition)'
+                  - message: prometheus.counts takes no conditions
+                    rule: '!has(self.provider.prometheus) || !has(self.provider.prometheus.counts)
                       || !has(self.successCondition) && !has(self.failureCondition)'
                   - message: a count above 1 needs an interval
                     rule: has(self.interval) || !has(self.count) || type(self.count)
@@ -4052,7 +4829,8 @@ spec:
                         rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
                     interval:
                       description: The time between measurements. Without it, the
-                        metric is measured once.
+                        metric is measured once. With evidence, it is the time between
+                        readings of the counts, and defaults to 10s.
                       maxLength: 80
                       type: string
                       x-kubernetes-validations:
@@ -4093,6 +4871,87 @@ spec:
                                 Service for the new revision.
                               maxLength: 253
                               type: string
+                            evidence:
+                              description: If set, the canary passes only once the
+                                requests of the whole stage show that it is within
+                                the limits. Otherwise each cluster passes after minRequests.
+                              properties:
+                                burst:
+                                  description: How many errors one fault may cause,
+                                    as when a client retries. A higher number is used
+                                    if the stable revision's errors call for it. Defaults
+                                    to 5.
+                                  format: int32
+                                  maximum: 50
+                                  minimum: 1
+                                  type: integer
+                                falseAlarm:
+                                  description: The highest chance that a canary which
+                                    is as good as the stable revision fails, in any
+                                    of the stage's clusters. Defaults to 5%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                falsePass:
+                                  description: The highest chance that a canary which
+                                    is worse by maxErrorRateIncrease passes. Defaults
+                                    to 5%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                maxDuration:
+                                  description: How long a cluster counts requests
+                                    before onInconclusive applies. Defaults to 30m.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                minDuration:
+                                  description: How long each cluster counts requests
+                                    before it may pass. Defaults to 2m, or to maxDuration
+                                    if that is shorter.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                onInconclusive:
+                                  description: 'What follows if there is no verdict
+                                    by maxDuration: Wait for a person, Fail, or Pass
+                                    if the measured difference is within the limits.
+                                    Defaults to Wait.'
+                                  enum:
+                                  - Wait
+                                  - Fail
+                                  - Pass
+                                  type: string
+                                scope:
+                                  description: 'Whose requests are judged together:
+                                    those of all clusters in the release''s stage
+                                    (Stage), or only this cluster''s (Cluster). Defaults
+                                    to Stage.'
+                                  enum:
+                                  - Stage
+                                  - Cluster
+                                  type: string
+                                warmUp:
+                                  description: How long requests are ignored, at the
+                                    start and after the canary's weight has risen.
+                                    Defaults to 30s.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                              type: object
                             latencyPercentile:
                               description: The latency percentile to compare. Defaults
                                 to 95.
@@ -4110,7 +4969,7 @@ spec:
                                 rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
                             maxErrorRate:
                               description: The highest error rate allowed for the
-                                canary, regardless of the stable Service's.
+                                canary, regardless of the stable revision's.
                               maxLength: 80
                               type: string
                               x-kubernetes-validations:
@@ -4118,7 +4977,7 @@ spec:
                                 rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
                             maxErrorRateIncrease:
                               description: By how many percentage points the canary's
-                                error rate may exceed the stable Service's. Defaults
+                                error rate may exceed the stable revision's. Defaults
                                 to 1%.
                               maxLength: 80
                               type: string
@@ -4146,7 +5005,8 @@ spec:
                               - type: integer
                               - type: string
                               description: How many requests the canary must answer
-                                for one measurement. Defaults to 50.
+                                for one measurement. Defaults to 50, or with evidence
+                                to none.
                               x-kubernetes-int-or-string: true
                             stableService:
                               description: The Service to compare it with. Defaults
@@ -4245,6 +5105,150 @@ spec:
                                   - tokenUrl
                                   type: object
                               type: object
+                            counts:
+                              description: Compares the canary's error rate with the
+                                stable revision's, as the gateway provider does, instead
+                                of judging one query.
+                              properties:
+                                canaryErrors:
+                                  description: The canary's failed requests.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                canaryRequests:
+                                  description: The canary's requests, including those
+                                    that failed.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                evidence:
+                                  description: If set, the canary passes only once
+                                    the requests of the whole stage show that it is
+                                    within the limits. Otherwise each cluster passes
+                                    after minRequests.
+                                  properties:
+                                    burst:
+                                      description: How many errors one fault may cause,
+                                        as when a client retries. A higher number
+                                        is used if the stable revision's errors call
+                                        for it. Defaults to 5.
+                                      format: int32
+                                      maximum: 50
+                                      minimum: 1
+                                      type: integer
+                                    falseAlarm:
+                                      description: The highest chance that a canary
+                                        which is as good as the stable revision fails,
+                                        in any of the stage's clusters. Defaults to
+                                        5%.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a percentage such as 1% or
+                                          0.5%
+                                        rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                    falsePass:
+                                      description: The highest chance that a canary
+                                        which is worse by maxErrorRateIncrease passes.
+                                        Defaults to 5%.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a percentage such as 1% or
+                                          0.5%
+                                        rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                    maxDuration:
+                                      description: How long a cluster counts requests
+                                        before onInconclusive applies. Defaults to
+                                        30m.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                    minDuration:
+                                      description: How long each cluster counts requests
+                                        before it may pass. Defaults to 2m, or to
+                                        maxDuration if that is shorter.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                    onInconclusive:
+                                      description: 'What follows if there is no verdict
+                                        by maxDuration: Wait for a person, Fail, or
+                                        Pass if the measured difference is within
+                                        the limits. Defaults to Wait.'
+                                      enum:
+                                      - Wait
+                                      - Fail
+                                      - Pass
+                                      type: string
+                                    scope:
+                                      description: 'Whose requests are judged together:
+                                        those of all clusters in the release''s stage
+                                        (Stage), or only this cluster''s (Cluster).
+                                        Defaults to Stage.'
+                                      enum:
+                                      - Stage
+                                      - Cluster
+                                      type: string
+                                    warmUp:
+                                      description: How long requests are ignored,
+                                        at the start and after the canary's weight
+                                        has risen. Defaults to 30s.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                  type: object
+                                maxErrorRate:
+                                  description: The highest error rate allowed for
+                                    the canary, regardless of the stable revision's.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                maxErrorRateIncrease:
+                                  description: By how many percentage points the canary's
+                                    error rate may exceed the stable revision's. Defaults
+                                    to 1%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                minRequests:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  description: How many requests the canary must answer
+                                    for one measurement. Defaults to 50, or with evidence
+                                    to none.
+                                  x-kubernetes-int-or-string: true
+                                stableErrors:
+                                  description: The stable revision's failed requests.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                stableRequests:
+                                  description: The stable revision's requests, including
+                                    those that failed.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - canaryErrors
+                              - canaryRequests
+                              - stableErrors
+                              - stableRequests
+                              type: object
                             headers:
                               description: HTTP headers to send.
                               items:
@@ -4310,8 +5314,12 @@ spec:
                               type: integer
                           required:
                           - address
-                          - query
                           type: object
+                          x-kubernetes-validations:
+                          - message: give either query or counts
+                            rule: has(self.query) != has(self.counts)
+                          - message: counts takes no rangeQuery
+                            rule: '!has(self.counts) || !has(self.rangeQuery)'
                         web:
                           description: Sends an HTTP request. A response status other
                             than 2xx is an error.
@@ -4447,10 +5455,14 @@ spec:
                   x-kubernetes-validations:
                   - message: 'this check cannot fail: give a successCondition or a
                       failureCondition'
-                    rule: '!has(self.provider.prometheus) && !has(self.provider.web)
-                      || has(self.successCondition) || has(self.failureCondition)'
+                    rule: (!has(self.provider.prometheus) || has(self.provider.prometheus.counts))
+                      && !has(self.provider.web) || has(self.successCondition) ||
+                      has(self.failureCondition)
                   - message: the job and gateway providers take no conditions
                     rule: '!has(self.provider.job) && !has(self.provider.gateway)
+                      || !has(self.successCondition) && !has(self.failureCondition)'
+                  - message: prometheus.counts takes no conditions
+                    rule: '!has(self.provider.prometheus) || !has(self.provider.prometheus.counts)
                       || !has(self.successCondition) && !has(self.failureCondition)'
                   - message: a count above 1 needs an interval
                     rule: has(self.interval) || !has(self.count) || type(self.count)
@@ -4468,6 +5480,88 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              rollout:
+                description: What the metrics that count requests need to know of
+                  the Rollout and its stage. The Rollout keeps it up to date.
+                properties:
+                  background:
+                    description: True for a background analysis.
+                    type: boolean
+                  clusters:
+                    description: How many clusters the stage had when this one started.
+                      The more there are, the more evidence a cluster needs to fail
+                      by itself.
+                    format: int32
+                    type: integer
+                  earlierSteps:
+                    description: How many of the earlier steps count requests too.
+                    format: int32
+                    type: integer
+                  pooled:
+                    description: True while the hub judges the counts of the stage's
+                      clusters together. Otherwise a cluster without a verdict decides
+                      by its own counts.
+                    type: boolean
+                  verdicts:
+                    description: The stage's verdicts.
+                    items:
+                      description: MetricVerdict is the stage's verdict on one metric.
+                      properties:
+                        background:
+                          description: True for the background analysis.
+                          type: boolean
+                        errorBurst:
+                          description: How many errors are taken for one fault, if
+                            the stage's errors call for more than the metric's setting.
+                          format: int32
+                          type: integer
+                        metric:
+                          description: The name of the metric.
+                          maxLength: 63
+                          type: string
+                        name:
+                          description: The name of the Rollout.
+                          maxLength: 63
+                          type: string
+                        namespace:
+                          description: The namespace of the Rollout.
+                          maxLength: 63
+                          type: string
+                        phase:
+                          description: Successful or Failed, which are final, or Inconclusive,
+                            which more requests can change. It is absent while there
+                            is no verdict.
+                          maxLength: 64
+                          type: string
+                        slowBurst:
+                          description: The same for slow requests.
+                          format: int32
+                          type: integer
+                        stepIndex:
+                          description: The index of the analysis step, starting at
+                            0. It is absent for the background analysis.
+                          format: int32
+                          maximum: 10000
+                          minimum: 0
+                          type: integer
+                        withoutEvidence:
+                          description: True if onInconclusive made it Successful or
+                            Failed.
+                          type: boolean
+                      required:
+                      - metric
+                      - name
+                      - namespace
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  weight:
+                    description: The canary's percentage of the traffic. Requests
+                      are counted separately for each weight.
+                    format: int32
+                    type: integer
+                type: object
               terminate:
                 description: If true, the run ends now, with the phase Cancelled.
                 type: boolean
@@ -4817,13 +5911,193 @@ spec:
                       description: How many measurements ended with an error.
                       format: int32
                       type: integer
+                    evidence:
+                      description: The totals of those counters. They are stored in
+                        the same write as the baselines, so nothing is counted twice.
+                      properties:
+                        counts:
+                          description: The counts at each weight of the canary.
+                          items:
+                            description: WeightCounts are the requests that were answered
+                              while the canary had one weight.
+                            properties:
+                              errors:
+                                description: The requests, and how many of them failed.
+                                properties:
+                                  canary:
+                                    description: The requests to the canary.
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                  canaryBad:
+                                    description: How many of them were bad.
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                  scatter:
+                                    description: 'How unevenly the stable revision''s
+                                      bad requests came: the sum of each reading''s
+                                      squared deviation, in thousandths.'
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                  stable:
+                                    description: The requests to the stable revision.
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                  stableBad:
+                                    description: How many of them were bad.
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                type: object
+                              slow:
+                                description: The requests, and how many of them were
+                                  slow.
+                                properties:
+                                  canary:
+                                    description: The requests to the canary.
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                  canaryBad:
+                                    description: How many of them were bad.
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                  scatter:
+                                    description: 'How unevenly the stable revision''s
+                                      bad requests came: the sum of each reading''s
+                                      squared deviation, in thousandths.'
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                  stable:
+                                    description: The requests to the stable revision.
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                  stableBad:
+                                    description: How many of them were bad.
+                                    format: int64
+                                    maximum: 10000000000000
+                                    minimum: 0
+                                    type: integer
+                                type: object
+                              weight:
+                                description: The canary's percentage of the traffic.
+                                format: int32
+                                type: integer
+                            type: object
+                          maxItems: 8
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        doubtful:
+                          description: True if the cluster went on at maxDuration,
+                            although its own canary looked worse than its stable revision.
+                          type: boolean
+                        ended:
+                          description: True once the metric has ended.
+                          type: boolean
+                        expired:
+                          description: True once maxDuration is over.
+                          type: boolean
+                        rules:
+                          description: How the counts are judged.
+                          properties:
+                            burst:
+                              description: The least number of errors that are taken
+                                for one fault.
+                              format: int32
+                              maximum: 50
+                              minimum: 1
+                              type: integer
+                            errorMargin:
+                              description: By how much the canary's error rate may
+                                exceed the stable revision's, per million.
+                              format: int32
+                              maximum: 1000000
+                              minimum: 0
+                              type: integer
+                            falseAlarm:
+                              description: The highest chance that a good canary fails,
+                                per million.
+                              format: int32
+                              maximum: 1000000
+                              minimum: 0
+                              type: integer
+                            falsePass:
+                              description: The highest chance that a bad canary passes,
+                                per million. It is absent if each cluster passes by
+                                minRequests.
+                              format: int32
+                              maximum: 1000000
+                              minimum: 0
+                              type: integer
+                            onInconclusive:
+                              description: What follows at maxDuration.
+                              enum:
+                              - Wait
+                              - Fail
+                              - Pass
+                              type: string
+                            scope:
+                              description: Stage if the hub judges the counts together
+                                with those of other clusters.
+                              enum:
+                              - Stage
+                              - Cluster
+                              type: string
+                            slowMargin:
+                              description: The same for the share of slow requests.
+                                It is absent if latency is not measured.
+                              format: int32
+                              maximum: 1000000
+                              minimum: 0
+                              type: integer
+                          required:
+                          - burst
+                          - falseAlarm
+                          - scope
+                          type: object
+                        seconds:
+                          description: For how long requests have been counted.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        secondsLeft:
+                          description: With the metric's field evidence, the time
+                            until maxDuration. Otherwise an estimate of the time until
+                            its last measurement, if there is one.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        slowOver:
+                          description: The latency above which a request counts as
+                            slow, such as 250ms. It is absent until the stable revision
+                            has answered 100 requests.
+                          maxLength: 16
+                          type: string
+                      required:
+                      - rules
+                      type: object
                     failed:
                       description: How many measurements failed.
                       format: int32
                       type: integer
                     gateway:
-                      description: The gateway provider's counters, while the metric
-                        is running.
+                      description: The counters of the gateway provider, or of prometheus.counts,
+                        while the metric is running.
                       properties:
                         baselines:
                           description: The counters of each gateway replica, as last
@@ -4887,10 +6161,120 @@ spec:
                             type: object
                           maxItems: 64
                           type: array
+                        highestWeight:
+                          description: The highest weight so far. A higher one starts
+                            another warm-up.
+                          format: int32
+                          type: integer
+                        lastFastBucket:
+                          description: The index of the last bucket of latencies that
+                            is not slow.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        readAt:
+                          description: When the counters were last read.
+                          format: date-time
+                          type: string
+                        series:
+                          additionalProperties:
+                            format: int64
+                            type: integer
+                          description: The value of each Prometheus series as last
+                            read, by its query and a hash of its labels.
+                          maxProperties: 2000
+                          type: object
                         since:
                           description: When counting for the current measurement began.
                           format: date-time
                           type: string
+                        splits:
+                          description: What the window held each time that the canary's
+                            weight changed.
+                          items:
+                            description: GatewayTraffic counts the requests to both
+                              revisions.
+                            properties:
+                              canary:
+                                description: The requests to the canary Service.
+                                properties:
+                                  errors:
+                                    description: How many responses had a 5xx status.
+                                    format: int64
+                                    type: integer
+                                  latencies:
+                                    description: |-
+                                      How many requests took up to 1, 2.5, 5, 10, 25, 50, 100, 250 and 500 ms, 1, 2.5, 5, 10, 30
+                                      and 60 s, and longer. Each request is counted in one bucket.
+                                    items:
+                                      format: int64
+                                      type: integer
+                                    maxItems: 16
+                                    type: array
+                                  requests:
+                                    description: How many requests were answered.
+                                      A request whose client disconnected first counts
+                                      only in latencies.
+                                    format: int64
+                                    type: integer
+                                type: object
+                              stable:
+                                description: The requests to the stable Service.
+                                properties:
+                                  errors:
+                                    description: How many responses had a 5xx status.
+                                    format: int64
+                                    type: integer
+                                  latencies:
+                                    description: |-
+                                      How many requests took up to 1, 2.5, 5, 10, 25, 50, 100, 250 and 500 ms, 1, 2.5, 5, 10, 30
+                                      and 60 s, and longer. Each request is counted in one bucket.
+                                    items:
+                                      format: int64
+                                      type: integer
+                                    maxItems: 16
+                                    type: array
+                                  requests:
+                                    description: How many requests were answered.
+                                      A request whose client disconnected first counts
+                                      only in latencies.
+                                    format: int64
+                                    type: integer
+                                type: object
+                            type: object
+                          maxItems: 8
+                          type: array
+                        usual:
+                          description: The stable revision's requests, until there
+                            are enough to say which requests are slow.
+                          properties:
+                            errors:
+                              description: How many responses had a 5xx status.
+                              format: int64
+                              type: integer
+                            latencies:
+                              description: |-
+                                How many requests took up to 1, 2.5, 5, 10, 25, 50, 100, 250 and 500 ms, 1, 2.5, 5, 10, 30
+                                and 60 s, and longer. Each request is counted in one bucket.
+                              items:
+                                format: int64
+                                type: integer
+                              maxItems: 16
+                              type: array
+                            requests:
+                              description: How many requests were answered. A request
+                                whose client disconnected first counts only in latencies.
+                              format: int64
+                              type: integer
+                          type: object
+                        warmUntil:
+                          description: When the warm-up ends.
+                          format: date-time
+                          type: string
+                        weight:
+                          description: The canary's weight since the last reading.
+                          format: int32
+                          type: integer
                         window:
                           description: The requests counted for the current measurement.
                           properties:

@@ -19,6 +19,7 @@ type Rollout struct {
 	v1alpha1.RolloutProgress
 	Attempt  v1alpha1.RolloutAttempt
 	Commands v1alpha1.RolloutCommands
+	Evidence []v1alpha1.RolloutEvidence
 	// Updating is true while there is a stable version, and the spec asks for another.
 	Updating, Aborted bool
 	// Cause is that of its status, or of its abort. It has no remedies, since those are for one cluster and not for a fleet.
@@ -37,7 +38,7 @@ func rolloutOf(object *unstructured.Unstructured) *Rollout {
 		cause = cmp.Or(status.AbortCause, v1alpha1.Cause{Message: status.AbortMessage})
 	}
 	return &Rollout{
-		RolloutProgress: rollout.Progress(), Attempt: status.Current(), Commands: rollout.Spec.Commands,
+		RolloutProgress: rollout.Progress(), Attempt: status.Current(), Commands: rollout.Spec.Commands, Evidence: status.Evidence,
 		Updating: status.Updating() && status.StableRS != "", Aborted: status.Abort, Cause: cause.WithoutRemedies(),
 	}
 }

@@ -107,6 +107,7 @@ func Placement(out io.Writer, placement report.Placement) {
 		Printf(out, "\n")
 		Table(out, cellsOf(rows))
 	}
+	printEvidence(out, placement)
 	FreezesBelow(out, placement.Freezes)
 	printRecords(out, report.Release{Number: placement.Release, Records: placement.Records})
 	Remarks(out, placement.Clusters())

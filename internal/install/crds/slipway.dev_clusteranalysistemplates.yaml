@@ -196,7 +196,8 @@ spec:
                         rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
                     interval:
                       description: The time between measurements. Without it, the
-                        metric is measured once.
+                        metric is measured once. With evidence, it is the time between
+                        readings of the counts, and defaults to 10s.
                       maxLength: 80
                       type: string
                       x-kubernetes-validations:
@@ -237,6 +238,87 @@ spec:
                                 Service for the new revision.
                               maxLength: 253
                               type: string
+                            evidence:
+                              description: If set, the canary passes only once the
+                                requests of the whole stage show that it is within
+                                the limits. Otherwise each cluster passes after minRequests.
+                              properties:
+                                burst:
+                                  description: How many errors one fault may cause,
+                                    as when a client retries. A higher number is used
+                                    if the stable revision's errors call for it. Defaults
+                                    to 5.
+                                  format: int32
+                                  maximum: 50
+                                  minimum: 1
+                                  type: integer
+                                falseAlarm:
+                                  description: The highest chance that a canary which
+                                    is as good as the stable revision fails, in any
+                                    of the stage's clusters. Defaults to 5%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                falsePass:
+                                  description: The highest chance that a canary which
+                                    is worse by maxErrorRateIncrease passes. Defaults
+                                    to 5%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                maxDuration:
+                                  description: How long a cluster counts requests
+                                    before onInconclusive applies. Defaults to 30m.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                minDuration:
+                                  description: How long each cluster counts requests
+                                    before it may pass. Defaults to 2m, or to maxDuration
+                                    if that is shorter.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                onInconclusive:
+                                  description: 'What follows if there is no verdict
+                                    by maxDuration: Wait for a person, Fail, or Pass
+                                    if the measured difference is within the limits.
+                                    Defaults to Wait.'
+                                  enum:
+                                  - Wait
+                                  - Fail
+                                  - Pass
+                                  type: string
+                                scope:
+                                  description: 'Whose requests are judged together:
+                                    those of all clusters in the release''s stage
+                                    (Stage), or only this cluster''s (Cluster). Defaults
+                                    to Stage.'
+                                  enum:
+                                  - Stage
+                                  - Cluster
+                                  type: string
+                                warmUp:
+                                  description: How long requests are ignored, at the
+                                    start and after the canary's weight has risen.
+                                    Defaults to 30s.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a duration such as 30s, 5m or
+                                      1h30m
+                                    rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                              type: object
                             latencyPercentile:
                               description: The latency percentile to compare. Defaults
                                 to 95.
@@ -254,7 +336,7 @@ spec:
                                 rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
                             maxErrorRate:
                               description: The highest error rate allowed for the
-                                canary, regardless of the stable Service's.
+                                canary, regardless of the stable revision's.
                               maxLength: 80
                               type: string
                               x-kubernetes-validations:
@@ -262,7 +344,7 @@ spec:
                                 rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
                             maxErrorRateIncrease:
                               description: By how many percentage points the canary's
-                                error rate may exceed the stable Service's. Defaults
+                                error rate may exceed the stable revision's. Defaults
                                 to 1%.
                               maxLength: 80
                               type: string
@@ -290,7 +372,8 @@ spec:
                               - type: integer
                               - type: string
                               description: How many requests the canary must answer
-                                for one measurement. Defaults to 50.
+                                for one measurement. Defaults to 50, or with evidence
+                                to none.
                               x-kubernetes-int-or-string: true
                             stableService:
                               description: The Service to compare it with. Defaults
@@ -389,6 +472,150 @@ spec:
                                   - tokenUrl
                                   type: object
                               type: object
+                            counts:
+                              description: Compares the canary's error rate with the
+                                stable revision's, as the gateway provider does, instead
+                                of judging one query.
+                              properties:
+                                canaryErrors:
+                                  description: The canary's failed requests.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                canaryRequests:
+                                  description: The canary's requests, including those
+                                    that failed.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                evidence:
+                                  description: If set, the canary passes only once
+                                    the requests of the whole stage show that it is
+                                    within the limits. Otherwise each cluster passes
+                                    after minRequests.
+                                  properties:
+                                    burst:
+                                      description: How many errors one fault may cause,
+                                        as when a client retries. A higher number
+                                        is used if the stable revision's errors call
+                                        for it. Defaults to 5.
+                                      format: int32
+                                      maximum: 50
+                                      minimum: 1
+                                      type: integer
+                                    falseAlarm:
+                                      description: The highest chance that a canary
+                                        which is as good as the stable revision fails,
+                                        in any of the stage's clusters. Defaults to
+                                        5%.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a percentage such as 1% or
+                                          0.5%
+                                        rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                    falsePass:
+                                      description: The highest chance that a canary
+                                        which is worse by maxErrorRateIncrease passes.
+                                        Defaults to 5%.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a percentage such as 1% or
+                                          0.5%
+                                        rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                    maxDuration:
+                                      description: How long a cluster counts requests
+                                        before onInconclusive applies. Defaults to
+                                        30m.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                    minDuration:
+                                      description: How long each cluster counts requests
+                                        before it may pass. Defaults to 2m, or to
+                                        maxDuration if that is shorter.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                    onInconclusive:
+                                      description: 'What follows if there is no verdict
+                                        by maxDuration: Wait for a person, Fail, or
+                                        Pass if the measured difference is within
+                                        the limits. Defaults to Wait.'
+                                      enum:
+                                      - Wait
+                                      - Fail
+                                      - Pass
+                                      type: string
+                                    scope:
+                                      description: 'Whose requests are judged together:
+                                        those of all clusters in the release''s stage
+                                        (Stage), or only this cluster''s (Cluster).
+                                        Defaults to Stage.'
+                                      enum:
+                                      - Stage
+                                      - Cluster
+                                      type: string
+                                    warmUp:
+                                      description: How long requests are ignored,
+                                        at the start and after the canary's weight
+                                        has risen. Defaults to 30s.
+                                      maxLength: 80
+                                      type: string
+                                      x-kubernetes-validations:
+                                      - message: must be a duration such as 30s, 5m
+                                          or 1h30m
+                                        rule: self.contains('{{') || self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h))+$')
+                                  type: object
+                                maxErrorRate:
+                                  description: The highest error rate allowed for
+                                    the canary, regardless of the stable revision's.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                maxErrorRateIncrease:
+                                  description: By how many percentage points the canary's
+                                    error rate may exceed the stable revision's. Defaults
+                                    to 1%.
+                                  maxLength: 80
+                                  type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a percentage such as 1% or 0.5%
+                                    rule: self.contains('{{') || self.matches('^[0-9]+([.][0-9]+)?%$')
+                                minRequests:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  description: How many requests the canary must answer
+                                    for one measurement. Defaults to 50, or with evidence
+                                    to none.
+                                  x-kubernetes-int-or-string: true
+                                stableErrors:
+                                  description: The stable revision's failed requests.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                                stableRequests:
+                                  description: The stable revision's requests, including
+                                    those that failed.
+                                  maxLength: 2048
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - canaryErrors
+                              - canaryRequests
+                              - stableErrors
+                              - stableRequests
+                              type: object
                             headers:
                               description: HTTP headers to send.
                               items:
@@ -454,8 +681,12 @@ spec:
                               type: integer
                           required:
                           - address
-                          - query
                           type: object
+                          x-kubernetes-validations:
+                          - message: give either query or counts
+                            rule: has(self.query) != has(self.counts)
+                          - message: counts takes no rangeQuery
+                            rule: '!has(self.counts) || !has(self.rangeQuery)'
                         web:
                           description: Sends an HTTP request. A response status other
                             than 2xx is an error.
@@ -591,10 +822,14 @@ spec:
                   x-kubernetes-validations:
                   - message: 'this check cannot fail: give a successCondition or a
                       failureCondition'
-                    rule: '!has(self.provider.prometheus) && !has(self.provider.web)
-                      || has(self.successCondition) || has(self.failureCondition)'
+                    rule: (!has(self.provider.prometheus) || has(self.provider.prometheus.counts))
+                      && !has(self.provider.web) || has(self.successCondition) ||
+                      has(self.failureCondition)
                   - message: the job and gateway providers take no conditions
                     rule: '!has(self.provider.job) && !has(self.provider.gateway)
+                      || !has(self.successCondition) && !has(self.failureCondition)'
+                  - message: prometheus.counts takes no conditions
+                    rule: '!has(self.provider.prometheus) || !has(self.provider.prometheus.counts)
                       || !has(self.successCondition) && !has(self.failureCondition)'
                   - message: a count above 1 needs an interval
                     rule: has(self.interval) || !has(self.count) || type(self.count)

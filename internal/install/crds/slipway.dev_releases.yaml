@@ -1482,8 +1482,9 @@ spec:
                     - reason
                     type: object
                   cluster:
-                    description: The cluster that failed. It is empty if a person
-                      rejected the attempt.
+                    description: The cluster that failed. If a stage's canaries failed
+                      together, it is the one where that is clearest. It is empty
+                      if a person rejected the attempt.
                     maxLength: 63
                     type: string
                   message:
@@ -1547,6 +1548,140 @@ spec:
                       description: When the release passed the stage.
                       format: date-time
                       type: string
+                    evidence:
+                      description: The requests that the stage's canaries have counted,
+                        and the verdicts. The hub records a verdict before it tells
+                        any cluster.
+                      items:
+                        description: StageEvidence is what a stage's clusters have
+                          counted for one metric, and the verdict.
+                        properties:
+                          background:
+                            description: True for the background analysis.
+                            type: boolean
+                          canaryRequests:
+                            description: How many requests to the canary were compared.
+                            format: int64
+                            type: integer
+                          clusters:
+                            description: How many clusters have reported.
+                            format: int32
+                            type: integer
+                          doubtful:
+                            description: Some of the clusters that went on although
+                              their own canary looked worse.
+                            items:
+                              maxLength: 63
+                              type: string
+                            maxItems: 5
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          errorBurst:
+                            description: How many errors are taken for one fault,
+                              if the stage's errors call for more than the metric's
+                              setting.
+                            format: int32
+                            type: integer
+                          errors:
+                            description: The canary's error rate less the stable revision's.
+                            properties:
+                              high:
+                                description: The most that the true difference is
+                                  likely to be.
+                                maxLength: 16
+                                type: string
+                              low:
+                                description: The least that the true difference is
+                                  likely to be.
+                                maxLength: 16
+                                type: string
+                              measured:
+                                description: The measured difference.
+                                maxLength: 16
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - measured
+                            type: object
+                          mayExpire:
+                            description: True if maxDuration is expected to end first.
+                              secondsLeft is then the time until that.
+                            type: boolean
+                          metric:
+                            description: The name of the metric.
+                            maxLength: 63
+                            type: string
+                          name:
+                            description: The name of the Rollout.
+                            maxLength: 63
+                            type: string
+                          namespace:
+                            description: The namespace of the Rollout.
+                            maxLength: 63
+                            type: string
+                          phase:
+                            description: Successful or Failed, which are final, or
+                              Inconclusive, which more requests can change. It is
+                              absent while there is no verdict.
+                            maxLength: 64
+                            type: string
+                          secondsLeft:
+                            description: An estimate of the time until a verdict,
+                              if the traffic stays as it is. It is absent if there
+                              is none.
+                            format: int32
+                            type: integer
+                          slow:
+                            description: The same for the share of slow requests.
+                            properties:
+                              high:
+                                description: The most that the true difference is
+                                  likely to be.
+                                maxLength: 16
+                                type: string
+                              low:
+                                description: The least that the true difference is
+                                  likely to be.
+                                maxLength: 16
+                                type: string
+                              measured:
+                                description: The measured difference.
+                                maxLength: 16
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - measured
+                            type: object
+                          slowBurst:
+                            description: The same for slow requests.
+                            format: int32
+                            type: integer
+                          stableRequests:
+                            description: How many requests to the stable revision
+                              they were compared with.
+                            format: int64
+                            type: integer
+                          stepIndex:
+                            description: The index of the analysis step, starting
+                              at 0. It is absent for the background analysis.
+                            format: int32
+                            maximum: 10000
+                            minimum: 0
+                            type: integer
+                          withoutEvidence:
+                            description: True if onInconclusive made it Successful
+                              or Failed.
+                            type: boolean
+                        required:
+                        - metric
+                        - name
+                        - namespace
+                        type: object
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
                     excused:
                       description: How many clusters the stage does not wait for,
                         because they are unreachable or the release cannot be rendered

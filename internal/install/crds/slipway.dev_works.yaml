@@ -238,6 +238,76 @@ spec:
                 - name
                 - namespace
                 type: object
+              stage:
+                description: The size of the cluster's stage and its verdicts, for
+                  the analyses that count requests.
+                properties:
+                  clusters:
+                    description: How many clusters the stage had when this one started.
+                      The more there are, the more evidence a cluster needs to fail
+                      by itself.
+                    format: int32
+                    type: integer
+                  pooled:
+                    description: True while the hub judges the counts of the stage's
+                      clusters together. Otherwise a cluster without a verdict decides
+                      by its own counts.
+                    type: boolean
+                  verdicts:
+                    description: The stage's verdicts.
+                    items:
+                      description: MetricVerdict is the stage's verdict on one metric.
+                      properties:
+                        background:
+                          description: True for the background analysis.
+                          type: boolean
+                        errorBurst:
+                          description: How many errors are taken for one fault, if
+                            the stage's errors call for more than the metric's setting.
+                          format: int32
+                          type: integer
+                        metric:
+                          description: The name of the metric.
+                          maxLength: 63
+                          type: string
+                        name:
+                          description: The name of the Rollout.
+                          maxLength: 63
+                          type: string
+                        namespace:
+                          description: The namespace of the Rollout.
+                          maxLength: 63
+                          type: string
+                        phase:
+                          description: Successful or Failed, which are final, or Inconclusive,
+                            which more requests can change. It is absent while there
+                            is no verdict.
+                          maxLength: 64
+                          type: string
+                        slowBurst:
+                          description: The same for slow requests.
+                          format: int32
+                          type: integer
+                        stepIndex:
+                          description: The index of the analysis step, starting at
+                            0. It is absent for the background analysis.
+                          format: int32
+                          maximum: 10000
+                          minimum: 0
+                          type: integer
+                        withoutEvidence:
+                          description: True if onInconclusive made it Successful or
+                            Failed.
+                          type: boolean
+                      required:
+                      - metric
+                      - name
+                      - namespace
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               succeeded:
                 description: True once the release has succeeded on the whole fleet.
                   The hub sets it only if the status has takingOverFromHelm.
@@ -593,6 +663,215 @@ spec:
                   - name
                   type: object
                 maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
+              evidence:
+                description: The requests that the analyses of the release's Rollouts
+                  have counted. The list may be truncated.
+                items:
+                  description: WorkEvidence is what one metric of one of a Work's
+                    Rollouts has counted.
+                  properties:
+                    background:
+                      description: True for the background analysis.
+                      type: boolean
+                    counts:
+                      description: The counts at each weight of the canary.
+                      items:
+                        description: WeightCounts are the requests that were answered
+                          while the canary had one weight.
+                        properties:
+                          errors:
+                            description: The requests, and how many of them failed.
+                            properties:
+                              canary:
+                                description: The requests to the canary.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              canaryBad:
+                                description: How many of them were bad.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              scatter:
+                                description: 'How unevenly the stable revision''s
+                                  bad requests came: the sum of each reading''s squared
+                                  deviation, in thousandths.'
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              stable:
+                                description: The requests to the stable revision.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              stableBad:
+                                description: How many of them were bad.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                            type: object
+                          slow:
+                            description: The requests, and how many of them were slow.
+                            properties:
+                              canary:
+                                description: The requests to the canary.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              canaryBad:
+                                description: How many of them were bad.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              scatter:
+                                description: 'How unevenly the stable revision''s
+                                  bad requests came: the sum of each reading''s squared
+                                  deviation, in thousandths.'
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              stable:
+                                description: The requests to the stable revision.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                              stableBad:
+                                description: How many of them were bad.
+                                format: int64
+                                maximum: 10000000000000
+                                minimum: 0
+                                type: integer
+                            type: object
+                          weight:
+                            description: The canary's percentage of the traffic.
+                            format: int32
+                            type: integer
+                        type: object
+                      maxItems: 8
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    doubtful:
+                      description: True if the cluster went on at maxDuration, although
+                        its own canary looked worse than its stable revision.
+                      type: boolean
+                    ended:
+                      description: True once the metric has ended.
+                      type: boolean
+                    expired:
+                      description: True once maxDuration is over.
+                      type: boolean
+                    metric:
+                      description: The name of the metric.
+                      maxLength: 63
+                      type: string
+                    name:
+                      description: The name of the Rollout.
+                      maxLength: 63
+                      type: string
+                    namespace:
+                      description: The namespace of the Rollout.
+                      maxLength: 63
+                      type: string
+                    rules:
+                      description: How the counts are judged.
+                      properties:
+                        burst:
+                          description: The least number of errors that are taken for
+                            one fault.
+                          format: int32
+                          maximum: 50
+                          minimum: 1
+                          type: integer
+                        errorMargin:
+                          description: By how much the canary's error rate may exceed
+                            the stable revision's, per million.
+                          format: int32
+                          maximum: 1000000
+                          minimum: 0
+                          type: integer
+                        falseAlarm:
+                          description: The highest chance that a good canary fails,
+                            per million.
+                          format: int32
+                          maximum: 1000000
+                          minimum: 0
+                          type: integer
+                        falsePass:
+                          description: The highest chance that a bad canary passes,
+                            per million. It is absent if each cluster passes by minRequests.
+                          format: int32
+                          maximum: 1000000
+                          minimum: 0
+                          type: integer
+                        onInconclusive:
+                          description: What follows at maxDuration.
+                          enum:
+                          - Wait
+                          - Fail
+                          - Pass
+                          type: string
+                        scope:
+                          description: Stage if the hub judges the counts together
+                            with those of other clusters.
+                          enum:
+                          - Stage
+                          - Cluster
+                          type: string
+                        slowMargin:
+                          description: The same for the share of slow requests. It
+                            is absent if latency is not measured.
+                          format: int32
+                          maximum: 1000000
+                          minimum: 0
+                          type: integer
+                      required:
+                      - burst
+                      - falseAlarm
+                      - scope
+                      type: object
+                    seconds:
+                      description: For how long requests have been counted.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    secondsLeft:
+                      description: With the metric's field evidence, the time until
+                        maxDuration. Otherwise an estimate of the time until its last
+                        measurement, if there is one.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    slowOver:
+                      description: The latency above which a request counts as slow,
+                        such as 250ms. It is absent until the stable revision has
+                        answered 100 requests.
+                      maxLength: 16
+                      type: string
+                    stepIndex:
+                      description: The index of the analysis step, starting at 0.
+                        It is absent for the background analysis.
+                      format: int32
+                      maximum: 10000
+                      minimum: 0
+                      type: integer
+                  required:
+                  - metric
+                  - name
+                  - namespace
+                  - rules
+                  type: object
+                maxItems: 64
                 type: array
                 x-kubernetes-list-type: atomic
               interruptions:

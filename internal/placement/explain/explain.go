@@ -91,6 +91,7 @@ func Release(snapshot *report.Snapshot, number int64, now time.Time, invocation 
 		e.rejection()
 	default:
 		e.wait()
+		e.noteEvidence()
 		e.forecast()
 	}
 	e.noteSource()

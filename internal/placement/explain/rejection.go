@@ -31,6 +31,7 @@ func (e *explainer) rejection() {
 			e.follow(v1alpha1.Cause{Remedy: v1alpha1.Remedy{Action: v1alpha1.RemedyRollback, Name: e.Name}})
 		}
 		return
+	case e.failedInStage():
 	case rejection.Cause.IsZero():
 		e.Cluster = rejection.Cluster
 		e.because("It was rejected because %s", rejection.Message)

@@ -75,6 +75,8 @@ type Stage struct {
 	// Release is the one that the stage has, and Waiting are those that wait to start it. They are set only with onNewRelease: Queue.
 	Release int64   `json:"release,omitempty"`
 	Waiting []int64 `json:"waiting,omitempty"`
+	// Evidence is what its canaries have counted.
+	Evidence []Evidence `json:"evidence,omitempty"`
 	// Clusters is empty if the user may not see the fleet.
 	Clusters []Cluster `json:"clusters"`
 }
@@ -233,6 +235,11 @@ func (s *Snapshot) stages(release *v1alpha1.Release, assigned []stage.Stage) []S
 			reported.Clusters = s.clusters(stage.Clusters, func(work *v1alpha1.Work) bool {
 				return isMoving && (work == nil || work.Spec.Sequence < latest.Sequence)
 			})
+		}
+		if isQueued {
+			reported.Evidence = evidenceOf(s.Release(reported.Release), i)
+		} else {
+			reported.Evidence = evidenceOf(release, i)
 		}
 		stages = append(stages, reported)
 	}

@@ -25,6 +25,11 @@ func TestWhatIsRefusedOnApply(t *testing.T) {
 		`count: "{{args.n}}", interval: "{{args.i}}", failureLimit: 1, ` + below:         "",
 		"provider: {gateway: {maxErrorRate: 0.5%, latencyTolerance: 5ms}}":               "",
 
+		prometheusCounts("evidence: {scope: Cluster}"):                   "",
+		"successCondition: result, " + prometheusCounts(""):              "takes no conditions",
+		`successCondition: result, provider: {prometheus: {address: a}}`: "either query or counts",
+		withEvidence("", "onInconclusive: Maybe"):                        "Unsupported value",
+
 		"count: 1, interval: 5s, failureLimit: 1, " + below:  "cannot fail",
 		"failureLimit: 1, " + below:                          "cannot fail",
 		"count: 3, interval: 5s, failureLimit: -1, " + below: "cannot fail",

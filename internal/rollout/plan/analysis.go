@@ -49,6 +49,9 @@ func readAnalyses(observed Observed, spec spec, status v1alpha1.RolloutStatus) (
 		if i := slices.IndexFunc(observed.Runs, func(run v1alpha1.AnalysisRun) bool { return run.Name == name && metav1.IsControlledBy(&run, rollout) }); i >= 0 {
 			a.run = &observed.Runs[i]
 		}
+		if a.countsRequests() {
+			a.wanted.Spec.Rollout = runContext(rollout, status, a, all)
+		}
 		all = append(all, a)
 	}
 	if canary := rollout.Spec.Strategy.Canary; canary != nil && canary.Analysis != nil {

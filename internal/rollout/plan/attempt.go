@@ -28,6 +28,7 @@ func chooseAttempt(status v1alpha1.RolloutStatus, observed Observed, spec spec, 
 		return status
 	}
 	status.Attempt++
+	status.Evidence = nil
 	status.RolloutUpdate, status.Unmet, status.Refusal = v1alpha1.RolloutUpdate{}, nil, ""
 	return status
 }

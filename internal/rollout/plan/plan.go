@@ -85,6 +85,7 @@ func Plan(observed Observed, now time.Time) Decision {
 	s := newState(observed, spec, existing, status, now)
 	traffic, invalidTraffic := readTraffic(observed, s)
 	analyses := readAnalyses(observed, spec, status)
+	status.Evidence = gatherEvidence(status, analyses)
 
 	// Decide which step the update is at, and how traffic and sizes change to reach it.
 	blocked := checkPreconditions(observed, s, invalidTraffic, analyses)
@@ -103,6 +104,7 @@ func Plan(observed Observed, now time.Time) Decision {
 		copyConfig(rollout, s, observed.Config),
 		cleanUpConfig(rollout, s.versions, observed.Copies),
 		updatePodMetadata(s, next),
+		informRuns(s, status, analyses, next.weight),
 		cleanUpRuns(rollout, s, status, analyses, observed.Runs),
 		cleanUpReplicaSets(rollout, s, next.selected, status.FormerlyStable),
 		unsteered,

@@ -101,9 +101,15 @@ function stage(p, column, view, set) {
       h("div.row", h("h3.grow.clip", name), stagePill(p, column)),
       h("p.muted", [tally(states), ...gates].filter(Boolean).join(" · ")),
       column.waiting && h("p.waiting", "Waiting: ", column.waiting.map((number) => waiting(p, number))),
+      column.evidence?.map(evidence),
       clusters.length > CARDS ? map(clusters, view, set) : bar(states)),
     h("div.clusters", shown.map((cluster) => card(p, cluster, cluster.name === view.cluster))),
     found.length > shown.length && h("button.more", { onclick: () => set({ room: { ...view.room, [name]: room + MORE } }) }, `Show more of the other ${number(found.length - shown.length)}`));
+}
+
+// evidence is what the stage's canaries have counted for one metric.
+function evidence({ subject, message }) {
+  return h("p.evidence", { key: subject }, h("span.muted", `${subject}: `), message);
 }
 
 const WAITS = {

@@ -31,6 +31,9 @@ func (p *planner) commandFor(item *Item) (commands v1alpha1.RolloutCommands, rea
 			*command, reason = &attempt, why
 		}
 	}
+	if stage := p.stageCommand(rollout); stage != nil {
+		commands.Stage, reason = stage, "Told about its stage"
+	}
 	switch {
 	case rollout.Aborted:
 		if p.needsRetry(item, rollout) && p.hookCeiling() > object.TierPreHooks && !p.isHeld(item) {

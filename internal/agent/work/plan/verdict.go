@@ -195,6 +195,7 @@ func (p *planner) status(cause v1alpha1.Cause, leftovers []v1alpha1.Leftover, qu
 		Release:       p.Work.Spec.Release,
 		Sequence:      max(p.Work.Spec.Sequence, p.Record.Sequence),
 		Rollouts:      p.rollouts(),
+		Evidence:      p.evidence(),
 		Adopted:       hasAdopted(p.Record.Entries),
 		Leftovers:     leftovers[:min(len(leftovers), v1alpha1.MaxLeftovers)],
 		LeftoverCount: int32(len(leftovers)),

@@ -150,6 +150,9 @@ func isReleaseProgress(before, after v1alpha1.ReleaseStatus) bool {
 		status.Observation = conditions.Wordless(status.Observation)
 		for i := range status.Stages {
 			status.Stages[i].Healthy = 0
+			for j := range status.Stages[i].Evidence {
+				status.Stages[i].Evidence[j].EvidenceSummary = v1alpha1.EvidenceSummary{}
+			}
 		}
 		return status
 	}

@@ -66,6 +66,10 @@ func (f fleet) confirmHealth(clusters []*v1alpha1.MemberCluster) effects {
 // assignRelease sets the clusters' Works to a release, which is the attempt's own or one that their stage has passed. The progress
 // deadline is always the attempt's. It skips the clusters that the release has not been rendered for.
 func (a attempt) assignRelease(f fleet, clusters []*v1alpha1.MemberCluster, release *v1alpha1.Release, mode v1alpha1.Mode, sequence int64, reason string) (e effects) {
+	var contexts map[string]v1alpha1.StageContext
+	if mode == v1alpha1.ModeForward && len(clusters) > 0 {
+		contexts = stageContexts(release, a.stages)
+	}
 	for _, cluster := range clusters {
 		spec := v1alpha1.WorkSpec{
 			PlacementUID:     f.placement.UID,
@@ -77,6 +81,7 @@ func (a attempt) assignRelease(f fleet, clusters []*v1alpha1.MemberCluster, rele
 			AllowPrune:       mode == v1alpha1.ModeForward && release.Spec.Content.AllowPruneUpTo >= release.Spec.Number,
 			Apply:            release.Spec.Recipe.Apply.ApplyPolicy,
 			Expedited:        mode == v1alpha1.ModeForward && release.Status.Expedited != "",
+			Stage:            contexts[cluster.Name],
 			ProgressDeadline: stage.ProgressDeadline(a.release.Status.Strategy),
 			ServiceAccount:   f.tenant.Spec.ServiceAccount,
 		}

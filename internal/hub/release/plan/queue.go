@@ -96,6 +96,7 @@ func rejectReleases(f fleet, all attempts, now time.Time) attempts {
 	for i, a := range all {
 		q, before := all.queue(), a.release.Status.Rejection
 		a = rejectOnFailure(f, applyAbort(a.withTargets(q), now), q, now)
+		a = judgeStages(f, a, now)
 		rejection := a.release.Status.Rejection
 		// To abort a release that is Blocked only takes it out of its stage. It shows no new fault, so a fix that came after it goes on.
 		if isNew := rejection != nil && (before == nil || before.BlockedBy != rejection.BlockedBy && rejection.Cluster != ""); isNew && i < len(all)-1 && queue.HasPassed(a.release, 0) {

@@ -47,6 +47,8 @@ type Check struct {
 	Web        *Web
 	Job        *Job
 	Gateway    *Gateway
+	// Comparison is set for the providers that count requests: Gateway, and Prometheus with Counts.
+	Comparison *Comparison
 }
 
 // Ends reports whether the check finishes by itself.
@@ -90,6 +92,9 @@ func All(spec v1alpha1.AnalysisRunSpec) ([]Check, error) {
 	}
 	for i := range checks {
 		checks[i].DryRun = chosen[names[i]].DryRun
+		if checks[i].DryRun && checks[i].Comparison != nil {
+			checks[i].Comparison.Rules.Scope = v1alpha1.ScopeCluster // It must not make the hub reject the release.
+		}
 		checks[i].Retention = int(cmp.Or(chosen[names[i]].Retention, defaultRetention))
 	}
 	return checks, nil
@@ -157,6 +162,7 @@ func Parse(metric v1alpha1.Metric, args substitute.Args) (Check, error) {
 	}
 	c.validateLimits(f)
 	c.parseProvider(f, metric)
+	c.fitComparison(f, metric)
 	c.Secrets = secretsOf(f, metric.Provider)
 	if f.err != nil {
 		return Check{}, fmt.Errorf("metric %q: %w", metric.Name, f.err)
@@ -181,7 +187,11 @@ func (c *Check) parseProvider(f *fields, metric v1alpha1.Metric) {
 	given := 0
 	if provider := metric.Provider.Prometheus; provider != nil {
 		given++
-		c.Prometheus, c.Conditions = f.prometheus(provider), f.conditions(metric, condition.ForNumbers)
+		if c.Prometheus = f.prometheus(provider); provider.Counts != nil {
+			c.Comparison = f.comparison("provider.prometheus.counts.", provider.Counts.ErrorLimits, "the canary", "the stable version")
+		} else {
+			c.Conditions = f.conditions(metric, condition.ForNumbers)
+		}
 	}
 	if provider := metric.Provider.Web; provider != nil {
 		given++
@@ -193,13 +203,16 @@ func (c *Check) parseProvider(f *fields, metric v1alpha1.Metric) {
 	}
 	if provider := metric.Provider.Gateway; provider != nil {
 		given++
-		c.Gateway = f.gateway(provider)
+		c.Gateway, c.Comparison = f.gateway(provider)
 	}
 	if given != 1 {
 		f.refuse("provider", "give exactly one of prometheus, web, job and gateway")
 	}
 	if (c.Job != nil || c.Gateway != nil) && metric.SuccessCondition+metric.FailureCondition != "" {
 		f.refuse("provider", "job and gateway take no successCondition or failureCondition")
+	}
+	if c.Comparison != nil && metric.SuccessCondition+metric.FailureCondition != "" {
+		f.refuse("provider", "prometheus.counts takes no successCondition or failureCondition")
 	}
 }
 

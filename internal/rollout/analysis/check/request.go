@@ -29,14 +29,19 @@ type Server struct {
 	v1alpha1.MetricAccess
 }
 
-// Prometheus is a query.
+// Prometheus is a query, or those of Counts.
 type Prometheus struct {
 	Server
 	Query string
+	// Counts are the queries for the canary's requests and errors, and then the stable version's.
+	Counts []CountQuery
 	// Range is nil for an instant query.
 	Range          *Range
 	AcceptWarnings bool
 }
+
+// CountQuery is one query of prometheus.counts.
+type CountQuery struct{ Field, Query string }
 
 // Range is the times of a query. Start and End are for condition.Time.
 type Range struct {
@@ -56,6 +61,20 @@ func (f *fields) prometheus(metric *v1alpha1.PrometheusMetric) *Prometheus {
 		Server:         f.server(at, f.url(at+"address", metric.Address), cmp.Or(metric.Timeout, defaultPrometheusTimeout), metric.MetricAccess),
 		Query:          f.sent(at+"query", metric.Query, substitute.PromQL),
 		AcceptWarnings: metric.AcceptWarnings,
+	}
+	if counts := metric.Counts; counts != nil {
+		parsed.Counts = []CountQuery{
+			{"canaryRequests", counts.CanaryRequests}, {"canaryErrors", counts.CanaryErrors}, {"stableRequests", counts.StableRequests}, {"stableErrors", counts.StableErrors},
+		}
+		for i, count := range parsed.Counts {
+			parsed.Counts[i].Query = f.sent(at+"counts."+count.Field, count.Query, substitute.PromQL)
+		}
+		if counts.CanaryRequests == counts.StableRequests || counts.CanaryErrors == counts.StableErrors {
+			f.refuse(at+"counts", "this check cannot fail: the canary and the stable version have the same query")
+		}
+		if counts.CanaryRequests == counts.CanaryErrors || counts.StableRequests == counts.StableErrors {
+			f.refuse(at+"counts", "requests and errors have the same query")
+		}
 	}
 	if span := metric.RangeQuery; span != nil {
 		parsed.Range = &Range{

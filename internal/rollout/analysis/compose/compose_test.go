@@ -90,11 +90,17 @@ func TestAMetricIsRefusedByTemplateMetricAndField(t *testing.T) {
 		`provider: {job: {spec: {completions: 0, ` + pod + `}}}`:                                                                                      "provider.job.spec.completions: this check cannot fail",
 		`provider: {job: {spec: {suspend: true, ` + pod + `}}}`:                                                                                       "provider.job.spec.suspend: ",
 		`provider: {job: {spec: {managedBy: "{{args.token}}", ` + pod + `}}}`:                                                                         `provider.job.spec: arg "token" is from a Secret`,
-		`provider: {job: {spec: {}}}`:                       "provider.job.spec.template.spec.containers: ",
-		`provider: {gateway: {canaryService: web}}`:         "provider.gateway.stableService: this check cannot fail",
-		`provider: {gateway: {canaryService: other/web}}`:   "provider.gateway.canaryService: ",
-		`provider: {gateway: {maxErrorRateIncrease: 100%}}`: "provider.gateway.maxErrorRateIncrease: this check cannot fail",
-		`provider: {gateway: {minRequests: 0}}`:             "provider.gateway.minRequests: ",
+		`provider: {job: {spec: {}}}`:                                   "provider.job.spec.template.spec.containers: ",
+		`provider: {gateway: {canaryService: web}}`:                     "provider.gateway.stableService: this check cannot fail",
+		`provider: {gateway: {canaryService: other/web}}`:               "provider.gateway.canaryService: ",
+		`provider: {gateway: {maxErrorRateIncrease: 100%}}`:             "provider.gateway.maxErrorRateIncrease: this check cannot fail",
+		`interval: 5s, provider: {gateway: {evidence: {}}}`:             "",
+		`interval: 5s, count: 3, provider: {gateway: {evidence: {}}}`:   "count: a metric with evidence takes one measurement",
+		`provider: {gateway: {evidence: {falseAlarm: 0%}}}`:             "provider.gateway.evidence.falseAlarm: ",
+		`provider: {gateway: {evidence: {minDuration: 1h}}}`:            "provider.gateway.evidence.minDuration: 1h0m0s is longer than maxDuration",
+		`provider: {gateway: {maxErrorRateIncrease: 0%, evidence: {}}}`: "provider.gateway.maxErrorRateIncrease: this check cannot pass",
+		`provider: {prometheus: {address: "http://p", counts: {canaryRequests: a, canaryErrors: b, stableRequests: a, stableErrors: b}}}`: "provider.prometheus.counts: this check cannot fail",
+		`provider: {gateway: {minRequests: 0}}`: "provider.gateway.minRequests: ",
 	} {
 		all := templates(t, map[string]string{"t": `{metrics: [{name: m, ` + fields + `}], args: [
    {name: "n", value: "3"}, {name: text, value: 1 || true}, {name: token, valueFrom: {secretKeyRef: {name: s, key: k}}}]}`})

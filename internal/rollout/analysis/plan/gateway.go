@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"math"
 	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -15,13 +16,25 @@ const (
 	shortScrapeInterval = 2 * time.Second
 )
 
-// countTraffic adds a scrape to the window, and judges that once it is long enough and full enough.
+// countTraffic counts what a provider has read, and judges it.
 func (m *metric) countTraffic(answer Answer) {
-	if m.Gateway == nil || len(m.Gateway.Baselines) == 0 && m.Gateway.Window.Canary.Requests == 0 {
-		m.Gateway = &v1alpha1.GatewayCounters{Since: v1alpha1.Timestamp(m.now)}
+	if answer.Phase == v1alpha1.AnalysisNoData {
+		m.finish(answer)
+		return
 	}
-	*m.Gateway = traffic.Advance(*m.Gateway, answer.Scrape)
-	verdict := traffic.Judge(*m.check.Gateway, m.Gateway.Window)
+	if m.takeReading(answer); answer.Phase != v1alpha1.AnalysisError {
+		m.ConsecutiveError = 0
+	}
+	if m.check.Comparison.Evidence != nil {
+		m.judgeEvidence(answer)
+	} else {
+		m.judgeWindow(answer)
+	}
+}
+
+// judgeWindow ends a measurement once its window is long enough and full enough.
+func (m *metric) judgeWindow(answer Answer) {
+	verdict := m.windowVerdict()
 	found := Answer{Phase: verdict.Phase, Value: verdict.Value, Reading: verdict.Reading, Message: verdict.Message}
 	// A window lasts one interval, unless the Rollout is waiting for the result.
 	length := m.check.Interval
@@ -29,9 +42,7 @@ func (m *metric) countTraffic(answer Answer) {
 		length = 0
 	}
 	end := v1alpha1.Timestamp(m.Gateway.Since.Add(length)).Time
-	if answer.Phase != v1alpha1.AnalysisError {
-		m.ConsecutiveError = 0
-	}
+	defer func() { m.Evidence.SecondsLeft = m.secondsOfWindows(length) }()
 
 	switch open := m.now.Before(end); {
 	case answer.Phase == v1alpha1.AnalysisError && (open || found.Phase != v1alpha1.AnalysisFailed):
@@ -44,7 +55,7 @@ func (m *metric) countTraffic(answer Answer) {
 	case found.Phase != v1alpha1.AnalysisNoData:
 		m.record(Answer{Phase: v1alpha1.AnalysisRunning}).StartedAt = new(m.Gateway.Since)
 		m.finish(found)
-		m.Gateway.Since, m.Gateway.Window = v1alpha1.Timestamp(m.now), v1alpha1.GatewayTraffic{}
+		m.Gateway.Since, m.Gateway.Window, m.Gateway.Splits = v1alpha1.Timestamp(m.now), v1alpha1.GatewayTraffic{}, nil
 		m.askAfter(min(cmp.Or(length, shortScrapeInterval), scrapeInterval))
 	case m.noDataTimedOut():
 		m.finish(found)
@@ -55,13 +66,24 @@ func (m *metric) countTraffic(answer Answer) {
 	}
 }
 
-// newlyConcluded reports whether a last scrape is needed, so that no traffic is missed.
-func (m *metric) newlyConcluded() bool {
-	run := m.observed.Run
-	return run.Spec.Conclude && run.Status.ObservedGeneration != run.Generation
+func (m *metric) windowVerdict() traffic.Verdict {
+	return traffic.Judge(*m.check.Comparison, traffic.Window{GatewayTraffic: m.Gateway.Window, Splits: m.Gateway.Splits}, m.cluster().Bar(m.Count))
+}
+
+// secondsOfWindows estimates the time until the last measurement ends. It is 0 if that cannot be said.
+func (m *metric) secondsOfWindows(length time.Duration) int32 {
+	left, elapsed, requests := m.check.Count-m.Count, m.now.Sub(m.Gateway.Since.Time).Seconds(), m.Gateway.Window.Canary.Requests
+	if left <= 0 || requests == 0 {
+		return 0
+	}
+	window := max(length.Seconds(), elapsed*float64(m.check.Comparison.MinRequests)/float64(requests))
+	return int32(min(math.Ceil(max(0, window-elapsed)+window*float64(left-1)), math.MaxInt32))
+}
+
+// hasNewSpec reports whether a reading is needed at once: so that the last traffic is not missed, or counted for the wrong weight.
+func (m *metric) hasNewSpec() bool {
+	return m.observed.Run.Status.ObservedGeneration != m.observed.Run.Generation
 }
 
 // trafficIsOverLimit keeps an earlier window from passing a canary that now looks bad.
-func (m *metric) trafficIsOverLimit() bool {
-	return m.Gateway != nil && traffic.Judge(*m.check.Gateway, m.Gateway.Window).OverLimit
-}
+func (m *metric) trafficIsOverLimit() bool { return m.Gateway != nil && m.windowVerdict().OverLimit }

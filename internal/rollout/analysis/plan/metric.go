@@ -55,7 +55,7 @@ func (m *metric) isDue() bool {
 		return false
 	case m.check.Job != nil && m.running() != nil:
 		return m.findJob() == nil
-	case m.Gateway != nil && m.newlyConcluded():
+	case m.Gateway != nil && m.hasNewSpec():
 		return true
 	}
 	return m.NextAt == nil || !m.now.Before(m.NextAt.Time)
@@ -67,12 +67,15 @@ func (m *metric) advance() {
 	}
 	answer, answered := m.observed.Answers[m.Name]
 	switch {
-	case answered && m.check.Gateway != nil:
+	case answered && m.check.Comparison != nil:
 		m.countTraffic(answer)
 	case answered && answer.Phase.Ended():
 		m.finish(answer)
 	case m.check.Job != nil && (answered || m.running() != nil):
 		m.followJob()
+	}
+	if m.Phase.Ended() {
+		return
 	}
 	if phase, message := m.assess(); phase.Ended() {
 		m.end(phase, message)
@@ -165,6 +168,9 @@ func (m *metric) end(phase v1alpha1.AnalysisPhase, message string) {
 	}
 	m.Phase, m.Message = phase, phrase.Shorten(message, maxMetricMessageLength)
 	m.NextAt, m.NoDataSince, m.Gateway = nil, nil, nil
+	if m.Evidence != nil {
+		m.Evidence.Ended, m.Evidence.SecondsLeft = true, 0
+	}
 }
 
 // assess returns the phase and message that follow from the measurements so far. Nothing passes without a good one.

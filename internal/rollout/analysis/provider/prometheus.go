@@ -26,13 +26,9 @@ func (p Providers) query(ctx context.Context, query *check.Prometheus, condition
 	if err != nil {
 		return result{}, err
 	}
-	body, err := p.send(ctx, request)
+	body, err := p.sendQuery(ctx, request, query.AcceptWarnings)
 	if err != nil {
 		return result{}, err
-	}
-	var envelope struct{ Warnings []string }
-	if _ = json.Unmarshal(body, &envelope); len(envelope.Warnings) > 0 && !query.AcceptWarnings { // readSamples reports invalid JSON.
-		return result{}, &providerError{"the answer has warnings, and may be partial; to judge it all the same, set acceptWarnings", strings.Join(envelope.Warnings, "; ")}
 	}
 	numbers, scalar, err := readSamples(body)
 	if err != nil {
@@ -44,6 +40,18 @@ func (p Providers) query(ctx context.Context, query *check.Prometheus, condition
 	}
 	found.phase, err = conditions.Numbers(numbers)
 	return found, conditionError(err)
+}
+
+func (p Providers) sendQuery(ctx context.Context, request request, acceptWarnings bool) ([]byte, error) {
+	body, err := p.send(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	var envelope struct{ Warnings []string }
+	if _ = json.Unmarshal(body, &envelope); len(envelope.Warnings) > 0 && !acceptWarnings { // The caller reports invalid JSON.
+		return nil, &providerError{"the answer has warnings, and may be partial; to judge it all the same, set acceptWarnings", strings.Join(envelope.Warnings, "; ")}
+	}
+	return body, nil
 }
 
 func conditionError(err error) error {
@@ -60,6 +68,9 @@ func queryRequest(query *check.Prometheus, now time.Time) (request, error) {
 	}
 	endpoint, form := "api/v1/query", address.Query()
 	form.Set("query", query.Query)
+	if query.Counts != nil { // All four must see the same samples.
+		form.Set("time", now.UTC().Format(time.RFC3339Nano))
+	}
 	if span := query.Range; span != nil {
 		endpoint = "api/v1/query_range"
 		form.Set("step", strconv.FormatFloat(span.Step.Seconds(), 'f', -1, 64))

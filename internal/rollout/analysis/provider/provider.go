@@ -37,6 +37,8 @@ func (p Providers) Ask(ctx context.Context, run *v1alpha1.AnalysisRun, question 
 		return failure(err)
 	}
 	switch {
+	case c.Prometheus != nil && c.Comparison != nil:
+		return p.count(ctx, c.Prometheus, newRedactor(c.Prometheus.Server, args))
 	case c.Prometheus != nil:
 		result, err := p.query(ctx, c.Prometheus, c.Conditions)
 		return newRedactor(c.Prometheus.Server, args).answer(result, err)

@@ -16,33 +16,50 @@ func Bounds() []float64 {
 	return []float64{.001, .0025, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 30, 60}
 }
 
-// Scrape is one reading of all live gateway replicas.
+// Scrape is one reading of all live gateway replicas, or of Prometheus.
 type Scrape struct {
 	// Counters are those of the replicas that answered.
 	Counters []v1alpha1.GatewayBaseline
 	// Unreachable are the replicas that did not.
 	Unreachable []string
+	// Series is nil unless Prometheus has answered all four queries.
+	Series *Series
 }
 
-// Advance adds to the window what each replica has counted since its baseline.
+// Advance moves the ledger's baselines on to a scrape, and returns what has been counted since them.
 //
 // A replica that is new, or whose counters have fallen, only gets a baseline.
 // It may have restarted, or forgotten one route of several, so what it shows
 // may be an earlier version's traffic.
-func Advance(ledger v1alpha1.GatewayCounters, scrape Scrape) v1alpha1.GatewayCounters {
-	next := v1alpha1.GatewayCounters{Since: ledger.Since, Window: ledger.Window, Baselines: slices.Clone(scrape.Counters)}
+func Advance(ledger v1alpha1.GatewayCounters, scrape Scrape) (next v1alpha1.GatewayCounters, reading v1alpha1.GatewayTraffic) {
+	next = ledger
+	if scrape.Series != nil {
+		next.Series, reading = scrape.Series.since(ledger.Series)
+	}
+	if len(scrape.Counters)+len(scrape.Unreachable) == 0 { // The replicas could not even be listed.
+		return next, reading
+	}
+	next.Baselines = slices.Clone(scrape.Counters)
 	for _, before := range ledger.Baselines {
 		if slices.Contains(scrape.Unreachable, before.Replica) {
 			next.Baselines = append(next.Baselines, before)
 		}
 		for _, now := range scrape.Counters {
-			canary, stable := add(now.Canary, -1, before.Canary), add(now.Stable, -1, before.Stable)
-			if now.Replica == before.Replica && !decreased(canary) && !decreased(stable) {
-				next.Window = v1alpha1.GatewayTraffic{Canary: add(next.Window.Canary, 1, canary), Stable: add(next.Window.Stable, 1, stable)}
+			if gained := less(now.GatewayTraffic, before.GatewayTraffic); now.Replica == before.Replica && !decreased(gained.Canary) && !decreased(gained.Stable) {
+				reading = Sum(reading, gained)
 			}
 		}
 	}
-	return next
+	return next, reading
+}
+
+// Sum adds the counts of both versions.
+func Sum(a, b v1alpha1.GatewayTraffic) v1alpha1.GatewayTraffic {
+	return v1alpha1.GatewayTraffic{Canary: add(a.Canary, 1, b.Canary), Stable: add(a.Stable, 1, b.Stable)}
+}
+
+func less(a, b v1alpha1.GatewayTraffic) v1alpha1.GatewayTraffic {
+	return v1alpha1.GatewayTraffic{Canary: add(a.Canary, -1, b.Canary), Stable: add(a.Stable, -1, b.Stable)}
 }
 
 // add is a + sign*b.

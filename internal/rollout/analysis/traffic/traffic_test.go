@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/evidence"
 	"github.com/slipway/slipway/internal/rollout/analysis/check"
 	"github.com/slipway/slipway/internal/rollout/analysis/traffic"
 	"github.com/slipway/slipway/internal/verify"
@@ -14,11 +15,20 @@ import (
 
 const ms = time.Millisecond
 
-func limits(t *testing.T, metric v1alpha1.GatewayMetric) check.Gateway {
+func limits(t *testing.T, metric v1alpha1.GatewayMetric) check.Comparison {
 	metric.CanaryService = "canary"
 	parsed, err := check.Parse(v1alpha1.Metric{Provider: v1alpha1.MetricProvider{Gateway: &metric}}, nil)
 	verify.NoError(t, err)
-	return *parsed.Gateway
+	return *parsed.Comparison
+}
+
+// judge is for the first measurement of a cluster that is in no fleet.
+func judge(limits check.Comparison, window v1alpha1.GatewayTraffic) v1alpha1.AnalysisPhase {
+	return traffic.Judge(limits, traffic.Window{GatewayTraffic: window}, evidence.Cluster{Own: &v1alpha1.Evidence{Rules: limits.Rules}}.Bar(0)).Phase
+}
+
+func atMost(rate v1alpha1.AnalysisPercent) v1alpha1.GatewayMetric {
+	return v1alpha1.GatewayMetric{ErrorLimits: v1alpha1.ErrorLimits{MaxErrorRate: rate}}
 }
 
 func serve(counts *v1alpha1.RequestCounts, requests, errors int64, latency time.Duration) {
@@ -46,28 +56,30 @@ func TestJudge(t *testing.T) {
 		canary, stable v1alpha1.RequestCounts
 		want           v1alpha1.AnalysisPhase
 	}{
-		"too few good requests":           {defaults, served(49, 0, ms), served(500, 0, ms), "NoData"},
-		"too few bad requests":            {defaults, served(49, 49, ms), served(500, 0, ms), "NoData"},
-		"just enough":                     {defaults, served(50, 0, ms), served(500, 0, ms), "Successful"},
-		"one error may be chance":         {defaults, served(50, 1, ms), served(450, 0, ms), "NoData"},
-		"and then is within the limit":    {defaults, served(100, 1, ms), served(900, 0, ms), "Successful"},
-		"five are not":                    {defaults, served(50, 5, ms), served(450, 0, ms), "Failed"},
-		"an outage that both share":       {defaults, served(100, 30, ms), served(900, 270, ms), "Successful"},
-		"unless there is a limit":         {v1alpha1.GatewayMetric{MaxErrorRate: "5%"}, served(100, 30, ms), served(900, 270, ms), "Failed"},
-		"no errors are allowed":           {v1alpha1.GatewayMetric{MaxErrorRate: "0%"}, served(1000, 1, ms), none, "Failed"},
-		"errors, and no stable":           {defaults, served(50, 10, ms), none, "Failed"},
-		"no errors, and no stable":        {defaults, served(50, 0, time.Second), none, "Successful"},
-		"a straggler does not save it":    {defaults, served(500, 500, ms), served(1, 0, ms), "Failed"},
-		"nor does its error excuse it":    {defaults, served(50, 25, ms), served(1, 1, ms), "NoData"},
-		"twenty times as slow, by 19 ms":  {defaults, served(500, 0, 20*ms), served(500, 0, ms), "Successful"},
-		"2 ms slower, across a bound":     {defaults, served(500, 0, 251*ms), served(500, 0, 249*ms), "Successful"},
-		"much slower":                     {defaults, served(50, 0, 101*ms), served(500, 0, ms), "Failed"},
-		"a tolerance that is tight":       {v1alpha1.GatewayMetric{LatencyTolerance: "1ms"}, served(50, 0, 20*ms), served(500, 0, ms), "Failed"},
-		"both are slow, against a limit":  {v1alpha1.GatewayMetric{MaxLatency: "500ms"}, served(50, 0, 600*ms), served(500, 0, 600*ms), "Failed"},
-		"exactly at the limit":            {v1alpha1.GatewayMetric{MaxLatency: "500ms"}, served(50, 0, 500*ms), none, "Successful"},
-		"both are beyond the last bucket": {defaults, served(50, 0, time.Hour), served(500, 0, time.Hour), "Successful"},
+		"too few good requests":            {defaults, served(49, 0, ms), served(500, 0, ms), "NoData"},
+		"too few bad requests":             {defaults, served(49, 49, ms), served(500, 0, ms), "NoData"},
+		"just enough":                      {defaults, served(50, 0, ms), served(500, 0, ms), "Successful"},
+		"one error may be chance":          {defaults, served(50, 1, ms), served(450, 0, ms), "NoData"},
+		"and then is within the limit":     {defaults, served(100, 1, ms), served(900, 0, ms), "Successful"},
+		"five may be one client's retries": {defaults, served(50, 5, ms), served(450, 0, ms), "NoData"},
+		"fifteen are not":                  {defaults, served(50, 15, ms), served(450, 0, ms), "Failed"},
+		"a few stragglers do not save it":  {defaults, served(1000, 1000, ms), served(12, 0, ms), "Failed"},
+		"an outage that both share":        {defaults, served(100, 30, ms), served(900, 270, ms), "Successful"},
+		"unless there is a limit":          {atMost("5%"), served(100, 30, ms), served(900, 270, ms), "Failed"},
+		"no errors are allowed":            {atMost("0%"), served(1000, 1, ms), none, "Failed"},
+		"errors, and no stable":            {defaults, served(50, 15, ms), none, "Failed"},
+		"no errors, and no stable":         {defaults, served(50, 0, time.Second), none, "Successful"},
+		"a straggler does not save it":     {defaults, served(500, 500, ms), served(1, 0, ms), "Failed"},
+		"nor does its error excuse it":     {defaults, served(50, 25, ms), served(1, 1, ms), "NoData"},
+		"twenty times as slow, by 19 ms":   {defaults, served(500, 0, 20*ms), served(500, 0, ms), "Successful"},
+		"2 ms slower, across a bound":      {defaults, served(500, 0, 251*ms), served(500, 0, 249*ms), "Successful"},
+		"much slower":                      {defaults, served(50, 0, 101*ms), served(500, 0, ms), "Failed"},
+		"a tolerance that is tight":        {v1alpha1.GatewayMetric{LatencyTolerance: "1ms"}, served(50, 0, 20*ms), served(500, 0, ms), "Failed"},
+		"both are slow, against a limit":   {v1alpha1.GatewayMetric{MaxLatency: "500ms"}, served(50, 0, 600*ms), served(500, 0, 600*ms), "Failed"},
+		"exactly at the limit":             {v1alpha1.GatewayMetric{MaxLatency: "500ms"}, served(50, 0, 500*ms), none, "Successful"},
+		"both are beyond the last bucket":  {defaults, served(50, 0, time.Hour), served(500, 0, time.Hour), "Successful"},
 	} {
-		verify.Equal(t, name, traffic.Judge(limits(t, c.metric), v1alpha1.GatewayTraffic{Canary: c.canary, Stable: c.stable}).Phase, c.want)
+		verify.Equal(t, name, judge(limits(t, c.metric), v1alpha1.GatewayTraffic{Canary: c.canary, Stable: c.stable}), c.want)
 	}
 }
 
@@ -93,7 +105,7 @@ func failures(t *testing.T, weight, canaryErrors, stableErrors float64) (failed 
 				}
 				serve(side, 1, errors, latency)
 			}
-			phase = traffic.Judge(defaults, window).Phase
+			phase = judge(defaults, window)
 		}
 		if phase == v1alpha1.AnalysisFailed {
 			failed++
@@ -126,12 +138,16 @@ func TestCountersThatFallAreNotCounted(t *testing.T) {
 	at := func(requests, errors int64) traffic.Scrape {
 		return traffic.Scrape{Counters: []v1alpha1.GatewayBaseline{{Replica: "a", GatewayTraffic: v1alpha1.GatewayTraffic{Canary: served(requests, errors, ms)}}}}
 	}
-	var ledger v1alpha1.GatewayCounters
+	var (
+		ledger         v1alpha1.GatewayCounters
+		reading, total v1alpha1.GatewayTraffic
+	)
 	// It counts 10, is silent while it counts 10 more, forgets a route, and counts 5 with an error.
 	for _, scrape := range []traffic.Scrape{at(900, 800), at(910, 800), {Unreachable: []string{"a"}}, at(920, 800), at(400, 300), at(405, 301)} {
-		ledger = traffic.Advance(ledger, scrape)
+		ledger, reading = traffic.Advance(ledger, scrape)
+		total = traffic.Sum(total, reading)
 	}
-	if got := ledger.Window.Canary; got.Requests != 25 || got.Errors != 1 || got.Latencies[0] != 25 {
+	if got := total.Canary; got.Requests != 25 || got.Errors != 1 || got.Latencies[0] != 25 {
 		t.Errorf("the window is %+v", got)
 	}
 }
