@@ -229,5 +229,5 @@ func (f *fleet) outcome() []string {
 	for _, shop := range f.shops() {
 		lines = append(lines, shop.outcome())
 	}
-	return lines
+	return append(lines, f.verdictsOutcome()...)
 }

@@ -24,7 +24,9 @@ const longestRolloutWait = 70 * time.Second
 func isRoutineMeasurement(c commit) bool {
 	before, after := store.As[v1alpha1.AnalysisRun](c.Before), store.As[v1alpha1.AnalysisRun](c.After)
 	if before != nil && after != nil {
-		return before.Status.Phase == after.Status.Phase && before.Generation == after.Generation
+		// A run that counts requests comes to an end, unless it is in the background.
+		isCounting := len(after.Status.MetricResults) > 0 && after.Status.MetricResults[0].Evidence != nil && (!after.Spec.Rollout.Background || after.Spec.Conclude)
+		return before.Status.Phase == after.Status.Phase && before.Generation == after.Generation && !isCounting
 	}
 	was, now := store.As[v1alpha1.Rollout](c.Before), store.As[v1alpha1.Rollout](c.After)
 	if was != nil && now != nil && was.Status.Measurement != nil && now.Status.Measurement != nil {

@@ -13,6 +13,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -44,6 +45,7 @@ type shopSite struct {
 	gateway *world.Gateway
 	// metrics are by the label "version".
 	metrics map[string]metrics
+	traffic shopTraffic
 
 	// spec and version are what a person last applied.
 	spec    v1alpha1.RolloutSpec
@@ -82,13 +84,14 @@ func (f *fleet) addRollouts(names []string) error {
 			metrics: map[string]metrics{}, versions: map[string]world.ShopVersion{}, measuredGood: sets.New[string](),
 			degraded: sets.New[world.ShopVersion](), resizedIn: map[string]int{},
 		}
+		shop.traffic = shopTraffic{errorRates: map[string]float64{}, servedBefore: map[types.UID]float64{}}
 		shop.gateway, s.shop = &world.Gateway{Lag: time.Second, OnServe: shop.noteFlow}, shop
 		shop.actors = f.Start(s.host("kubernetes", func(p *engine.Process) []wiring.Controller {
 			env := environment(p, wiring.Member)
 			return append(shop.pods.Controllers(env), shop.gateway.Controller(env))
 		}))
 		f.launch(rolloutRole, s, s.host(name+".rollouts", func(p *engine.Process) []wiring.Controller {
-			return rollout.Controllers(environment(p, wiring.Member), provider.Transports{Verified: store.Transport(shop.prometheus)})
+			return rollout.Controllers(environment(p, wiring.Member), provider.Transports{Verified: store.Transport(shop.answer)})
 		}))
 		f.ensureNamespace(s, world.Namespace)
 	}
@@ -170,6 +173,7 @@ func sharesOf(weight int32, stable, canary string) map[string]int32 {
 }
 
 func (s *shopSite) noteFlow() {
+	s.steerTraffic()
 	shares := sharesOf(weightOf(s.gateway.Served), s.selected(world.Shop), s.selected(world.ShopCanary))
 	if len(s.flows) == 0 || !maps.Equal(s.flows[len(s.flows)-1].shares, shares) {
 		s.flows = append(s.flows, flow{time.Now(), shares})

@@ -119,7 +119,7 @@ func (f *fleet) checkVerdictsCounted(c commit) error {
 		switch verdict, rejection := f.seenVerdict(c, cluster, after), after.Status.Rejection; {
 		case verdict == v1alpha1.VerdictFailed && rejection == nil:
 			return fmt.Errorf("%s is %s although %s has failed", after.Name, after.Status.Phase, cluster.Name)
-		case verdict != v1alpha1.VerdictFailed && rejection != nil && rejection.Cluster == cluster.Name && !f.failsSoak(c, cluster, after):
+		case verdict != v1alpha1.VerdictFailed && rejection != nil && rejection.Cluster == cluster.Name && !f.failsSoak(c, cluster, after) && !failsInStage(after):
 			return fmt.Errorf("%s is rejected for %s, which has not failed on it", after.Name, cluster.Name)
 		case verdict == v1alpha1.VerdictHealthy:
 			anyHealthy = true

@@ -82,6 +82,7 @@ type command struct {
 func (f *fleet) commands() map[string]command {
 	commands := f.timeCommands()
 	maps.Copy(commands, f.sourceCommands())
+	maps.Copy(commands, f.evidenceCommands())
 	for _, group := range []map[string]command{
 		f.releaseCommands(), f.clusterCommands(), f.placementCommands(), f.promotionCommands(), f.faultCommands(),
 		f.optionalCommands(), f.gatewayCommands(), f.rolloutCommands(), f.canaryCommands(),

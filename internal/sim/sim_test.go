@@ -149,6 +149,7 @@ func TestSeedsOfRollbacks(t *testing.T)  { runSeeds(t, 5, sim.GenerateRollbacks)
 func TestSeedsOfCharts(t *testing.T)     { runSeeds(t, 5, sim.GenerateCharts) }
 func TestSeedsOfPromotions(t *testing.T) { runSeeds(t, 10, sim.GeneratePromotions) }
 func TestSeedsOfSources(t *testing.T)    { runSeeds(t, 5, sim.GenerateSources) }
+func TestSeedsOfEvidence(t *testing.T)   { runSeeds(t, 25, sim.GenerateEvidence) }
 func TestSeedsOfOptional(t *testing.T)   { runSeeds(t, 10, sim.GenerateOptional) }
 
 // runSeeds runs -seeds divided by divisor, which is higher for slower kinds of seed. It returns how often each fault and command occurred.

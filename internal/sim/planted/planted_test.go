@@ -36,7 +36,7 @@ type bug struct {
 func TestPlantedBugsAreCaught(t *testing.T) {
 	root, err := filepath.Abs("../../..")
 	verify.NoError(t, err)
-	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfPromotion(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway(), bugsOfSources()} {
+	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfPromotion(), bugsOfAgent(), bugsOfRollout(), bugsOfEvidence(), bugsOfGateway(), bugsOfSources()} {
 		if *sample {
 			bugs = bugs[:1]
 		}
@@ -58,6 +58,7 @@ const (
 	placements suite = "TestSeedsOfPlacements"
 	promotions suite = "TestSeedsOfPromotions"
 	rollbacks  suite = "TestSeedsOfRollbacks"
+	evidence   suite = "TestSeedsOfEvidence"
 	charts     suite = "TestSeedsOfCharts"
 	sources    suite = "TestSeedsOfSources"
 	bindings   suite = "TestSeedsOfBindings"
@@ -69,6 +70,8 @@ func (s suite) divisor() int {
 	switch s {
 	case releases, bindings:
 		return 1
+	case evidence:
+		return 25
 	case promotions:
 		return 10
 	default:

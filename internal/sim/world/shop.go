@@ -66,7 +66,7 @@ func ShopSpec(words []string) (v1alpha1.RolloutSpec, error) {
 			canary.StableMetadata.Labels, canary.CanaryMetadata.Labels = map[string]string{"role": "stable"}, map[string]string{"role": "canary"}
 			blueGreen.ActiveMetadata, blueGreen.PreviewMetadata = canary.StableMetadata, canary.CanaryMetadata
 		case "background":
-			canary.Analysis = &v1alpha1.BackgroundAnalysis{RolloutAnalysis: *analysis("endless")}
+			canary.Analysis = &v1alpha1.BackgroundAnalysis{RolloutAnalysis: *analysis(cmp.Or(value, "endless"))}
 		case "manual":
 			blueGreen.AutoPromotionEnabled = new(false)
 		case "preview":
@@ -147,6 +147,14 @@ func (v ShopVersion) Manifests(spec v1alpha1.RolloutSpec) []*unstructured.Unstru
 			rules: [{backendRefs: [{name: shop, port: 80}, {name: shop-canary, port: 80, weight: 0}]}]}}`),
 		decode(template, "once", condition), decode(template, "endless", condition+", interval: 10s"),
 		decode(template, "garbled", `successCondition: "result[0] <"`),
+	}
+	counting := countingMetrics()
+	for _, used := range spec.Strategy.Analyses() {
+		if name := used.Templates[0].TemplateName; counting[name] != "" {
+			objects = append(objects, decode(`{apiVersion: slipway.dev/v1alpha1, kind: AnalysisTemplate, metadata: {name: %s},
+				spec: {args: [{name: revision}], metrics: [{name: traffic, %s}]}}`, name, counting[name]))
+			delete(counting, name)
+		}
 	}
 	if spec.Replicas == nil {
 		objects = append(objects, decode(`{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: shop},
