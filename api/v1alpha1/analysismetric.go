@@ -25,7 +25,7 @@ type Metric struct {
 	// +optional
 	Interval AnalysisDuration `json:"interval,omitempty"`
 	// How many measurements to take. Errors and measurements without data do not count. With an
-	// interval and no count, a background analysis measures until the Rollout's steps are complete.
+	// interval and no count, a background analysis measures until the Rollout's steps are complete, and a stage's until its soak is over.
 	// +optional
 	Count *intstr.IntOrString `json:"count,omitempty"`
 

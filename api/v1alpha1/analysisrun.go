@@ -33,8 +33,8 @@ const (
 // Ended reports whether the phase is final.
 func (p AnalysisPhase) Ended() bool { return p != "" && p != AnalysisPending && p != AnalysisRunning }
 
-// AnalysisRun measures metrics until they pass or fail. Its result is final. A Rollout
-// creates it on the member cluster, from AnalysisTemplates.
+// AnalysisRun measures metrics until they pass or fail. Its result is final. It is created
+// on the member cluster from AnalysisTemplates, for a Rollout or for a stage.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=slipway
@@ -78,7 +78,7 @@ type AnalysisRunSpec struct {
 	// +optional
 	Terminate bool `json:"terminate,omitempty"`
 	// If true, each running metric passes as soon as its latest measurement has passed. A
-	// Rollout sets it on its background analysis after the last step.
+	// Rollout sets it on its background analysis after the last step, and the agent on a stage's after the soak.
 	// +optional
 	Conclude bool `json:"conclude,omitempty"`
 

@@ -14,7 +14,7 @@ func addAnalysisKinds(scheme *runtime.Scheme) {
 }
 
 // AnalysisTemplate defines the metrics that decide whether a new revision is good. Rollouts
-// in the same namespace of a member cluster can use it.
+// in the same namespace of a member cluster can use it, and so can a stage.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:categories=slipway

@@ -62,7 +62,7 @@ type Cause struct {
 	// +optional
 	Pod PodCause `json:"pod,omitzero"`
 
-	// The run that a Rollout waits for, or that aborted it.
+	// The run that a Rollout or a stage waits for, or that has failed.
 	// +optional
 	AnalysisRun AnalysisRunCause `json:"analysisRun,omitzero"`
 
@@ -130,7 +130,12 @@ const (
 
 // AnalysisRunCause is the state of an AnalysisRun.
 type AnalysisRunCause struct {
-	// The run's name. It is in the namespace of the Rollout.
+	// The namespace of a stage's run. A Rollout's run is in the namespace of the Rollout.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Namespace string `json:"namespace,omitempty"`
+
+	// The run's name.
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
 

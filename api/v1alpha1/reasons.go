@@ -127,7 +127,7 @@ func (r Reason) IsInProgress() bool {
 		ReasonRefNotValid, ReasonRefusedByKonnect, ReasonWaitingForPods, ReasonWaitingForTraffic, ReasonWaitingForInput,
 		ReasonRestarting, ReasonRolloutPaused, ReasonPausedForTime, ReasonWaitingForPromotion, ReasonWaitingForJudgement,
 		ReasonMeasuring, ReasonRemoving, ReasonQueued, ReasonOutsideWindow, ReasonFrozen, ReasonWaitingForDependency,
-		ReasonWaitingForDependent,
+		ReasonWaitingForDependent, ReasonAnalysisNotStarted,
 		ReasonWaitingForSource, ReasonSourceUnreachable, ReasonRateLimited, ReasonBuilderUnavailable, ReasonApplyingPlacements:
 		return true
 	default:

@@ -47,7 +47,7 @@ type Record struct {
 	// +optional
 	To int64 `json:"to,omitempty"`
 
-	// How many steps had been promoted in the attempt, this time included.
+	// How many steps had been promoted and results accepted in the attempt, this time included.
 	// +optional
 	Steps int32 `json:"steps,omitempty"`
 }

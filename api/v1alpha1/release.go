@@ -104,7 +104,7 @@ type ReleaseSpec struct {
 	// +optional
 	AttemptBy Username `json:"attemptBy,omitempty"`
 
-	// Lets the release's paused Rollouts continue. `slipway promote` sets it.
+	// Lets the release's paused Rollouts continue, and accepts inconclusive analysis. `slipway promote` sets it.
 	// +optional
 	Promote *PromoteCommand `json:"promote,omitempty"`
 

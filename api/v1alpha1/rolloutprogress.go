@@ -77,6 +77,12 @@ type PromoteCommand struct {
 	// +kubebuilder:validation:MaxItems=1000
 	Steps []PromotedStep `json:"steps,omitempty"`
 
+	// The runs of the stages' own analysis whose inconclusive result is accepted.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
+	Analyses []AcceptedAnalysis `json:"analyses,omitempty"`
+
 	// Who last changed the command.
 	// +optional
 	By Username `json:"by,omitempty"`

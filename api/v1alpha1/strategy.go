@@ -115,6 +115,10 @@ type Stage struct {
 	// +kubebuilder:validation:XValidation:rule="duration(self) >= duration('0s')",message="must be a duration that is not negative"
 	Soak *metav1.Duration `json:"soak,omitempty"`
 
+	// An analysis that each of the stage's clusters runs during the soak. The stage passes only when it has passed on all of them, and a failure rejects the release.
+	// +optional
+	Analysis *StageAnalysis `json:"analysis,omitempty"`
+
 	// The times of the week in which the stage's clusters may start to update. One open window is enough. By default they may always start.
 	// +optional
 	// +listType=atomic

@@ -116,6 +116,10 @@ type WorkSpec struct {
 	// +optional
 	Rollouts WorkRolloutCommands `json:"rollouts,omitzero"`
 
+	// The analysis of the cluster's stage. The hub sets it when the stage's soak begins.
+	// +optional
+	Analysis *WorkAnalysis `json:"analysis,omitempty"`
+
 	// How long the cluster may take to become healthy.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=32
@@ -190,6 +194,10 @@ type WorkStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
 	Rollouts []RolloutProgress `json:"rollouts,omitempty"`
+
+	// The state of spec.analysis. It does not affect the verdict.
+	// +optional
+	Analysis *AnalysisProgress `json:"analysis,omitempty"`
 
 	// Objects that are no longer in the release but were not pruned, and objects that a rollback
 	// did not change back. The list may be truncated.

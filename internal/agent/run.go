@@ -10,14 +10,17 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/agent/credential"
 	"github.com/slipway/slipway/internal/agent/mirror"
+	"github.com/slipway/slipway/internal/agent/work/plan"
 	"github.com/slipway/slipway/internal/controller/monitor"
 	"github.com/slipway/slipway/internal/controller/wiring"
 )
@@ -37,6 +40,8 @@ type Options struct {
 	Metrics netip.AddrPort
 	// Beside adds the controllers that need no hub.
 	Beside func(context.Context, manager.Manager) error
+	// AnalysisMetrics comes from the analysis controller, which is among those.
+	AnalysisMetrics plan.Metrics
 }
 
 // process is what outlasts joining and leaving.
@@ -100,9 +105,13 @@ func (p *process) manage(ctx context.Context, membership credential.Membership, 
 	if err != nil {
 		return err
 	}
+	ofStages, err := labels.Parse(v1alpha1.SequenceLabel)
+	if err != nil {
+		return fmt.Errorf("selecting the AnalysisRuns of stages: %w", err)
+	}
 	mgr, err := wiring.NewElectedManager(p.Member, cache.Options{
 		DefaultTransform: cache.TransformStripManagedFields(),
-		ByObject:         map[client.Object]cache.ByObject{&corev1.Secret{}: copies},
+		ByObject:         map[client.Object]cache.ByObject{&corev1.Secret{}: copies, &v1alpha1.AnalysisRun{}: {Label: ofStages}},
 	}, p.Lease, p.log)
 	if err != nil {
 		return err

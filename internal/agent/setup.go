@@ -52,6 +52,7 @@ func controllersOn(mgr manager.Manager, hub wiring.API, options Options, hubRest
 		Pods:    info,
 		Kinds:   placeableKinds(served),
 		Charts:  charts.NewRenderer(served),
+		Metrics: options.AnalysisMetrics,
 		Clock:   clock.RealClock{},
 		Runner:  wiring.Parallel(16),
 	}, options.LeaseDuration, info.Measure, hubRestored), nil

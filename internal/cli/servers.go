@@ -26,6 +26,7 @@ import (
 	"github.com/slipway/slipway/internal/hub/webhook"
 	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/rollout"
+	"github.com/slipway/slipway/internal/rollout/analysis/compose"
 	"github.com/slipway/slipway/internal/version"
 )
 
@@ -125,7 +126,7 @@ func (p *program) hubCommand() *cobra.Command {
 
 func (p *program) agentCommand() *cobra.Command {
 	const shortestLease, longestLease = 4 * time.Second, time.Hour
-	options := agent.Options{Beside: rollout.AddTo}
+	options := agent.Options{Beside: rollout.AddTo, AnalysisMetrics: compose.Stages{}}
 	var server serverFlags
 	var hubKubeconfig, hubContext string
 	var standalone bool

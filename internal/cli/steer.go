@@ -31,10 +31,14 @@ func (p *program) promoteCommand() *cobra.Command {
 		var what string
 		err := c.Promote(ctx, placement.Target{Name: name, Release: number}, full, func(release *v1alpha1.Release, promotions []report.Promotion) error {
 			for _, promotion := range promotions {
+				if promotion.Run != "" {
+					p.sayf("The analysis of stage %s is inconclusive on %s", promotion.Stage, phrase.Names(promotion.Clusters))
+					continue
+				}
 				p.sayf("Rollout %s/%s waits at %s on %s", promotion.Namespace, promotion.Name, promotion.Step, phrase.Names(promotion.Clusters))
 			}
 			if what = fmt.Sprintf("release %d of %s", release.Spec.Number, name); full {
-				what += " past every step and analysis"
+				what += " past every step and analysis of its Rollouts"
 			}
 			if number != 0 {
 				return nil

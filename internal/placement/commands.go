@@ -132,7 +132,7 @@ func (c *Client) Resume(ctx context.Context, name string) (wasHeld bool, err err
 	return wasHeld, err
 }
 
-// Promote ends the pauses that a release's Rollouts are in, or with full skips all their steps. It shows the pauses to confirm,
+// Promote ends the pauses that a release's Rollouts are in and accepts inconclusive analysis, or with full skips all the Rollouts' steps. It shows the pauses to confirm,
 // which may return an error to stop it, and it ends no pause that begins after that.
 func (c *Client) Promote(ctx context.Context, target Target, full bool, confirm func(*v1alpha1.Release, []report.Promotion) error) error {
 	choose := func(snapshot *report.Snapshot) []*v1alpha1.Release {
@@ -155,7 +155,7 @@ func (c *Client) Promote(ctx context.Context, target Target, full bool, confirm 
 	case snapshot.Fleet == nil:
 		return errors.New("this needs the right to read Works, which say where the release's Rollouts are paused")
 	case len(promotions) == 0:
-		return refused(snapshot, target.Release, fmt.Errorf("no Rollout of release %d waits for a promotion. %s", target.Release, described.Message))
+		return refused(snapshot, target.Release, fmt.Errorf("no Rollout or analysis of release %d waits for a promotion. %s", target.Release, described.Message))
 	}
 	if err := confirm(shown, promotions); err != nil {
 		return err

@@ -32,10 +32,11 @@ const (
 type Command struct {
 	Verb    Verb                      `json:"verb"`
 	Release v1alpha1.ReleaseReference `json:"release"`
-	// Stage is for approve, Steps for promote, and To for rollback.
-	Stage string                  `json:"stage,omitempty"`
-	Steps []v1alpha1.PromotedStep `json:"steps,omitempty"`
-	To    int64                   `json:"to,omitempty"`
+	// Stage is for approve, Steps and Analyses for promote, and To for rollback.
+	Stage    string                      `json:"stage,omitempty"`
+	Steps    []v1alpha1.PromotedStep     `json:"steps,omitempty"`
+	Analyses []v1alpha1.AcceptedAnalysis `json:"analyses,omitempty"`
+	To       int64                       `json:"to,omitempty"`
 	// Seen is a hash of the question, and of the commands that the release had been given by then.
 	Seen string `json:"seen"`
 }
@@ -67,7 +68,7 @@ func (c Command) Validate() error {
 		return errkind.BadInput.Errorf("there is no verb %q", c.Verb)
 	case c.Release.Number < 1 || c.Release.Attempt < 1 || c.Release.UID == "":
 		return errkind.BadInput.Errorf("the command names no release")
-	case (c.Verb == VerbApprove) != (c.Stage != ""), (c.Verb == VerbPromote) != (len(c.Steps) > 0), (c.Verb == VerbRollback) != (c.To > 0):
+	case (c.Verb == VerbApprove) != (c.Stage != ""), (c.Verb == VerbPromote) != (len(c.Steps)+len(c.Analyses) > 0), (c.Verb == VerbRollback) != (c.To > 0):
 		return errkind.BadInput.Errorf("approve takes a stage, promote takes steps, and rollback takes a release")
 	}
 	return nil
@@ -150,6 +151,11 @@ func offerToPromote(release *v1alpha1.Release, p report.Placement) []Offer {
 	}
 	promote := Offer{Command: Command{Verb: VerbPromote}, Label: "Promote", Question: fmt.Sprintf("Promote %s of %s?", titleOf(release), p.Name)}
 	for _, promotion := range promotions {
+		if promotion.Run != "" {
+			promote.Command.Analyses = append(promote.Command.Analyses, v1alpha1.AcceptedAnalysis{Run: promotion.Run, Clusters: promotion.Clusters})
+			promote.Effects = append(promote.Effects, fmt.Sprintf("Stage %s may pass, although its analysis is inconclusive on %s.", promotion.Stage, phrase.Names(promotion.Clusters)))
+			continue
+		}
 		effect := fmt.Sprintf("Rollout %s/%s goes past %s on %s", promotion.Namespace, promotion.Name, promotion.Step, phrase.Names(promotion.Clusters))
 		if promotion.Stage == "" {
 			effect += ", although its analysis is inconclusive."

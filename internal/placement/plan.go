@@ -145,7 +145,7 @@ func (d *draft) assign(chosen []*v1alpha1.MemberCluster) (stage.Fleet, error) {
 	}
 	for i, stage := range stages.Stages {
 		planned := report.PlannedStage{Name: stage.Name, Clusters: clusterNames(stage.Clusters), NeedsApproval: stage.NeedsApproval}
-		planned.Concurrency = min(stage.Concurrency, len(stage.Clusters))
+		planned.Concurrency, planned.Analysis = min(stage.Concurrency, len(stage.Clusters)), report.TemplateNames(stage.Analysis)
 		if planned.Delay = delays[i]; len(stage.Windows) > 0 {
 			planned.Windows = d.strategy().Stages[i].Windows
 		}

@@ -155,6 +155,8 @@ func (f *fleet) setStrategy(args []string) error {
 			strategy.ProgressDeadline = &metav1.Duration{Duration: duration}
 		case key == "soak" && err == nil && last >= 0:
 			strategy.Stages[last].Soak = &metav1.Duration{Duration: duration}
+		case key == "analysis" && last >= 0:
+			strategy.Stages[last].Analysis = stageAnalysis(value)
 		case key == "max" && last >= 0:
 			strategy.Stages[last].MaxConcurrency = new(intstr.Parse(value))
 		case key == "away" && last >= 0:

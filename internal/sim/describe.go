@@ -117,6 +117,8 @@ func (f *fleet) summary(version *store.Version) summary {
 		g = workSummary(object)
 	case *v1alpha1.Inventory:
 		g = inventorySummary(object)
+	case *v1alpha1.AnalysisRun:
+		g = stageRunSummary(object)
 	case *v1alpha1.GatewayPlugin:
 		g = summary{subject: "plugin " + object.Name, state: pluginState(object)}
 	case *v1alpha1.PluginBinding:

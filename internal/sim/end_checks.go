@@ -42,6 +42,8 @@ func (f *fleet) checkAtRest() error {
 			errs = append(errs, p.site.checkBindingsAtRest())
 		case p.role == rolloutRole:
 			errs = append(errs, p.site.shop.checkAtRest())
+		case p.role == analysisRole:
+			errs = append(errs, f.checkRunsAtRest(p.site))
 		case p.role == announcerRole:
 			errs = append(errs, f.checkAnnounced())
 		case p.role == diffRole:
@@ -110,7 +112,7 @@ func (f *fleet) checkPlacementAtRest(placement *v1alpha1.Placement) error {
 func (f *fleet) requireTrueBlocker(placement *v1alpha1.Placement, release *v1alpha1.Release) error {
 	fleet, held := f.trueFleet(release), heldStage(release)
 	hasNoClusters := len(fleet.Staged()) == 0 || held >= 0 && release.Status.Stages[held].HadClusters && len(fleet.Stages[held].Clusters) == 0
-	if reasonOf(release.Status.Observation) == v1alpha1.ReasonNoClusters && hasNoClusters || f.isTrulyGated(placement, release) {
+	if reasonOf(release.Status.Observation) == v1alpha1.ReasonNoClusters && hasNoClusters || f.isTrulyGated(placement, release) || f.trulyAwaitsAnalysis(release) {
 		return nil
 	}
 	return f.requireStuckCluster(placement, release.Status.Observation)

@@ -25,6 +25,7 @@ import (
 	"github.com/slipway/slipway/internal/hub"
 	"github.com/slipway/slipway/internal/hub/rbac"
 	"github.com/slipway/slipway/internal/install"
+	"github.com/slipway/slipway/internal/rollout/analysis/compose"
 	"github.com/slipway/slipway/internal/sim/engine"
 	"github.com/slipway/slipway/internal/sim/store"
 	"github.com/slipway/slipway/internal/sim/world"
@@ -89,7 +90,8 @@ type site struct {
 	world    *engine.Process
 	programs []*program
 	// shop is nil unless it runs Rollouts.
-	shop *shopSite
+	shop     *shopSite
+	analysis analysisSite
 	// disturbedAt is when a person last broke or changed something there.
 	disturbedAt time.Time
 	// nodes is the node count that its agent reports.
@@ -144,6 +146,7 @@ func environment(p *engine.Process, side wiring.Side) wiring.Environment {
 func (f *fleet) newSite(name string, side wiring.Side, controllers func(wiring.Environment, *site) []wiring.Controller) *site {
 	s := &site{Cluster: f.NewCluster(name), side: side, kinds: f.Kinds, defects: world.Defects{}, nodes: 1}
 	s.charts = &chartHistory{passwords: map[v1alpha1.ReleaseReference]string{}, completed: sets.New[hookRun](), failed: sets.New[hookRun]()}
+	s.analysis = analysisSite{metrics: map[string]metrics{}, runs: map[string]*pastRun{}}
 	s.person = f.Person(s.Cluster)
 	s.Admit = func(object *unstructured.Unstructured) error {
 		refusal := cmp.Or(s.defects.Admit(object), world.Shrinks(object, s.Get("PersistentVolumeClaim", object.GetNamespace(), object.GetName())))
@@ -182,9 +185,9 @@ func (f *fleet) addMember(name string) {
 		Program: func(p *engine.Process) []wiring.Controller {
 			asTenant := p.Client(wiring.Member)
 			return agent.Controllers(work.Environment{
-				Cluster: name, Hub: p.API(wiring.Hub), Member: p.API(wiring.Member), Clock: p.Host, Runner: p,
+				Cluster: name, Hub: member.hubOfAgent(p), Member: p.API(wiring.Member), Clock: p.Host, Runner: p,
 				As:     func(string) (client.Client, error) { return asTenant, nil },
-				Placed: placed{newKindWatches(p, f.Kinds, wiring.Member)}, Kinds: world.KindsOfParts, Charts: member.charts,
+				Placed: placed{newKindWatches(p, f.Kinds, wiring.Member)}, Kinds: world.KindsOfParts, Charts: member.charts, Metrics: compose.Stages{},
 			}, leaseDuration, member.measure, func() { f.crash(f.program(name)) })
 		},
 	})

@@ -47,12 +47,15 @@ func (f *fleet) promote(release *v1alpha1.Release, args []string) {
 		reported := report.Stage{Name: stage.Name}
 		for _, cluster := range stage.Clusters {
 			if work := f.work(cluster.Name, placementOf(release)); work != nil && work.CurrentVerdict() != "" {
-				reported.Clusters = append(reported.Clusters, report.Cluster{Name: cluster.Name, Release: work.Spec.Release.Number, Rollouts: work.Status.Rollouts})
+				reported.Clusters = append(reported.Clusters, report.Cluster{
+					Name: cluster.Name, Release: work.Spec.Release.Number, Rollouts: work.Status.Rollouts, Analysis: report.AnalysisOf(cluster.Name, work, release),
+				})
 			}
 		}
 		described.Stages = append(described.Stages, reported)
 	}
-	report.Promote(release, described.Promotions(), len(args) > 0)
+	promotions, full := described.Promotions(), len(args) > 0
+	report.Promote(release, slices.DeleteFunc(promotions, func(promotion report.Promotion) bool { return full && promotion.Run != "" }), full)
 }
 
 // shopOf is nil unless a Work places the application that has a Rollout.

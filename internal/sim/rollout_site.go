@@ -108,19 +108,26 @@ func (f *fleet) shops() []*shopSite {
 func (s *shopSite) prometheus(request *http.Request) (*http.Response, error) {
 	_, rest, _ := strings.Cut(request.FormValue("query"), `"`)
 	hash, _, _ := strings.Cut(rest, `"`)
+	said := s.metrics[s.versions[hash].Image()]
+	if said != badMetrics && said != silentMetrics && said != downMetrics {
+		s.measuredGood.Insert(hash)
+	}
+	return said.answer(request), nil
+}
+
+// answer is Prometheus's to any query.
+func (m metrics) answer(request *http.Request) *http.Response {
 	code, series := http.StatusOK, `{"metric": {}, "value": [0, "0.001"]}`
-	switch s.metrics[s.versions[hash].Image()] {
+	switch m {
 	case badMetrics:
 		series = `{"metric": {}, "value": [0, "0.9"]}`
 	case silentMetrics:
 		series = ""
 	case downMetrics:
 		code = http.StatusInternalServerError
-	default:
-		s.measuredGood.Insert(hash)
 	}
 	body := `{"status": "success", "data": {"resultType": "vector", "result": [` + series + `]}}`
-	return &http.Response{StatusCode: code, Status: http.StatusText(code), Body: io.NopCloser(strings.NewReader(body)), Request: request}, nil
+	return &http.Response{StatusCode: code, Status: http.StatusText(code), Body: io.NopCloser(strings.NewReader(body)), Request: request}
 }
 
 func (s *shopSite) rollout() *v1alpha1.Rollout {

@@ -88,7 +88,7 @@ func rules() []rule {
 		{"a binding that is wanted, or a user's, stays", gatewayRole, (*fleet).checkBindingKept},
 		{"a plugin in use is held", gatewayRole, (*fleet).checkPluginHeld},
 		{"an address stays while its Gateway does", addressRole, (*fleet).checkAddressKept},
-	}, rolloutRules(), sourceRules())
+	}, analysisRules(), rolloutRules(), sourceRules())
 }
 
 func (f *fleet) onWrite(call engine.Call, answer store.Answer) {
@@ -119,6 +119,7 @@ func (f *fleet) onWrite(call engine.Call, answer store.Answer) {
 	}
 	f.remember(c)
 	c.rememberHook()
+	c.rememberRun()
 	c.forgetUnhealthyRenders()
 }
 

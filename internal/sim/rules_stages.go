@@ -119,7 +119,7 @@ func (f *fleet) checkVerdictsCounted(c commit) error {
 		switch verdict, rejection := f.seenVerdict(c, cluster, after), after.Status.Rejection; {
 		case verdict == v1alpha1.VerdictFailed && rejection == nil:
 			return fmt.Errorf("%s is %s although %s has failed", after.Name, after.Status.Phase, cluster.Name)
-		case verdict != v1alpha1.VerdictFailed && rejection != nil && rejection.Cluster == cluster.Name && !f.failsSoak(c, cluster, after):
+		case verdict != v1alpha1.VerdictFailed && rejection != nil && rejection.Cluster == cluster.Name && !f.failsSoak(c, cluster, after) && !f.seenFailedAnalysis(c, cluster.Name, after):
 			return fmt.Errorf("%s is rejected for %s, which has not failed on it", after.Name, cluster.Name)
 		case verdict == v1alpha1.VerdictHealthy:
 			anyHealthy = true
@@ -136,11 +136,12 @@ func (f *fleet) checkVerdictsCounted(c commit) error {
 func (f *fleet) failsSoak(c commit, cluster *v1alpha1.MemberCluster, release *v1alpha1.Release) bool {
 	stages := f.seenFleet(c, release).Stages
 	i := stageOf(stages, cluster.Name)
-	if i < 0 || stages[i].Soak == 0 || release.Status.Expedited != "" || f.seenVerdict(c, cluster, release) != v1alpha1.VerdictProgressing {
+	soaks := i >= 0 && stages[i].Soak > 0 && release.Status.Expedited == ""
+	if i < 0 || !soaks && !hasAnalysis(release, i) || f.seenVerdict(c, cluster, release) != v1alpha1.VerdictProgressing {
 		return false
 	}
 	progress, count := release.Status.Stages[i], f.seenWork(c, cluster.Name, placementOf(release)).Status.Interruptions
-	soakedTwice := progress.FirstSoakTime != nil && c.by.Since(progress.FirstSoakTime.Time) >= 2*stages[i].Soak
+	soakedTwice := soaks && progress.FirstSoakTime != nil && c.by.Since(progress.FirstSoakTime.Time) >= 2*stages[i].Soak
 	return progress.CompletionTime == nil && (count >= 10 || count >= 3 && soakedTwice)
 }
 

@@ -84,7 +84,7 @@ func (f *fleet) commands() map[string]command {
 	maps.Copy(commands, f.sourceCommands())
 	for _, group := range []map[string]command{
 		f.releaseCommands(), f.clusterCommands(), f.placementCommands(), f.promotionCommands(), f.faultCommands(),
-		f.optionalCommands(), f.gatewayCommands(), f.rolloutCommands(), f.canaryCommands(),
+		f.analysisCommands(), f.optionalCommands(), f.gatewayCommands(), f.rolloutCommands(), f.canaryCommands(),
 	} {
 		maps.Copy(commands, group)
 	}

@@ -148,6 +148,7 @@ func TestSeedsOfPlacements(t *testing.T) { runSeeds(t, 5, sim.GeneratePlacements
 func TestSeedsOfRollbacks(t *testing.T)  { runSeeds(t, 5, sim.GenerateRollbacks) }
 func TestSeedsOfCharts(t *testing.T)     { runSeeds(t, 5, sim.GenerateCharts) }
 func TestSeedsOfPromotions(t *testing.T) { runSeeds(t, 10, sim.GeneratePromotions) }
+func TestSeedsOfAnalyses(t *testing.T)   { runSeeds(t, 10, sim.GenerateAnalyses) }
 func TestSeedsOfSources(t *testing.T)    { runSeeds(t, 5, sim.GenerateSources) }
 func TestSeedsOfOptional(t *testing.T)   { runSeeds(t, 10, sim.GenerateOptional) }
 

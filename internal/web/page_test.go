@@ -29,6 +29,7 @@ func TestInABrowser(t *testing.T) {
 	t.Run("each release of a queue has its own buttons", func(t *testing.T) { testQueue(browser, t) })
 	t.Run("names and reasons stay text", func(t *testing.T) { testNamesAndReasons(browser, t) })
 	t.Run("Sources and commits are shown as text", func(t *testing.T) { testSources(browser, t) })
+	t.Run("a stage's analysis is shown and accepted", func(t *testing.T) { testStageAnalysis(browser, t) })
 	t.Run("a thousand clusters", func(t *testing.T) { testLargeFleet(browser, t) })
 }
 

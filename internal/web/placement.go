@@ -32,6 +32,9 @@ type gate struct {
 	Soak          string            `json:"soak,omitempty"`
 	SoakEnd       *time.Time        `json:"soakEnd,omitempty"`
 	Windows       []v1alpha1.Window `json:"windows,omitempty"`
+	// Analysis names the templates of the stage's own analysis. Analysing is set while the stage waits for nothing else.
+	Analysis  []string `json:"analysis,omitempty"`
+	Analysing bool     `json:"analysing,omitempty"`
 }
 
 // placementPage is nil if there is no such placement, so that the page waits for one.
@@ -52,7 +55,7 @@ func (s *Server) placementPage(r *http.Request) (any, error) {
 		if holder := q.Holder(i); holder != nil && stage.Release != 0 {
 			release = holder
 		}
-		page.Gates[i] = gateOf(release.Status, i)
+		page.Gates[i] = gateOf(release.Status, i, time.Now())
 		for _, cluster := range stage.Clusters {
 			if ended := s.endedCanaries(snapshot.Key, q, cluster); len(ended) > 0 {
 				page.Ended[cluster.Name] = ended
@@ -62,18 +65,22 @@ func (s *Server) placementPage(r *http.Request) (any, error) {
 	return page, nil
 }
 
-func gateOf(status v1alpha1.ReleaseStatus, stage int) (g gate) {
+func gateOf(status v1alpha1.ReleaseStatus, stage int, now time.Time) (g gate) {
 	if stage >= len(status.Strategy.Stages) {
 		return g
 	}
 	spec := status.Strategy.Stages[stage]
 	g.NeedsApproval, g.Windows = spec.Approval == v1alpha1.ApprovalRequired, spec.Windows
+	g.Analysis = report.TemplateNames(spec.Analysis)
+	isSoaking := status.Phase == v1alpha1.PhaseProgressing && stage < len(status.Stages) && status.Stages[stage].SoakingSince != nil
+	g.Analysing = isSoaking && spec.Analysis != nil
 	if spec.Soak == nil || spec.Soak.Duration == 0 {
 		return g
 	}
 	g.Soak = spec.Soak.Duration.String()
-	if status.Phase == v1alpha1.PhaseProgressing && stage < len(status.Stages) && status.Stages[stage].SoakingSince != nil {
+	if isSoaking {
 		g.SoakEnd = new(status.Stages[stage].SoakingSince.Add(spec.Soak.Duration))
+		g.Analysing = g.Analysing && (status.Expedited != "" || !now.Before(*g.SoakEnd))
 	}
 	return g
 }

@@ -1744,17 +1744,21 @@ spec:
                     - name
                     type: object
                   analysisRun:
-                    description: The run that a Rollout waits for, or that aborted
-                      it.
+                    description: The run that a Rollout or a stage waits for, or that
+                      has failed.
                     properties:
                       message:
                         description: The run's own message.
                         maxLength: 1024
                         type: string
                       name:
-                        description: The run's name. It is in the namespace of the
-                          Rollout.
+                        description: The run's name.
                         maxLength: 253
+                        type: string
+                      namespace:
+                        description: The namespace of a stage's run. A Rollout's run
+                          is in the namespace of the Rollout.
+                        maxLength: 63
                         type: string
                       phase:
                         description: The run's phase. It is absent while the run is
@@ -1982,17 +1986,21 @@ spec:
                     - name
                     type: object
                   analysisRun:
-                    description: The run that a Rollout waits for, or that aborted
-                      it.
+                    description: The run that a Rollout or a stage waits for, or that
+                      has failed.
                     properties:
                       message:
                         description: The run's own message.
                         maxLength: 1024
                         type: string
                       name:
-                        description: The run's name. It is in the namespace of the
-                          Rollout.
+                        description: The run's name.
                         maxLength: 253
+                        type: string
+                      namespace:
+                        description: The namespace of a stage's run. A Rollout's run
+                          is in the namespace of the Rollout.
+                        maxLength: 63
                         type: string
                       phase:
                         description: The run's phase. It is absent while the run is
@@ -2575,7 +2583,7 @@ spec:
       openAPIV3Schema:
         description: |-
           AnalysisTemplate defines the metrics that decide whether a new revision is good. Rollouts
-          in the same namespace of a member cluster can use it.
+          in the same namespace of a member cluster can use it, and so can a stage.
         properties:
           apiVersion:
             description: |-
@@ -2717,7 +2725,7 @@ spec:
                       - type: string
                       description: |-
                         How many measurements to take. Errors and measurements without data do not count. With an
-                        interval and no count, a background analysis measures until the Rollout's steps are complete.
+                        interval and no count, a background analysis measures until the Rollout's steps are complete, and a stage's until its soak is over.
                       x-kubernetes-int-or-string: true
                     failureCondition:
                       description: |-
@@ -3359,7 +3367,7 @@ spec:
                       - type: string
                       description: |-
                         How many measurements to take. Errors and measurements without data do not count. With an
-                        interval and no count, a background analysis measures until the Rollout's steps are complete.
+                        interval and no count, a background analysis measures until the Rollout's steps are complete, and a stage's until its soak is over.
                       x-kubernetes-int-or-string: true
                     failureCondition:
                       description: |-
@@ -3872,8 +3880,8 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          AnalysisRun measures metrics until they pass or fail. Its result is final. A Rollout
-          creates it on the member cluster, from AnalysisTemplates.
+          AnalysisRun measures metrics until they pass or fail. Its result is final. It is created
+          on the member cluster from AnalysisTemplates, for a Rollout or for a stage.
         properties:
           apiVersion:
             description: |-
@@ -3947,7 +3955,7 @@ spec:
               conclude:
                 description: |-
                   If true, each running metric passes as soon as its latest measurement has passed. A
-                  Rollout sets it on its background analysis after the last step.
+                  Rollout sets it on its background analysis after the last step, and the agent on a stage's after the soak.
                 type: boolean
               dryRun:
                 description: Selects metrics that are measured, but do not affect
@@ -4019,7 +4027,7 @@ spec:
                       - type: string
                       description: |-
                         How many measurements to take. Errors and measurements without data do not count. With an
-                        interval and no count, a background analysis measures until the Rollout's steps are complete.
+                        interval and no count, a background analysis measures until the Rollout's steps are complete, and a stage's until its soak is over.
                       x-kubernetes-int-or-string: true
                     failureCondition:
                       description: |-
@@ -4553,17 +4561,21 @@ spec:
                     - name
                     type: object
                   analysisRun:
-                    description: The run that a Rollout waits for, or that aborted
-                      it.
+                    description: The run that a Rollout or a stage waits for, or that
+                      has failed.
                     properties:
                       message:
                         description: The run's own message.
                         maxLength: 1024
                         type: string
                       name:
-                        description: The run's name. It is in the namespace of the
-                          Rollout.
+                        description: The run's name.
                         maxLength: 253
+                        type: string
+                      namespace:
+                        description: The namespace of a stage's run. A Rollout's run
+                          is in the namespace of the Rollout.
+                        maxLength: 63
                         type: string
                       phase:
                         description: The run's phase. It is absent while the run is

@@ -20,6 +20,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/agent/object"
+	"github.com/slipway/slipway/internal/agent/work/plan"
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/objects/podstatus"
 )
@@ -35,6 +36,8 @@ type Environment struct {
 	// Pods says what is wrong with a workload's pods. It may be nil.
 	Pods   Pods
 	Charts Charts
+	// Metrics serves the analysis of stages.
+	Metrics plan.Metrics
 	// Kinds are all that the member serves, and that can be placed.
 	Kinds  func() ([]schema.GroupVersionKind, error)
 	Clock  clock.PassiveClock
@@ -84,6 +87,7 @@ func Controller(env Environment) wiring.Controller {
 			{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: r.workAndOverlapping},
 			{Side: wiring.Member, Kind: &v1alpha1.Inventory{}, Keys: r.inventoryAndOverlapping},
 			{Side: wiring.Member, Kind: &corev1.Secret{}, Keys: wiring.Keys(workOfRender)},
+			{Side: wiring.Member, Kind: &v1alpha1.AnalysisRun{}, Keys: wiring.Keys(workOfRun)},
 			{
 				Side: wiring.Member, Kind: &autoscalingv2.HorizontalPodAutoscaler{},
 				Keys: func(ctx context.Context, autoscaler client.Object) ([]client.ObjectKey, error) {

@@ -51,7 +51,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	if work == nil { // A vanished Work deletes none of its objects.
 		r.memories.Delete(request.Name)
-		return reconcile.Result{}, errors.Join(r.Placed.Track(request.Name, nil), r.deleteStrayRenders(ctx, request.Name))
+		return reconcile.Result{}, errors.Join(r.Placed.Track(request.Name, nil), r.deleteStrayRenders(ctx, request.Name), r.deleteRuns(ctx, request.Name))
 	}
 	// A watch that is still syncing wakes the Work when it is done. Waiting for it saves a read of every object.
 	if syncedBy := r.Placed.FillingSince(work.Name).Add(watchSyncTimeout); r.Clock.Now().Before(syncedBy) {
@@ -173,6 +173,7 @@ func (p *pass) conclude(ctx context.Context, conclusion *plan.Conclusion) (recon
 	if err := p.Placed.Track(work.Name, kinds); err != nil {
 		return reconcile.Result{}, err
 	}
+	analysisErr := p.analyse(ctx, conclusion)
 	if !equality.Semantic.DeepEqual(work.Status, conclusion.Status) {
 		action := planning.Action{Verb: planning.UpdateStatus, Object: work}
 		if work.CurrentVerdict() != conclusion.Status.Verdict {
@@ -183,7 +184,9 @@ func (p *pass) conclude(ctx context.Context, conclusion *plan.Conclusion) (recon
 			return reconcile.Result{}, err
 		}
 	}
-	p.memory.unreported = conclusion.Unreported
+	if p.memory.unreported = conclusion.Unreported; analysisErr != nil {
+		return reconcile.Result{}, analysisErr
+	}
 	return wiring.WakeAt(conclusion.Wake, p.Clock), nil
 }
 

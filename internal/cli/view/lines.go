@@ -55,6 +55,11 @@ func (l *lines) show(placement report.Placement) {
 		if progress := canaries(r.Cluster); progress != "" {
 			line += " [" + progress + "]"
 		}
+		if r.Analysis != nil && r.State == report.Updating && r.Reason == "" {
+			continue // Its agent has yet to confirm that it is healthy, as after any change of its Work.
+		} else if r.Analysis != nil {
+			line += " [analysis " + analysisPhase(r.Cluster) + "]"
+		}
 		gist := line
 		if r.Message != "" && r.State != report.Healthy && r.State != report.Removed {
 			gist += string(r.Reason) + cmp.Or(r.Subject, r.Message)

@@ -48,7 +48,7 @@ const (
 	clusterColumn
 	releaseColumn
 	stateColumn
-	// afterState is the canary, if any row has one, and otherwise the message.
+	// afterState is the canary or the analysis, if any row has one, and otherwise the message.
 	afterState
 )
 
@@ -57,12 +57,16 @@ func cellsOf(rows []row) [][]string {
 	for _, r := range rows {
 		cells = append(cells, []string{r.stage, r.Name, Number(r.Release), string(r.State), r.Message})
 	}
-	if slices.ContainsFunc(rows, func(r row) bool { return canaries(r.Cluster) != "" }) {
-		cells[0] = slices.Insert(cells[0], afterState, "CANARY")
-		for i, r := range rows {
-			cells[i+1] = slices.Insert(cells[i+1], afterState, cmp.Or(canaries(r.Cluster), "-"))
+	addIfUsed := func(title string, cell func(report.Cluster) string) {
+		if slices.ContainsFunc(rows, func(r row) bool { return cell(r.Cluster) != "" }) {
+			cells[0] = slices.Insert(cells[0], afterState, title)
+			for i, r := range rows {
+				cells[i+1] = slices.Insert(cells[i+1], afterState, cmp.Or(cell(r.Cluster), "-"))
+			}
 		}
 	}
+	addIfUsed("ANALYSIS", analysis)
+	addIfUsed("CANARY", canaries)
 	return cells
 }
 

@@ -93,16 +93,20 @@ func Stages(plan report.Plan) string {
 	if len(plan.Leaving) > 0 {
 		rows = append(rows, []string{leaving, "-", "-", "-", phrase.Names(plan.Leaving)})
 	}
-	if slices.ContainsFunc(plan.Stages, func(stage report.PlannedStage) bool { return len(stage.Windows) > 0 }) {
-		const beforeClusters = 4
-		cells := []string{"WINDOWS"}
+	addIfUsed := func(title string, cellOf func(report.PlannedStage) string) {
+		const afterSoak = 4
+		cells := []string{title}
 		for _, stage := range plan.Stages {
-			cells = append(cells, windowsOf(stage))
+			cells = append(cells, cellOf(stage))
 		}
-		for i, cell := range append(cells, "-", "-")[:len(rows)] {
-			rows[i] = slices.Insert(rows[i], beforeClusters, cell)
+		if slices.ContainsFunc(cells[1:], func(cell string) bool { return cell != "-" }) {
+			for i, cell := range append(cells, "-", "-")[:len(rows)] {
+				rows[i] = slices.Insert(rows[i], afterSoak, cell)
+			}
 		}
 	}
+	addIfUsed("WINDOWS", windowsOf)
+	addIfUsed("ANALYSIS", func(stage report.PlannedStage) string { return cmp.Or(strings.Join(stage.Analysis, ", "), "-") })
 	var table strings.Builder
 	Table(&table, rows)
 	return table.String()

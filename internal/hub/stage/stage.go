@@ -41,6 +41,11 @@ type Stage struct {
 	Soak           time.Duration
 	NeedsApproval  bool
 	Windows        window.Windows
+	// Analysis may be nil.
+	Analysis *v1alpha1.StageAnalysis
+	// MaySkipAll is set once the stage has passed, or an approver has let it go on without its unreachable
+	// clusters. Until then a stage with an analysis needs a cluster to run it, whatever MaxUnreachable allows.
+	MaySkipAll bool
 }
 
 // Fleet is a tenant's clusters by stage.
@@ -134,7 +139,7 @@ func OfAttempt(attempt v1alpha1.ReleaseStatus, clusters []*v1alpha1.MemberCluste
 		if err != nil {
 			return Fleet{}, invalid("labelSelector", err)
 		}
-		stage := Stage{Name: spec.Name, Soak: cmp.Or(spec.Soak, &metav1.Duration{}).Duration, NeedsApproval: spec.Approval == v1alpha1.ApprovalRequired}
+		stage := Stage{Name: spec.Name, Soak: cmp.Or(spec.Soak, &metav1.Duration{}).Duration, NeedsApproval: spec.Approval == v1alpha1.ApprovalRequired, Analysis: spec.Analysis}
 		if stage.Windows, err = window.Parse(spec.Windows); err != nil {
 			return Fleet{}, invalid("windows", err)
 		}
@@ -158,8 +163,9 @@ func OfAttempt(attempt v1alpha1.ReleaseStatus, clusters []*v1alpha1.MemberCluste
 		}
 		fleet.Stages, clusters = append(fleet.Stages, stage), others
 	}
-	for i, status := range attempt.Stages {
-		if status.SkipsUnreachable && i < len(fleet.Stages) {
+	for i, status := range attempt.Stages[:min(len(attempt.Stages), len(fleet.Stages))] {
+		fleet.Stages[i].MaySkipAll = status.SkipsUnreachable || status.CompletionTime != nil
+		if status.SkipsUnreachable {
 			fleet.Stages[i].MaxUnreachable = len(fleet.Stages[i].Clusters)
 		}
 	}

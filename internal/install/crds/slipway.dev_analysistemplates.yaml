@@ -21,7 +21,7 @@ spec:
       openAPIV3Schema:
         description: |-
           AnalysisTemplate defines the metrics that decide whether a new revision is good. Rollouts
-          in the same namespace of a member cluster can use it.
+          in the same namespace of a member cluster can use it, and so can a stage.
         properties:
           apiVersion:
             description: |-
@@ -163,7 +163,7 @@ spec:
                       - type: string
                       description: |-
                         How many measurements to take. Errors and measurements without data do not count. With an
-                        interval and no count, a background analysis measures until the Rollout's steps are complete.
+                        interval and no count, a background analysis measures until the Rollout's steps are complete, and a stage's until its soak is over.
                       x-kubernetes-int-or-string: true
                     failureCondition:
                       description: |-

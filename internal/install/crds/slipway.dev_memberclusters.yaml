@@ -154,17 +154,21 @@ spec:
                     - name
                     type: object
                   analysisRun:
-                    description: The run that a Rollout waits for, or that aborted
-                      it.
+                    description: The run that a Rollout or a stage waits for, or that
+                      has failed.
                     properties:
                       message:
                         description: The run's own message.
                         maxLength: 1024
                         type: string
                       name:
-                        description: The run's name. It is in the namespace of the
-                          Rollout.
+                        description: The run's name.
                         maxLength: 253
+                        type: string
+                      namespace:
+                        description: The namespace of a stage's run. A Rollout's run
+                          is in the namespace of the Rollout.
+                        maxLength: 63
                         type: string
                       phase:
                         description: The run's phase. It is absent while the run is

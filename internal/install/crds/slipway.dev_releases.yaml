@@ -240,9 +240,36 @@ spec:
                 - message: placementGeneration is immutable
                   rule: self == oldSelf
               promote:
-                description: Lets the release's paused Rollouts continue. `slipway
-                  promote` sets it.
+                description: Lets the release's paused Rollouts continue, and accepts
+                  inconclusive analysis. `slipway promote` sets it.
                 properties:
+                  analyses:
+                    description: The runs of the stages' own analysis whose inconclusive
+                      result is accepted.
+                    items:
+                      description: AcceptedAnalysis lets a stage pass although one
+                        run of its analysis was inconclusive on some clusters.
+                      properties:
+                        clusters:
+                          description: The clusters whose result is accepted.
+                          items:
+                            maxLength: 63
+                            type: string
+                          maxItems: 5000
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        run:
+                          description: The name of the AnalysisRun, as in the Works'
+                            spec.analysis.run.
+                          maxLength: 253
+                          type: string
+                      required:
+                      - clusters
+                      - run
+                      type: object
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-list-type: atomic
                   attempt:
                     description: The attempt of the release that the command applies
                       to.
@@ -897,17 +924,21 @@ spec:
                     - name
                     type: object
                   analysisRun:
-                    description: The run that a Rollout waits for, or that aborted
-                      it.
+                    description: The run that a Rollout or a stage waits for, or that
+                      has failed.
                     properties:
                       message:
                         description: The run's own message.
                         maxLength: 1024
                         type: string
                       name:
-                        description: The run's name. It is in the namespace of the
-                          Rollout.
+                        description: The run's name.
                         maxLength: 253
+                        type: string
+                      namespace:
+                        description: The namespace of a stage's run. A Rollout's run
+                          is in the namespace of the Rollout.
+                        maxLength: 63
                         type: string
                       phase:
                         description: The run's phase. It is absent while the run is
@@ -1208,8 +1239,8 @@ spec:
                       maxLength: 63
                       type: string
                     steps:
-                      description: How many steps had been promoted in the attempt,
-                        this time included.
+                      description: How many steps had been promoted and results accepted
+                        in the attempt, this time included.
                       format: int32
                       type: integer
                     time:
@@ -1311,17 +1342,21 @@ spec:
                         - name
                         type: object
                       analysisRun:
-                        description: The run that a Rollout waits for, or that aborted
-                          it.
+                        description: The run that a Rollout or a stage waits for,
+                          or that has failed.
                         properties:
                           message:
                             description: The run's own message.
                             maxLength: 1024
                             type: string
                           name:
-                            description: The run's name. It is in the namespace of
-                              the Rollout.
+                            description: The run's name.
                             maxLength: 253
+                            type: string
+                          namespace:
+                            description: The namespace of a stage's run. A Rollout's
+                              run is in the namespace of the Rollout.
+                            maxLength: 63
                             type: string
                           phase:
                             description: The run's phase. It is absent while the run
@@ -1655,6 +1690,140 @@ spec:
                       description: Stage is a group of clusters that must all be healthy
                         before a release continues.
                       properties:
+                        analysis:
+                          description: An analysis that each of the stage's clusters
+                            runs during the soak. The stage passes only when it has
+                            passed on all of them, and a failure rejects the release.
+                          properties:
+                            args:
+                              description: Values for the templates' args. They cannot
+                                use valueFrom, which needs a Rollout.
+                              items:
+                                description: RolloutAnalysisArg is a value that a
+                                  Rollout gives to a template's arg.
+                                properties:
+                                  name:
+                                    description: The name of the arg.
+                                    maxLength: 63
+                                    minLength: 1
+                                    type: string
+                                  value:
+                                    description: The value.
+                                    maxLength: 4096
+                                    type: string
+                                  valueFrom:
+                                    description: Takes the value from the Rollout.
+                                      Set exactly one field.
+                                    maxProperties: 1
+                                    minProperties: 1
+                                    properties:
+                                      fieldRef:
+                                        description: Uses a field of the Rollout's
+                                          metadata.
+                                        properties:
+                                          fieldPath:
+                                            description: One of metadata.name, metadata.namespace,
+                                              metadata.uid, metadata.labels['KEY']
+                                              and metadata.annotations['KEY'].
+                                            maxLength: 400
+                                            type: string
+                                        required:
+                                        - fieldPath
+                                        type: object
+                                      podTemplateHashValue:
+                                        description: Uses the hash of the stable revision
+                                          (Stable) or of the new revision (Latest).
+                                        enum:
+                                        - Stable
+                                        - Latest
+                                        type: string
+                                    type: object
+                                required:
+                                - name
+                                type: object
+                                x-kubernetes-validations:
+                                - message: 'valueFrom needs a Rollout: give a stage''s
+                                    analysis a value'
+                                  rule: '!has(self.valueFrom)'
+                              maxItems: 50
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            dryRun:
+                              description: Selects metrics that are measured, but
+                                do not affect the result.
+                              items:
+                                description: DryRun selects metrics that do not affect
+                                  the result.
+                                properties:
+                                  metricName:
+                                    description: The name of a metric, or a regular
+                                      expression that matches whole names.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - metricName
+                                type: object
+                              maxItems: 20
+                              type: array
+                            measurementRetention:
+                              description: How many measurements of a metric are kept.
+                                The first entry that matches is used. Defaults to
+                                10.
+                              items:
+                                description: MeasurementRetention says how many measurements
+                                  of some metrics are kept.
+                                properties:
+                                  limit:
+                                    description: How many measurements to keep.
+                                    format: int32
+                                    maximum: 50
+                                    minimum: 1
+                                    type: integer
+                                  metricName:
+                                    description: The name of a metric, or a regular
+                                      expression that matches whole names.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - limit
+                                - metricName
+                                type: object
+                              maxItems: 20
+                              type: array
+                            namespace:
+                              description: The namespace of the AnalysisTemplates
+                                and of the AnalysisRun. Defaults to the release's
+                                default namespace.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              type: string
+                            templates:
+                              description: The templates whose metrics are measured.
+                                They are read on each member cluster, and are usually
+                                part of the release.
+                              items:
+                                description: AnalysisTemplateReference names a template.
+                                properties:
+                                  clusterScope:
+                                    description: If true, the template is a ClusterAnalysisTemplate.
+                                    type: boolean
+                                  templateName:
+                                    description: The name of the template.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                required:
+                                - templateName
+                                type: object
+                              maxItems: 20
+                              minItems: 1
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - templates
+                          type: object
                         approval:
                           description: If Required, the stage starts only after `slipway
                             approve`. Each release and each retry needs its own approval.

@@ -67,6 +67,150 @@ spec:
                 description: If true, a chart's render may prune more than half of
                   the placement's objects on the cluster.
                 type: boolean
+              analysis:
+                description: The analysis of the cluster's stage. The hub sets it
+                  when the stage's soak begins.
+                properties:
+                  args:
+                    description: Values for the templates' args. They cannot use valueFrom,
+                      which needs a Rollout.
+                    items:
+                      description: RolloutAnalysisArg is a value that a Rollout gives
+                        to a template's arg.
+                      properties:
+                        name:
+                          description: The name of the arg.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        value:
+                          description: The value.
+                          maxLength: 4096
+                          type: string
+                        valueFrom:
+                          description: Takes the value from the Rollout. Set exactly
+                            one field.
+                          maxProperties: 1
+                          minProperties: 1
+                          properties:
+                            fieldRef:
+                              description: Uses a field of the Rollout's metadata.
+                              properties:
+                                fieldPath:
+                                  description: One of metadata.name, metadata.namespace,
+                                    metadata.uid, metadata.labels['KEY'] and metadata.annotations['KEY'].
+                                  maxLength: 400
+                                  type: string
+                              required:
+                              - fieldPath
+                              type: object
+                            podTemplateHashValue:
+                              description: Uses the hash of the stable revision (Stable)
+                                or of the new revision (Latest).
+                              enum:
+                              - Stable
+                              - Latest
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: 'valueFrom needs a Rollout: give a stage''s analysis
+                          a value'
+                        rule: '!has(self.valueFrom)'
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  dryRun:
+                    description: Selects metrics that are measured, but do not affect
+                      the result.
+                    items:
+                      description: DryRun selects metrics that do not affect the result.
+                      properties:
+                        metricName:
+                          description: The name of a metric, or a regular expression
+                            that matches whole names.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - metricName
+                      type: object
+                    maxItems: 20
+                    type: array
+                  measurementRetention:
+                    description: How many measurements of a metric are kept. The first
+                      entry that matches is used. Defaults to 10.
+                    items:
+                      description: MeasurementRetention says how many measurements
+                        of some metrics are kept.
+                      properties:
+                        limit:
+                          description: How many measurements to keep.
+                          format: int32
+                          maximum: 50
+                          minimum: 1
+                          type: integer
+                        metricName:
+                          description: The name of a metric, or a regular expression
+                            that matches whole names.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - limit
+                      - metricName
+                      type: object
+                    maxItems: 20
+                    type: array
+                  namespace:
+                    description: The namespace of the AnalysisTemplates and of the
+                      AnalysisRun. Defaults to the release's default namespace.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                  run:
+                    description: The name of the AnalysisRun. It is another for each
+                      attempt and stage, and whenever the soak starts again.
+                    maxLength: 253
+                    minLength: 1
+                    type: string
+                  soak:
+                    description: The stage's soak time, unless the release is expedited.
+                      Metrics that have an interval and no end are measured for at
+                      least that long.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a duration that is not negative
+                      rule: duration(self) >= duration('0s')
+                  templates:
+                    description: The templates whose metrics are measured. They are
+                      read on each member cluster, and are usually part of the release.
+                    items:
+                      description: AnalysisTemplateReference names a template.
+                      properties:
+                        clusterScope:
+                          description: If true, the template is a ClusterAnalysisTemplate.
+                          type: boolean
+                        templateName:
+                          description: The name of the template.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                      required:
+                      - templateName
+                      type: object
+                    maxItems: 20
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - run
+                - soak
+                - templates
+                type: object
               apply:
                 description: How the agent applies the objects.
                 properties:
@@ -263,6 +407,103 @@ spec:
                 description: True if the agent has taken over existing objects, and
                   can restore them.
                 type: boolean
+              analysis:
+                description: The state of spec.analysis. It does not affect the verdict.
+                properties:
+                  measurement:
+                    description: The run's latest measurement.
+                    properties:
+                      at:
+                        description: When the measurement was taken.
+                        format: date-time
+                        type: string
+                      metric:
+                        description: The name of the metric.
+                        maxLength: 253
+                        type: string
+                      phase:
+                        description: The outcome of the measurement, such as Successful
+                          or Failed.
+                        maxLength: 64
+                        type: string
+                      reading:
+                        description: The result as a decimal number, if it is a number.
+                        maxLength: 64
+                        type: string
+                      value:
+                        description: The measured result, as text.
+                        maxLength: 256
+                        type: string
+                    required:
+                    - at
+                    - metric
+                    - phase
+                    type: object
+                  message:
+                    description: The run's own message, or why it cannot be created.
+                    maxLength: 1024
+                    type: string
+                  namespace:
+                    description: The namespace of the AnalysisRun.
+                    maxLength: 63
+                    type: string
+                  notStartedSince:
+                    description: Since when the agent has tried in vain to create
+                      the run. It is absent once the run exists.
+                    format: date-time
+                    type: string
+                  phase:
+                    description: Pending until the run has been created, Running,
+                      and then the run's result. It is Error too if the run can never
+                      be created.
+                    maxLength: 64
+                    type: string
+                  readings:
+                    description: The most recent measurements of all metrics, oldest
+                      first.
+                    items:
+                      description: Reading is a measurement, reduced to a point on
+                        a plot.
+                      properties:
+                        at:
+                          description: When the measurement was taken.
+                          format: date-time
+                          type: string
+                        metric:
+                          description: The name of the metric.
+                          maxLength: 253
+                          type: string
+                        number:
+                          description: The result as a decimal number. It is absent
+                            if the result is not a number.
+                          maxLength: 32
+                          type: string
+                        phase:
+                          description: The outcome of the measurement, such as Successful
+                            or Failed.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - at
+                      - metric
+                      - phase
+                      type: object
+                    maxItems: 30
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  run:
+                    description: The name of the AnalysisRun.
+                    maxLength: 253
+                    type: string
+                required:
+                - phase
+                - run
+                type: object
+                x-kubernetes-validations:
+                - message: a time cannot be read
+                  rule: (!has(self.notStartedSince) || self.notStartedSince > timestamp('0001-01-01T00:00:00Z'))
+                    && (!has(self.measurement) || self.measurement.at > timestamp('0001-01-01T00:00:00Z'))
+                    && (!has(self.readings) || self.readings.all(m, m.at > timestamp('0001-01-01T00:00:00Z')))
               cause:
                 description: |-
                   The object, pod, AnalysisRun and command that the Ready condition's message names, as
@@ -312,17 +553,21 @@ spec:
                     - name
                     type: object
                   analysisRun:
-                    description: The run that a Rollout waits for, or that aborted
-                      it.
+                    description: The run that a Rollout or a stage waits for, or that
+                      has failed.
                     properties:
                       message:
                         description: The run's own message.
                         maxLength: 1024
                         type: string
                       name:
-                        description: The run's name. It is in the namespace of the
-                          Rollout.
+                        description: The run's name.
                         maxLength: 253
+                        type: string
+                      namespace:
+                        description: The namespace of a stage's run. A Rollout's run
+                          is in the namespace of the Rollout.
+                        maxLength: 63
                         type: string
                       phase:
                         description: The run's phase. It is absent while the run is

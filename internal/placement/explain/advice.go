@@ -38,6 +38,9 @@ func (e *explainer) remedy(action v1alpha1.RemedyAction) {
 // After a rollback, only an AnalysisRun and a hook's Job are still there to look at.
 func (e *explainer) inspect(cluster string, cause v1alpha1.Cause, isRolledBack bool) {
 	object, pod, run := cause.Object, cause.Pod, cause.AnalysisRun
+	if run.Namespace != "" { // The run is a stage's, so the cause names no object.
+		object = v1alpha1.ObjectReference{Namespace: run.Namespace, Name: run.Name}
+	}
 	kind := strings.ToLower(object.Kind)
 	if object.Name == "" || slices.ContainsFunc([]string{kind, object.Namespace, object.Name, pod.Name, pod.Container, run.Name}, isNoName) {
 		return

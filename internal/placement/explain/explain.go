@@ -160,6 +160,7 @@ func (e *explainer) wait() {
 	case p.Reason == v1alpha1.ReasonSoaking && isOpen && stage.soakEnd != nil:
 		e.because("Stage %s is healthy, and soaks for another %s, until %s", stage.Name,
 			max(0, stage.soakEnd.Sub(e.now)).Round(time.Second), stage.soakEnd.UTC().Format(time.RFC3339))
+		e.noteAnalysis(stage.Clusters)
 		e.slipway("skip this and every later soak, approval and pause, if it cannot wait", "approve", p.Name, "--release", fmt.Sprint(p.Release), "--expedite", "REASON")
 	case !slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonWaitingForCluster, v1alpha1.ReasonClusterUnreachable, v1alpha1.ReasonClusterFailed}, p.Reason):
 		e.quote()

@@ -111,6 +111,8 @@ type Cluster struct {
 	Differences     []v1alpha1.Difference      `json:"differences,omitempty"`
 	DifferenceCount int32                      `json:"differenceCount,omitempty"`
 	Repairs         []v1alpha1.Repair          `json:"repairs,omitempty"`
+	// Analysis is that of the cluster's stage, if it has begun.
+	Analysis *Analysis `json:"analysis,omitempty"`
 	// Cause has the parts of Message.
 	Cause v1alpha1.Cause `json:"cause,omitzero"`
 	// Subject changes when the cause names another object, step or problem of a pod. It is empty if it names no object.
@@ -240,8 +242,10 @@ func (s *Snapshot) stages(release *v1alpha1.Release, assigned []stage.Stage) []S
 }
 
 func subjectOf(observation v1alpha1.Observation, stages ...v1alpha1.StageStatus) string {
-	if observation.Cause == nil || observation.Cause.Object.Name == "" {
+	if observation.Cause == nil {
 		return ""
+	} else if observation.Cause.Object.Name == "" {
+		return observation.Cause.AnalysisRun.Name
 	}
 	subject := fmt.Sprint(observation.Cause.Object, observation.Cause.Step, observation.Cause.Pod.Reason)
 	for _, stage := range stages {
@@ -267,6 +271,9 @@ func (s *Snapshot) clusters(members []*v1alpha1.MemberCluster, isDue func(*v1alp
 		var cause v1alpha1.Cause
 		if work != nil {
 			cluster.Release, cluster.Repairs = work.Spec.Release.Number, work.Status.Repairs
+		}
+		if work != nil && cluster.State != Waiting && work.Spec.Mode.Applies() {
+			cluster.Analysis = AnalysisOf(member.Name, work, s.Release(cluster.Release))
 		}
 		switch {
 		case cluster.State == Unreachable:

@@ -6,12 +6,14 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 )
 
-// Promotion is a step that Rollouts of a release wait at, and that a person can end.
+// Promotion is a wait that a person can end: a step that Rollouts of a release wait at, or a stage's inconclusive analysis.
 type Promotion struct {
 	v1alpha1.PromotedStep
 	// Step is its name, and Clusters are where it is waited at.
 	Step     string
 	Clusters []string
+	// Run is set for the analysis of a stage. Of the PromotedStep, only Stage is set then.
+	Run string
 }
 
 // Promotions lists what promoting the described release would end now.
@@ -37,7 +39,7 @@ func (p Placement) Promotions() []Promotion {
 			}
 		}
 	}
-	return promotions
+	return append(promotions, p.inconclusiveAnalyses()...)
 }
 
 // Promote adds promotions to the command for a release's current attempt.
@@ -48,7 +50,9 @@ func Promote(release *v1alpha1.Release, promotions []Promotion, full bool) {
 	}
 	command.Full = command.Full || full
 	for _, promotion := range promotions {
-		if !slices.Contains(command.Steps, promotion.PromotedStep) {
+		if promotion.Run != "" {
+			accept(command, promotion)
+		} else if !slices.Contains(command.Steps, promotion.PromotedStep) {
 			command.Steps = append(command.Steps, promotion.PromotedStep)
 		}
 	}

@@ -158,6 +158,8 @@ type PlannedStage struct {
 	NeedsApproval bool              `json:"needsApproval"`
 	Soak          string            `json:"soak,omitempty"`
 	Windows       []v1alpha1.Window `json:"windows,omitempty"`
+	// Analysis names the templates of the stage's own analysis.
+	Analysis []string `json:"analysis,omitempty"`
 	// Delay is set if a release that is made now would wait here for a window or a Freeze.
 	Delay *Delay `json:"delay,omitempty"`
 }

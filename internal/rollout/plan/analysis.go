@@ -11,7 +11,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/planning"
-	"github.com/slipway/slipway/internal/phrase"
+	"github.com/slipway/slipway/internal/objects/readings"
 	"github.com/slipway/slipway/internal/rollout/analysis/compose"
 )
 
@@ -70,7 +70,7 @@ func checkAnalyses(status v1alpha1.RolloutStatus, s state, current currentStep, 
 			continue
 		}
 		if run := a.run; run != nil {
-			status.Measurement, status.Readings = withMeasurements(status.Measurement, status.Readings, run)
+			status.Measurement, status.Readings = readings.Add(status.Measurement, status.Readings, run)
 			if phase := run.Status.Phase; !status.Abort && (phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError) {
 				status = abort(status, a.cause(v1alpha1.ReasonAborted), s.now)
 			}
@@ -165,29 +165,4 @@ func cleanUpRuns(rollout *v1alpha1.Rollout, s state, status v1alpha1.RolloutStat
 		}
 	}
 	return r
-}
-
-// withMeasurements adds a run's finished measurements to the status's latest measurement and its last few
-// readings. Of two at the same time, an unsuccessful one is the latest. Adding the same run again changes nothing.
-func withMeasurements(latest *v1alpha1.MeasurementSummary, known []v1alpha1.Reading, run *v1alpha1.AnalysisRun) (*v1alpha1.MeasurementSummary, []v1alpha1.Reading) {
-	const maxValueLength = 256
-	readings := slices.Clone(known)
-	for _, metric := range run.Status.MetricResults {
-		for _, taken := range metric.Measurements {
-			at, last := taken.FinishedAt, ptr.Deref(latest, v1alpha1.MeasurementSummary{})
-			if at == nil || taken.Phase == v1alpha1.AnalysisCancelled {
-				continue
-			}
-			readings = append(readings, v1alpha1.Reading{Metric: metric.Name, Phase: taken.Phase, Number: taken.Reading, At: *at})
-			if last.At.Before(at) || last.At.Equal(at) && last.Phase == v1alpha1.AnalysisSuccessful && taken.Phase != last.Phase {
-				latest = &v1alpha1.MeasurementSummary{Metric: metric.Name, Phase: taken.Phase, Value: phrase.Shorten(taken.Value, maxValueLength), Reading: taken.Reading, At: *at}
-			}
-		}
-	}
-	compare := func(a, b v1alpha1.Reading) int {
-		return cmp.Or(a.At.Compare(b.At.Time), cmp.Compare(a.Metric, b.Metric), cmp.Compare(a.Phase, b.Phase), cmp.Compare(a.Number, b.Number))
-	}
-	slices.SortStableFunc(readings, compare)
-	readings = slices.CompactFunc(readings, func(a, b v1alpha1.Reading) bool { return compare(a, b) == 0 })
-	return latest, readings[max(0, len(readings)-v1alpha1.MaxReadings):]
 }

@@ -36,7 +36,7 @@ type bug struct {
 func TestPlantedBugsAreCaught(t *testing.T) {
 	root, err := filepath.Abs("../../..")
 	verify.NoError(t, err)
-	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfPromotion(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway(), bugsOfSources()} {
+	for _, bugs := range [][]bug{bugsOfHub(), bugsOfSchedule(), bugsOfPromotion(), bugsOfAnalysis(), bugsOfAgent(), bugsOfRollout(), bugsOfGateway(), bugsOfSources()} {
 		if *sample {
 			bugs = bugs[:1]
 		}
@@ -57,6 +57,7 @@ const (
 	releases   suite = "TestSeeds"
 	placements suite = "TestSeedsOfPlacements"
 	promotions suite = "TestSeedsOfPromotions"
+	analyses   suite = "TestSeedsOfAnalyses"
 	rollbacks  suite = "TestSeedsOfRollbacks"
 	charts     suite = "TestSeedsOfCharts"
 	sources    suite = "TestSeedsOfSources"
@@ -69,7 +70,7 @@ func (s suite) divisor() int {
 	switch s {
 	case releases, bindings:
 		return 1
-	case promotions:
+	case promotions, analyses:
 		return 10
 	default:
 		return 5

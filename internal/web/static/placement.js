@@ -72,6 +72,7 @@ function queuePill(p, { name, release, gate }) {
   const active = p.queue.find(({ number }) => number === release);
   if (active && active.phase !== "Progressing") return pill("bad", `#${release} ${active.phase.toLowerCase()}`);
   if (active?.stage !== name) return pill("ok", `#${release} passed`);
+  if (gate.analysing) return pill("busy", `#${release} analysing`);
   return pill("busy", gate.soakEnd ? `#${release} soaking until ${new Date(gate.soakEnd).toLocaleTimeString()}` : `#${release} updating`);
 }
 
@@ -82,6 +83,7 @@ function stagePill(p, column) {
   if (p.offers.some((offer) => offer.command.stage === name)) return pill("warn", "Awaits approval");
   if (passed) return pill("ok", "Passed");
   if (p.phase !== "Progressing") return pill("idle", started ? "Stopped" : "Not reached");
+  if (gate.analysing) return pill("busy", "Analysing");
   if (gate.soakEnd) return pill("busy", `Soaking until ${new Date(gate.soakEnd).toLocaleTimeString()}`);
   if (started) return pill("busy", "Open");
   return pill("idle", "Not started");
@@ -95,6 +97,7 @@ function stage(p, column, view, set) {
   const room = view.room?.[name] ?? CARDS;
   const shown = clusters.length > CARDS ? found.toSorted((a, b) => urgency(b) - urgency(a)).slice(0, room) : found;
   const gates = [gate?.needsApproval && (column.started && !p.queue ? "approved" : "needs approval"), gate?.soak && `soaks ${gate.soak.replace(/(?<=[hm])0s$/, "").replace(/(?<=h)0m$/, "")}`,
+    gate?.analysis && `analysis ${gate.analysis.join(", ")}`,
     ...(gate?.windows ?? []).map(({ days = ["daily"], from, to, timeZone }) => `${days.join(", ")} ${from}–${to} ${timeZone}`)];
   return h("li.stage", { key: name, class: clusters.length > 1 ? "wide" : "" },
     h("header",
@@ -131,6 +134,7 @@ function card(p, cluster, isChosen) {
     h("div.row", h("strong.clip", cluster.name), h("span.muted.grow", cluster.release && `#${cluster.release}`), statePill(cluster.state)),
     rollouts.map(canary),
     p.ended[cluster.name]?.map((rollout) => h("div.canary", h("div.muted", `${rollout.namespace}/${rollout.name}, as last measured`), plots(rollout.readings))),
+    cluster.analysis && analysis(cluster.analysis),
     cluster.message && h("p.message", prose(cluster.message)));
 }
 
@@ -139,6 +143,16 @@ function canary({ namespace, name, step, weight = 0, readings = [] }) {
     h("div.row", h("span.muted.grow.clip", `${namespace}/${name} · ${step}`), h("span.muted", "weight"), h("strong.weight", `${weight}%`)),
     h("svg.bar", { viewBox: "0 0 100 1", preserveAspectRatio: "none", role: "img", "aria-label": `canary weight ${weight}%` }, h("rect.busy", { width: weight, height: 1 })),
     plots(readings));
+}
+
+const ANALYSIS_TONES = { Running: "busy", Successful: "ok", Failed: "bad", Error: "bad" };
+
+// analysis is that of the cluster's stage.
+function analysis({ phase, accepted, message, readings = [] }) {
+  return h("div.canary.analysis",
+    h("div.row", h("span.muted.grow.clip", "Stage analysis"), pill(ANALYSIS_TONES[phase] ?? "warn", phase, accepted && ", accepted")),
+    plots(readings),
+    message && h("p.message", message));
 }
 
 function records(release) {

@@ -99,7 +99,7 @@ func newSequence(f fleet, releases history, now time.Time) int64 {
 	return max(now.UnixMilli(), highest+2)
 }
 
-// rejectOnFailure rejects an attempt in progress if a cluster that runs it has failed, in any stage, or keeps interrupting its soak. It also
+// rejectOnFailure rejects an attempt in progress if a cluster that runs it has failed, in any stage, has failed its analysis, or keeps interrupting its soak. It also
 // starts the rollback, unless onFailure is Halt. A Superseded or Blocked release is rejected too, if it fails in a stage that is meant to run it.
 func rejectOnFailure(f fleet, a attempt, q queue.Queue, now time.Time) attempt {
 	status := a.release.Status
@@ -108,7 +108,9 @@ func rejectOnFailure(f fleet, a attempt, q queue.Queue, now time.Time) attempt {
 	var judges []*v1alpha1.MemberCluster
 	if status.Phase == v1alpha1.PhaseProgressing {
 		judges = f.active
-		failed, why = flappingCluster(f, a, now)
+		if failed, why = failedAnalysis(f, a); failed == nil {
+			failed, why = flappingCluster(f, a, now)
+		}
 	}
 	for i, s := range a.stages.Stages {
 		if queue.IsKept(a.release, i) || status.Phase == v1alpha1.PhaseSuperseded && q.LastPassed(i) == a.release {

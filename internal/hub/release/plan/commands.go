@@ -90,7 +90,7 @@ func applyApprovals(f fleet, a attempt, approvals []v1alpha1.Approval) (attempt,
 			return spec.SkipUnreachable == s.Name && spec.Release == a.release.Reference()
 		})
 		if len(found) > 0 && !r.status.Stages[i].SkipsUnreachable {
-			r.status.Stages[i].SkipsUnreachable, a.stages.Stages[i].MaxUnreachable = true, len(s.Clusters)
+			r.status.Stages[i].SkipsUnreachable, a.stages.Stages[i].MaxUnreachable, a.stages.Stages[i].MaySkipAll = true, len(s.Clusters), true
 			r.effects = merge(r.effects, confirm(found[0]))
 		}
 	}

@@ -139,6 +139,7 @@ func decide(observed Observed, releases history, now time.Time) decisions {
 		f = f.after(passOnPruneConsent(f, running.release, observed.Approvals))
 		f = f.after(reportSuccess(f, running.release))
 	}
+	f = f.after(assignAnalyses(f, all))
 	f = f.after(syncServiceAccount(f))
 	f = f.after(dropClustersOutsideTenant(f))
 

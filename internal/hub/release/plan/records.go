@@ -80,8 +80,13 @@ func recordOfFreeze(release *v1alpha1.Release, facts gateFacts) []v1alpha1.Recor
 func recordsOfCommands(spec v1alpha1.ReleaseSpec) (records []v1alpha1.Record) {
 	if promote := spec.Promote; promote != nil && promote.Full {
 		records = append(records, v1alpha1.Record{Action: v1alpha1.RecordPromoteFull, By: promote.By, Attempt: promote.Attempt})
-	} else if promote != nil {
-		records = append(records, v1alpha1.Record{Action: v1alpha1.RecordPromote, By: promote.By, Attempt: promote.Attempt, Steps: int32(len(promote.Steps))})
+	}
+	if promote := spec.Promote; promote != nil && (!promote.Full || len(promote.Analyses) > 0) {
+		steps := len(promote.Steps)
+		for _, accepted := range promote.Analyses {
+			steps += len(accepted.Clusters)
+		}
+		records = append(records, v1alpha1.Record{Action: v1alpha1.RecordPromote, By: promote.By, Attempt: promote.Attempt, Steps: int32(steps)})
 	}
 	if abort := spec.Abort; abort != nil {
 		records = append(records, v1alpha1.Record{Action: v1alpha1.RecordAbort, By: abort.By, Attempt: abort.Attempt})

@@ -56,6 +56,12 @@ func moveStage(in stageInput) (progress v1alpha1.StageStatus, wait v1alpha1.Caus
 	if lost, blocks := stageLostItsClusters(in); blocks {
 		return progress, lost, e
 	}
+	if progress.SoakingSince != nil && isAnalysed(in.release, s) {
+		// The clusters were all serving when they last reported. Those that have just been given the analysis are not worth naming.
+		if _, wait, timer := soak(in, awaited, progress); !wait.IsZero() && len(awaited) > 0 {
+			return progress, wait, merge(e, timer)
+		}
+	}
 	if progress.Healthy+progress.Excused < progress.Clusters {
 		var busy []*v1alpha1.MemberCluster
 		var starts effects
@@ -71,11 +77,10 @@ func moveStage(in stageInput) (progress v1alpha1.StageStatus, wait v1alpha1.Caus
 		}
 		// The stage has passed, and its new clusters may not start yet. They catch up later.
 	}
-	if progress.CompletionTime == nil && s.Soak > 0 && len(awaited) > 0 && in.release.Status.Expedited == "" {
-		progress.SoakingSince = cmp.Or(progress.SoakingSince, new(v1alpha1.MicroTimestamp(in.now)))
-		progress.FirstSoakTime = cmp.Or(progress.FirstSoakTime, new(v1alpha1.Timestamp(in.now)))
-		if end := progress.SoakingSince.Add(s.Soak); in.now.Before(end) {
-			return progress, conditions.Causef(v1alpha1.ReasonSoaking, "Stage %s soaks for %s, until %s", s.Name, s.Soak, end.UTC().Format(time.RFC3339)), merge(e, effects{wake: []time.Time{end}})
+	if progress.CompletionTime == nil && len(awaited) > 0 {
+		var timer effects
+		if progress, wait, timer = soak(in, awaited, progress); !wait.IsZero() {
+			return progress, wait, merge(e, timer)
 		}
 	}
 	notRenewed := filter(awaited, func(cluster *v1alpha1.MemberCluster) bool { return !in.renewed.Has(cluster.Name) })
@@ -86,16 +91,44 @@ func moveStage(in stageInput) (progress v1alpha1.StageStatus, wait v1alpha1.Caus
 	return progress, v1alpha1.Cause{}, e
 }
 
+// soak starts the soak of a stage whose clusters are healthy, and waits for its end and for the stage's analysis.
+func soak(in stageInput, awaited []*v1alpha1.MemberCluster, progress v1alpha1.StageStatus) (_ v1alpha1.StageStatus, wait v1alpha1.Cause, e effects) {
+	s := in.stage()
+	length, analysed := soakOf(in.release, s), isAnalysed(in.release, s)
+	if length == 0 && !analysed {
+		return progress, wait, e
+	}
+	progress.SoakingSince = cmp.Or(progress.SoakingSince, new(v1alpha1.MicroTimestamp(in.now)))
+	progress.FirstSoakTime = cmp.Or(progress.FirstSoakTime, new(v1alpha1.Timestamp(in.now)))
+	if analysed {
+		wait = analysisWait(in, awaited, progress)
+	}
+	if end := progress.SoakingSince.Add(length); in.now.Before(end) {
+		if e.wake = []time.Time{end}; wait.IsZero() || wait.Reason == v1alpha1.ReasonMeasuring {
+			wait = conditions.Causef(v1alpha1.ReasonSoaking, "Stage %s soaks for %s, until %s", s.Name, length, end.UTC().Format(time.RFC3339))
+		}
+	}
+	return progress, wait, e
+}
+
+// soakOf is how long a release soaks in a stage.
+func soakOf(release *v1alpha1.Release, s stage.Stage) time.Duration {
+	if release.Status.Expedited != "" {
+		return 0
+	}
+	return s.Soak
+}
+
 // countStage returns a stage's status with its counts brought up to date.
 func countStage(f fleet, release *v1alpha1.Release, s stage.Stage, progress v1alpha1.StageStatus) v1alpha1.StageStatus {
 	awaited := awaitedClusters(f, release, s)
 	progress.Clusters, progress.Excused = int32(len(s.Clusters)), int32(len(s.Clusters)-len(awaited))
 	progress.Healthy = int32(len(filter(awaited, func(cluster *v1alpha1.MemberCluster) bool { return f.isHealthyOn(cluster, release) })))
 	progress.HadClusters = progress.HadClusters || len(startableClusters(f, release, s)) > 0
-	if progress.CompletionTime != nil || s.Soak == 0 {
+	if progress.CompletionTime != nil || s.Soak == 0 && !isAnalysed(release, s) {
 		return progress
 	}
-	return restartInterruptedSoak(f, release, awaited, progress)
+	return restartInterruptedSoak(f, release, s, awaited, progress)
 }
 
 // startClusters starts those of the awaited clusters that the stage has room for. It returns the stage's new status, and the clusters that it then waits for.
@@ -150,7 +183,8 @@ func takeTurns(clusters []*v1alpha1.MemberCluster, concurrency int, started, don
 // the unreachable ones if there are at most maxUnreachable of them. The clusters that are left out catch up later.
 func awaitedClusters(f fleet, release *v1alpha1.Release, s stage.Stage) []*v1alpha1.MemberCluster {
 	clusters := slices.DeleteFunc(startableClusters(f, release, s), f.isAheadOf(release))
-	if inReach := reachable(clusters); len(clusters)-len(inReach) <= s.MaxUnreachable {
+	inReach := reachable(clusters)
+	if len(clusters)-len(inReach) <= s.MaxUnreachable && (len(inReach) > 0 || s.MaySkipAll || !isAnalysed(release, s)) {
 		return inReach
 	}
 	return clusters
@@ -181,10 +215,12 @@ const fewInterruptions, manyInterruptions = 3, 10
 
 // restartInterruptedSoak restarts a stage's soak if a cluster has stopped being healthy, even
 // too briefly for the hub to see it. Scaling a workload is no interruption.
-func restartInterruptedSoak(f fleet, release *v1alpha1.Release, awaited []*v1alpha1.MemberCluster, progress v1alpha1.StageStatus) v1alpha1.StageStatus {
+func restartInterruptedSoak(f fleet, release *v1alpha1.Release, s stage.Stage, awaited []*v1alpha1.MemberCluster, progress v1alpha1.StageStatus) v1alpha1.StageStatus {
 	var sum int32
 	for _, cluster := range awaited {
-		if !f.isOn(cluster, release) || f.verdict(cluster) == "" || !f.works[cluster.Name].Status.IsServing() {
+		// Starting an analysis changes the Work. Its next verdict counts any interruption in between.
+		isKnown := f.isOn(cluster, release) && (f.verdict(cluster) != "" || isAnalysed(release, s) && cluster.Reachable() && f.hasBeenHealthy(cluster))
+		if !isKnown || !f.works[cluster.Name].Status.IsServing() {
 			progress.SoakingSince = nil
 		}
 		sum += interruptions(f, release, cluster)
@@ -206,20 +242,23 @@ func interruptions(f fleet, release *v1alpha1.Release, cluster *v1alpha1.MemberC
 // flappingCluster returns a cluster that has stopped being healthy too often during its stage's soak, with the cause, or nil.
 func flappingCluster(f fleet, a attempt, now time.Time) (*v1alpha1.MemberCluster, v1alpha1.Cause) {
 	status := a.release.Status
-	if status.Expedited != "" || len(status.Stages) != len(a.stages.Stages) {
+	if len(status.Stages) != len(a.stages.Stages) {
 		return nil, v1alpha1.Cause{}
 	}
 	for i, stage := range a.stages.Stages {
-		progress, limit := status.Stages[i], int32(manyInterruptions)
-		if stage.Soak == 0 || progress.CompletionTime != nil {
+		progress, length, limit := status.Stages[i], soakOf(a.release, stage), int32(manyInterruptions)
+		if length == 0 && !isAnalysed(a.release, stage) || progress.CompletionTime != nil {
 			continue
 		}
-		if progress.FirstSoakTime != nil && now.Sub(progress.FirstSoakTime.Time) >= 2*stage.Soak {
+		during := "in a soak of " + length.String()
+		if length == 0 {
+			during = "during the stage's analysis"
+		} else if progress.FirstSoakTime != nil && now.Sub(progress.FirstSoakTime.Time) >= 2*length {
 			limit = fewInterruptions
 		}
 		for _, cluster := range stage.Clusters {
 			if count := interruptions(f, a.release, cluster); count >= limit && f.verdict(cluster) != "" && !f.works[cluster.Name].Status.IsServing() {
-				return cluster, withSummary(f.reported(cluster), fmt.Sprintf("Stopped being healthy %d times in a soak of %s", count, stage.Soak))
+				return cluster, withSummary(f.reported(cluster), fmt.Sprintf("Stopped being healthy %d times %s", count, during))
 			}
 		}
 	}

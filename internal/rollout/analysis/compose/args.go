@@ -48,7 +48,7 @@ func bind(declared []from[v1alpha1.AnalysisArg], given []v1alpha1.RolloutAnalysi
 	var bound []v1alpha1.AnalysisArg
 	for _, arg := range merged {
 		if !isBound(arg.item) {
-			return nil, fmt.Errorf("%s: args: %q has no value, and the Rollout gives it none", arg.template, arg.item.Name)
+			return nil, fmt.Errorf("%s: args: %q has no value, and the %s gives it none", arg.template, arg.item.Name, subject.giver())
 		}
 		bound = append(bound, arg.item)
 	}

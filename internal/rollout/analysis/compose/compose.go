@@ -1,4 +1,4 @@
-// Package compose makes the spec of an AnalysisRun from a Rollout's analysis
+// Package compose makes the spec of an AnalysisRun from a Rollout's or a stage's analysis
 // and its templates, or says what is wrong with them. It is pure.
 package compose
 
@@ -40,6 +40,8 @@ type Subject struct {
 	StableService, CanaryService string
 	// Background allows metrics that go on until the run is concluded.
 	Background bool
+	// OfStage is set if there is no Rollout.
+	OfStage bool
 }
 
 // Run composes a run. It changes none of its inputs, and shares no memory with them.
@@ -47,6 +49,11 @@ func Run(analysis v1alpha1.RolloutAnalysis, templates Templates, subject Subject
 	c := composition{templates: templates, included: map[v1alpha1.AnalysisTemplateReference][]string{}, options: map[string]check.Options{}}
 	if _, err := c.includeAll(analysis.Templates, analysis.MetricOptions, ""); err != nil {
 		return v1alpha1.AnalysisRunSpec{}, err
+	}
+	if subject.OfStage {
+		if err := c.refuseWhatNeedsARollout(analysis.Args); err != nil {
+			return v1alpha1.AnalysisRunSpec{}, err
+		}
 	}
 	if err := check.Metadata(analysis.AnalysisRunMetadata); err != nil {
 		return v1alpha1.AnalysisRunSpec{}, fmt.Errorf("analysisRunMetadata.%w", err)

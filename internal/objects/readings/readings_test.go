@@ -1,4 +1,4 @@
-package plan
+package readings
 
 import (
 	"strconv"
@@ -24,15 +24,15 @@ func TestReadingsAreTheLastOfAllRunsHoweverOftenTheyAreAdded(t *testing.T) {
 	}
 	step, background := runOf("errors", 25), runOf("latency", 25)
 
-	_, once := withMeasurements(nil, nil, step)
-	_, once = withMeasurements(nil, once, background)
+	_, once := Add(nil, nil, step)
+	_, once = Add(nil, once, background)
 	if len(once) != v1alpha1.MaxReadings {
 		t.Fatalf("%d readings are kept, want %d", len(once), v1alpha1.MaxReadings)
 	}
 	if first, last := once[0], once[len(once)-1]; first.Metric+first.Number != "errors10" || last.Metric+last.Number != "latency24" {
 		t.Errorf("the readings run from %v to %v, want from errors 10 to latency 24", first, last)
 	}
-	_, twice := withMeasurements(nil, once, background)
-	_, twice = withMeasurements(nil, twice, step)
+	_, twice := Add(nil, once, background)
+	_, twice = Add(nil, twice, step)
 	verify.Equal(t, "the readings after adding the runs again", twice, once)
 }
