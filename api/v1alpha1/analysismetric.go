@@ -97,6 +97,11 @@ type MetricProvider struct {
 	Gateway *GatewayMetric `json:"gateway,omitempty"`
 }
 
+// CountsRequests reports whether the provider compares a canary's requests with the stable revision's.
+func (p MetricProvider) CountsRequests() bool {
+	return p.Gateway != nil || p.Prometheus != nil && p.Prometheus.Counts != nil
+}
+
 // PrometheusMetric is a PromQL query, or four that count requests.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.query) != has(self.counts)",message="give either query or counts"

@@ -3,10 +3,13 @@ package apply
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
@@ -137,6 +140,31 @@ func TestADaemonSetWithAHostPortNeverHasTwoPodsOnANode(t *testing.T) {
 	a.withSpec("").release(version(node, "3"))
 	a.expectNotRestarted("node", pods)
 	a.expect(node, ".spec.updateStrategy.type", "RollingUpdate")
+}
+
+func TestAStatefulSetsRequestsAreJudgedByItsStage(t *testing.T) {
+	t.Parallel()
+	var readings atomic.Int64
+	prometheus := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		var value int64
+		switch request.FormValue("query") {
+		case "canary":
+			value = 500 * readings.Add(1)
+		case "stable":
+			value = 500 * readings.Load()
+		}
+		_, _ = fmt.Fprintf(w, `{"status": "success", "data": {"resultType": "vector", "result": [{"metric": {}, "value": [1, "%d"]}]}}`, value)
+	}))
+	defer prometheus.Close()
+	a := newApp(t)
+	db := workload("StatefulSet", "db", "replicas: 2")
+	template := object("slipway.dev/v1alpha1", "AnalysisTemplate", "traffic", `spec: {metrics: [{name: traffic, interval: 1s, provider: {prometheus: {address: "`+prometheus.URL+`",
+  counts: {canaryRequests: canary, canaryErrors: canary_errors, stableRequests: stable, stableErrors: stable_errors, evidence: {warmUp: 0s, minDuration: 0s}}}}}]}`)
+	on := a.withSpec("canaries: [{target: {kind: StatefulSet, name: db}, steps: [{setWeight: 50}, {analysis: {templates: [{templateName: traffic}]}}]}]")
+	on.release(db, template)
+	on.release(version(db, "2"), template)
+	a.expectRunning("db", "2 2")
+	a.says(a.status(), "db-statefulset, step 2, metric traffic", "passed: ", "error rate 0% against stable")
 }
 
 // abortCanary aborts a Rollout on its cluster, as a failed analysis would.

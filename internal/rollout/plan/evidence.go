@@ -16,9 +16,7 @@ func (a analysis) countsRequests() bool {
 	if a.run != nil { // Its templates may have been edited since.
 		spec = a.run.Spec
 	}
-	return slices.ContainsFunc(spec.Metrics, func(metric v1alpha1.Metric) bool {
-		return metric.Provider.Gateway != nil || metric.Provider.Prometheus != nil && metric.Provider.Prometheus.Counts != nil
-	})
+	return slices.ContainsFunc(spec.Metrics, func(metric v1alpha1.Metric) bool { return metric.Provider.CountsRequests() })
 }
 
 func (a analysis) metric(name string) v1alpha1.AnalysisMetric {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
@@ -26,6 +27,7 @@ func planInPlace(observed Observed, spec spec, status v1alpha1.RolloutStatus, no
 	s := newState(observed, spec, pods.versions(status), status, now)
 	s.podSet = pods
 	analyses := readAnalyses(observed, spec, status)
+	status.Evidence = gatherEvidence(status, analyses)
 
 	blocked := checkPreconditions(observed, s, v1alpha1.Cause{}, analyses)
 	if blocked.IsZero() && s.updating() && !pods.isKnown && status.CurrentStepIndex == nil { // Its replicas are not known either.
@@ -34,14 +36,6 @@ func planInPlace(observed Observed, spec spec, status v1alpha1.RolloutStatus, no
 	status = applyCommands(status, s, observed.Refusal, blocked)
 	status, next, update := advance(status, s, traffic{}, analyses, blocked)
 	s = s.at(status)
-
-	all := chain(
-		update,
-		next.result,
-		labelPods(s, next.actions),
-		cleanUpRuns(rollout, s, status, analyses, observed.Runs),
-		waitFor(v1alpha1.ReasonHealthy, "Revision %s is stable in the %s %s", status.StableRS, pods.kind, pods.name),
-	)
 
 	status.Workload = cmp.Or(next.steering, status.Workload)
 	if pods.isKnown {
@@ -52,6 +46,15 @@ func planInPlace(observed Observed, spec spec, status v1alpha1.RolloutStatus, no
 			status.Stable = revision.SaveInPlace(status.StableRS, observed.Workload)
 		}
 	}
+
+	all := chain(
+		update,
+		next.result,
+		labelPods(s, next.actions),
+		informRuns(s, status, analyses, ptr.Deref(status.Weight, 0)),
+		cleanUpRuns(rollout, s, status, analyses, observed.Runs),
+		waitFor(v1alpha1.ReasonHealthy, "Revision %s is stable in the %s %s", status.StableRS, pods.kind, pods.name),
+	)
 	status = withCause(status, all, rollout.Generation, now)
 	status, due := rateLimit(status, rollout.Status, s)
 	return Decision{Status: status, Actions: all.actions, Wake: earliestAfter(now, append(all.timers, due, s.latest.problem.From))}

@@ -4,8 +4,8 @@ func bugsOfPromotion() []bug {
 	const plan, queue = "internal/hub/release/plan/", "internal/hub/queue/queue.go"
 	return []bug{
 		{
-			promotions, "a stage taken from its release", plan + "queue.go",
-			`queue.HasStarted(release, next)`, `queue.NextStage(release) >= next`,
+			promotions, "a queue with room for one", plan + "queue.go",
+			`len(waiting) > maxWaiting`, `len(waiting) > 1`,
 			"a queued release is superseded only as documented",
 		},
 		{
@@ -24,8 +24,8 @@ func bugsOfPromotion() []bug {
 			"no cluster gets a release that an earlier stage has not passed",
 		},
 		{
-			promotions, "a rollback that always goes to the stable release", queue,
-			`release.Spec.Number < before`, `before == math.MaxInt64`,
+			promotions, "a rollback that goes to the stable release", plan + "stagerollback.go",
+			`all = append(all, a.assignRelease(f, due, target,`, "if a.stable != nil {\ntarget = a.stable\n}\nall = append(all, a.assignRelease(f, due, target,",
 			"clusters roll back to their stage's last good release",
 		},
 		{

@@ -5,11 +5,13 @@ spec:
   metrics:
     - name: error-rate
       interval: 1s
-      count: 3
-      successCondition: result[0] < 0.05
       provider:
         prometheus:
           address: http://${PROMETHEUS}
-          query: |
-            (sum(rate(traefik_service_requests_total{service=~".*podinfo-canary.*", code=~"5.."}[5s])) or vector(0))
-              / sum(rate(traefik_service_requests_total{service=~".*podinfo-canary.*"}[5s]))
+          counts:
+            canaryRequests: traefik_service_requests_total{service=~".*podinfo-canary.*"}
+            canaryErrors: traefik_service_requests_total{service=~".*podinfo-canary.*", code=~"5.."} or vector(0)
+            stableRequests: traefik_service_requests_total{service=~".*podinfo.*", service!~".*canary.*"}
+            stableErrors: traefik_service_requests_total{service=~".*podinfo.*", service!~".*canary.*", code=~"5.."} or vector(0)
+            maxErrorRateIncrease: 30%
+            evidence: {warmUp: 0s, minDuration: 0s}

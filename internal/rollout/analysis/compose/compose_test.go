@@ -175,6 +175,19 @@ func TestTemplatesThatDoNotFitAreRefused(t *testing.T) {
 	}
 }
 
+func TestAStageRefusesMetricsThatNeedACanary(t *testing.T) {
+	for field, provider := range map[string]string{
+		"gateway":           `gateway: {canaryService: a, stableService: b}`,
+		"prometheus.counts": `prometheus: {address: "http://prometheus.test", counts: {canaryRequests: a, canaryErrors: b, stableRequests: c, stableErrors: d}}`,
+	} {
+		all := templates(t, map[string]string{"a": `{metrics: [{name: m, provider: {` + provider + `}}]}`})
+		_, cause := compose.Stages{}.Compose(verify.YAML[v1alpha1.StageAnalysis](t, `templates: [{templateName: a}]`), all.Local, nil)
+		if cause.Reason != v1alpha1.ReasonInvalidSpec || !strings.Contains(cause.Message, "provider."+field+": it compares a canary") {
+			t.Errorf("%s: the cause is %+v", field, cause)
+		}
+	}
+}
+
 func BenchmarkRun(b *testing.B) {
 	analysis, all := nested(b)
 	background := subject()

@@ -44,8 +44,12 @@ func (c *composition) refuseWhatNeedsARollout(args []v1alpha1.RolloutAnalysisArg
 		}
 	}
 	for _, metric := range c.metrics {
-		if metric.item.Provider.Gateway != nil {
-			return fmt.Errorf("%s: metric %q: provider.gateway: it compares a canary with the stable version, and a stage has no canary; use prometheus, web or job", metric.template, metric.item.Name)
+		if provider := metric.item.Provider; provider.CountsRequests() {
+			field := "gateway"
+			if provider.Gateway == nil {
+				field = "prometheus.counts"
+			}
+			return fmt.Errorf("%s: metric %q: provider.%s: it compares a canary with the stable version, and a stage has no canary; use prometheus.query, web or job", metric.template, metric.item.Name, field)
 		}
 	}
 	return nil
