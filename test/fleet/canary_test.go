@@ -82,7 +82,7 @@ func TestOnePromotionAndOneAbortReachEveryCanary(t *testing.T) {
 	t.Parallel()
 	a := newApp(t, stagingThenBoth)
 	a.release(a.canary("v1")).exits(cli.ExitDone)
-	a.run("promote", "--release", "1").exits(cli.ExitFailed, "no Rollout of release 1 waits")
+	a.run("promote", "--release", "1").exits(cli.ExitFailed, "no Rollout or analysis of release 1 waits")
 
 	release := a.release(a.canary("v2"))
 	a.pausesOn(staging)
