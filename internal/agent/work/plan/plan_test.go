@@ -184,6 +184,18 @@ func TestNextStep(t *testing.T) {
 			drop(w.web)
 		}, "Healthy, left web"},
 		{"a release prunes it", func(w *world) { w.editEntry(w.web, adoptedAt2); drop(w.web) }, "prune web"},
+		{"a rollback keeps a workload whose replacement is still being deleted", func(w *world) {
+			w.Work.Spec.Mode, w.web.Live.Terminating = rollback, true
+			drop(w.place("Deployment.apps", "shop", "renamed"))
+		}, "WaitingForDeletion"},
+		{"and a Service", func(w *world) {
+			w.Work.Spec.Mode, w.place("Service", "shop", "front").Live.Terminating = rollback, true
+			drop(w.place("Service", "shop", "renamed"))
+		}, "WaitingForDeletion"},
+		{"but not one whose pods may hold a claim", func(w *world) {
+			w.Work.Spec.Mode, w.place("PersistentVolumeClaim", "shop", "data").Live.Terminating = rollback, true
+			drop(w.web)
+		}, "prune web"},
 		{"a Namespace in use stays", func(w *world) { drop(w.space); w.space.Live.Prune = pruning.Consented }, "Healthy, left shop"},
 		{"a refused prune fails no release", func(w *world) { drop(w.web); fail(w.web, v1alpha1.ReasonPruneRefused) }, "Healthy, left web"},
 		{"but does fail a removal", func(w *world) {

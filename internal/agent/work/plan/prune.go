@@ -90,9 +90,16 @@ func (p *planner) prunes(isHealthy bool) []Action {
 
 // mayPruneEarly reports whether a rollback has applied what it can, and would take no traffic from pods whose replacements are starting.
 func (p *planner) mayPruneEarly() bool {
-	return p.Work.Spec.Mode.RollsBack() && len(p.startingWorkloads()) == 0 && (p.isLate() || !slices.ContainsFunc(p.Items, func(item *Item) bool {
-		return item.Manifest != nil && !p.inSync(item) && !p.obstacle(item).Reason.IsTerminal()
-	}))
+	return p.Work.Spec.Mode.RollsBack() && len(p.startingWorkloads()) == 0 && (p.isLate() || !slices.ContainsFunc(p.Items, p.isYetToApply))
+}
+
+// isYetToApply reports whether a wanted object will be applied without a prune. One that is being deleted will be created
+// again, but a claim may first need the pods that use it to go.
+func (p *planner) isYetToApply(item *Item) bool {
+	if item.Manifest == nil || p.obstacle(item).Reason.IsTerminal() {
+		return false
+	}
+	return !p.inSync(item) || item.Live != nil && item.Live.Terminating && !item.Manifest.RemovesItself && !pruning.HoldsData(item.GroupKind())
 }
 
 // neededByPods is the leaving config and accounts that pods still use, or else the actions that find out.

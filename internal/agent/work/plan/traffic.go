@@ -76,8 +76,8 @@ func (p *planner) gatewayWait(item *Item) v1alpha1.Cause {
 	return conditions.Causef(v1alpha1.ReasonNotReady, "waits for the gateway to accept %s", awaited.Describe())
 }
 
-// startingWorkloads are the wanted workloads that are not healthy, and are younger than a
-// leaving one that still serves. They are waited for during half of the deadline.
+// startingWorkloads are the wanted workloads that have yet to be created, or are not healthy and are younger
+// than a leaving one that still serves. They are waited for during half of the deadline.
 func (p *planner) findStartingWorkloads() []*Item {
 	var serving []*Item
 	for _, item := range p.leaving() {
@@ -92,7 +92,7 @@ func (p *planner) findStartingWorkloads() []*Item {
 		if item.Manifest == nil || !object.IsWorkload(item.GroupKind()) {
 			return true
 		}
-		return item.Live != nil && (item.Live.Health.IsZero() || p.arePodsRefused(item) ||
+		return item.Live != nil && !item.Live.Terminating && (item.Live.Health.IsZero() || p.arePodsRefused(item) ||
 			!slices.ContainsFunc(serving, func(old *Item) bool { return !item.Live.CreatedAt.Before(old.Live.CreatedAt) }))
 	})
 }
@@ -105,7 +105,7 @@ func (p *planner) trafficWait(item *Item) v1alpha1.Cause {
 		return v1alpha1.Cause{}
 	}
 	for _, workload := range p.startingWorkloads() {
-		if live := workload.Live; live == nil || live.Workload.Ready < max(1, live.Workload.Wanted) {
+		if live := workload.Live; live == nil || live.Terminating || live.Workload.Ready < max(1, live.Workload.Wanted) {
 			return conditions.Causef(v1alpha1.ReasonNotReady, "waits for the pods of %s", workload.Describe())
 		}
 	}
