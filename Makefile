@@ -37,7 +37,7 @@ OLDEST_KUBERNETES := 1.30.3
 RELEASED := 2f8370c
 RELEASED_BUILD := bin/_released-$(RELEASED)
 
-.PHONY: build bench image dist cluster-test-files test-cluster test-oldest sandbox test test-guides test-charts test-upgrade race sim sweep planted golden generate check-generated lint
+.PHONY: build bench image dist cluster-test-files test-cluster test-oldest sandbox test test-guides test-charts test-dashboard test-upgrade race sim sweep planted golden generate check-generated lint
 
 build:
 	go build -o bin/ ./cmd/...
@@ -102,6 +102,10 @@ test-guides: build
 # To compare other charts with Helm: TESTFLAGS='-run TestGivenCharts -chart /absolute/path'.
 test-charts: build $(HELM)
 	GOGC=400 SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" SLIPWAY="$(CURDIR)/bin/slipway" SLIPWAY_HELM="$(CURDIR)/$(HELM)" go test ./test/charts -count=1 -vet=off -timeout=2h $(TESTFLAGS)
+
+# It needs Chromium, Gitea and Prometheus.
+test-dashboard: build
+	GOGC=400 SLIPWAY_SANDBOX="$(CURDIR)/bin/slipway-sandbox" SLIPWAY="$(CURDIR)/bin/slipway" go test -count=1 -vet=off -parallel 8 $(TESTFLAGS) ./test/dashboard
 
 # With today's go.mod it shares every compiled dependency with today's build, Kubernetes included.
 $(RELEASED_BUILD)/slipway-sandbox: go.mod go.sum

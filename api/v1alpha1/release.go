@@ -250,12 +250,43 @@ type ReleaseStatus struct {
 	// +kubebuilder:validation:MaxItems=100
 	Records []Record `json:"records,omitempty"`
 
+	// The last measurements on the cluster that failed, and on one cluster of each stage. The dashboard plots them.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=6
+	Measurements []KeptMeasurements `json:"measurements,omitempty"`
+
 	// When the attempt began.
 	// +optional
 	StartTime *metav1.Time `json:"startTime,omitempty"`
 	// When the attempt ended.
 	// +optional
 	CompletionTime *metav1.Time `json:"completionTime,omitempty"`
+}
+
+// MaxKeptMeasurements is for how many analyses a Release keeps measurements.
+const MaxKeptMeasurements = 6
+
+// KeptMeasurements are those of one Rollout, or of the stage's own analysis, on one cluster.
+type KeptMeasurements struct {
+	// The cluster's stage.
+	// +kubebuilder:validation:MaxLength=63
+	Stage string `json:"stage"`
+	// The name of the cluster.
+	// +kubebuilder:validation:MaxLength=63
+	Cluster string `json:"cluster"`
+	// The namespace of the analysis.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Namespace string `json:"namespace,omitempty"`
+	// The name of the Rollout. It is absent for the stage's own analysis.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Rollout string `json:"rollout,omitempty"`
+	// The most recent measurements of all metrics, oldest first.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=30
+	Readings []Reading `json:"readings"`
 }
 
 // Rejection says why an attempt was rejected.

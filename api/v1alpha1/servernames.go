@@ -14,6 +14,8 @@ const (
 	MirrorOfAnnotation = "slipway.dev/mirror-of"
 	// AnnouncementLabel is "true" on an Event that reports a release's progress, a Freeze or repaired drift.
 	AnnouncementLabel = "slipway.dev/announcement"
+	// URLAnnotation on such an Event is the address of its page in the dashboard.
+	URLAnnotation = "slipway.dev/url"
 	// DeliveredAnnotation on such an Event is when it was delivered to the webhook.
 	DeliveredAnnotation = "slipway.dev/delivered"
 )

@@ -149,6 +149,7 @@ const (
 const (
 	MaxLeftovers   = 20
 	MaxDifferences = 20
+	MaxUnhealthy   = 10
 	// MaxInterruptions is the most interruptions that a Work counts.
 	MaxInterruptions = 1000
 )
@@ -192,6 +193,18 @@ type WorkStatus struct {
 	// True while the cluster still has the records of a Helm release that the placement has taken over.
 	// +optional
 	TakingOverFromHelm bool `json:"takingOverFromHelm,omitempty"`
+
+	// The objects that are not healthy, the most telling first. The list may be truncated.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10
+	Unhealthy []UnhealthyObject `json:"unhealthy,omitempty"`
+
+	// The total number of objects that are not healthy.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
+	UnhealthyCount int32 `json:"unhealthyCount,omitempty"`
 
 	// The release's Rollouts that are not healthy. The list may be truncated.
 	// +optional
@@ -239,6 +252,21 @@ type WorkStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10
 	Repairs []Repair `json:"repairs,omitempty"`
+}
+
+// UnhealthyObject is an object that keeps its cluster from being healthy.
+type UnhealthyObject struct {
+	ObjectReference `json:",inline"`
+
+	// Why the object is not healthy.
+	Reason Reason `json:"reason"`
+	// The problem of one of its pods, if it has one.
+	// +optional
+	PodReason PodReason `json:"podReason,omitempty"`
+	// What is wrong. It is absent for an object that is only making progress, so that not every step of that is a write.
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	Message string `json:"message,omitempty"`
 }
 
 // Difference is one field in which an object differs from its manifest.

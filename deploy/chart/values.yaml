@@ -40,6 +40,37 @@ hub:
   tolerations: []
   priorityClassName: ""
 
+# The dashboard that people sign in to, over plain HTTP behind the Service slipway-dashboard. It needs hub.enabled.
+dashboard:
+  enabled: false
+  # Where people open it, such as https://slipway.example.com. Events, the webhook and commit statuses link to it.
+  url: ""
+  oidc:
+    issuer: ""
+    clientID: ""
+    # A Secret in slipway-system with the key clientSecret, and ca.crt if the provider has a private certificate authority.
+    secretName: ""
+    # Asked for beside openid. Many providers list a user's groups only with the scope groups.
+    scopes: [email, profile]
+  # Passthrough sends each user's token to the hub, whose API server must trust the issuer. Otherwise use Impersonate.
+  access: Passthrough
+  impersonate:
+    # It goes before the name of each user and group.
+    prefix: "oidc:"
+    # The only groups that are passed on, without the prefix.
+    groups: []
+    usernameClaim: email
+    groupsClaim: groups
+  replicas: 2
+  resources:
+    requests: {cpu: 50m, memory: 96Mi}
+    limits: {memory: 2Gi}
+  env: []
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  priorityClassName: ""
+
 # It runs Rollouts at once, and pulls releases once `slipway join` has given it a credential.
 agent:
   enabled: false

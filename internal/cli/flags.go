@@ -14,6 +14,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/errkind"
+	"github.com/slipway/slipway/internal/hub/link"
 )
 
 // checkedFlag is a flag whose text a function checks and stores.
@@ -74,6 +75,14 @@ func listenAddress(into *netip.AddrPort) *checkedFlag {
 		}
 		*into = netip.AddrPortFrom(host, uint16(port))
 		return nil
+	}}
+}
+
+// dashboardURL takes the address of the shared dashboard.
+func dashboardURL(into *link.Dashboard) *checkedFlag {
+	return &checkedFlag{typeName: "URL", set: func(text string) (err error) {
+		*into, err = link.Parse(text)
+		return err
 	}}
 }
 

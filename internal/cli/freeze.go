@@ -9,8 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -89,35 +87,9 @@ func (f *freezeFlags) parse(now time.Time) (err error) {
 	case !f.spec.Until.After(from):
 		return fmt.Errorf("--until is %s, which is not after --from, %s", view.Time(f.spec.Until.Time), view.Time(from))
 	case f.selector != "":
-		f.spec.ClusterSelector, err = parseSelector(f.selector)
+		f.spec.ClusterSelector, err = placement.ParseSelector(f.selector)
 	}
 	return err
-}
-
-// parseSelector takes what kubectl's --selector does. That includes !=, which metav1.ParseToLabelSelector refuses.
-func parseSelector(text string) (*metav1.LabelSelector, error) {
-	requirements, err := labels.ParseToRequirements(text)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read --selector: %w", err)
-	}
-	selector := &metav1.LabelSelector{}
-	for _, requirement := range requirements {
-		key, values := requirement.Key(), requirement.ValuesUnsorted()
-		operator := map[selection.Operator]metav1.LabelSelectorOperator{
-			selection.Equals: metav1.LabelSelectorOpIn, selection.DoubleEquals: metav1.LabelSelectorOpIn, selection.In: metav1.LabelSelectorOpIn,
-			selection.NotEquals: metav1.LabelSelectorOpNotIn, selection.NotIn: metav1.LabelSelectorOpNotIn,
-			selection.Exists: metav1.LabelSelectorOpExists, selection.DoesNotExist: metav1.LabelSelectorOpDoesNotExist,
-		}[requirement.Operator()]
-		switch _, isRepeated := selector.MatchLabels[key]; {
-		case operator == "":
-			return nil, fmt.Errorf("--selector cannot compare numbers, as in %s", requirement.String())
-		case operator == metav1.LabelSelectorOpIn && len(values) == 1 && !isRepeated:
-			metav1.AddLabelToSelector(selector, key, values[0])
-		default:
-			selector.MatchExpressions = append(selector.MatchExpressions, metav1.LabelSelectorRequirement{Key: key, Operator: operator, Values: values})
-		}
-	}
-	return selector, nil
 }
 
 func (p *program) unfreezeCommand() *cobra.Command {

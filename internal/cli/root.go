@@ -66,7 +66,7 @@ func (p *program) rootCommand() *cobra.Command {
 	}
 	group("clusters", "Clusters:", p.joinCommand(), p.leaveCommand(), p.drainCommand(), p.uncordonCommand(), p.rolloutCommand())
 	group("tools", "Tools:", p.importCommand(), p.versionCommand())
-	group("servers", "Servers:", p.hubCommand(), p.builderCommand(), p.agentCommand(), p.gatewayCommand())
+	group("servers", "Servers:", p.hubCommand(), p.builderCommand(), p.dashboardCommand(), p.agentCommand(), p.gatewayCommand())
 	completeFlag(root, "context", p.contextNames)
 	p.finish(root, "slipway")
 	root.SetIn(p.In)

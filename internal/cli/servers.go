@@ -23,6 +23,7 @@ import (
 	"github.com/slipway/slipway/internal/gateway"
 	"github.com/slipway/slipway/internal/gateway/dataplane"
 	"github.com/slipway/slipway/internal/hub"
+	"github.com/slipway/slipway/internal/hub/link"
 	"github.com/slipway/slipway/internal/hub/webhook"
 	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/rollout"
@@ -96,11 +97,12 @@ func (p *program) hubCommand() *cobra.Command {
 	var server serverFlags
 	var webhookDir, webhookFormat, builderSocket string
 	var receiver netip.AddrPort
+	var dashboard link.Dashboard
 	cmd := &cobra.Command{
 		Use:  "hub",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			options := hub.Options{Metrics: server.metrics, Lease: server.lease("slipway-hub"), Builder: builder.NewClient(builderSocket), Receiver: receiver, Diff: diff.Answer}
+			options := hub.Options{Metrics: server.metrics, Lease: server.lease("slipway-hub"), Builder: builder.NewClient(builderSocket), Receiver: receiver, Diff: diff.Answer, Dashboard: dashboard}
 			if webhookDir != "" {
 				if options.Webhook, err = webhook.New(webhookDir, webhook.Format(webhookFormat), clock.RealClock{}); err != nil {
 					return errkind.BadInput.Wrap(err)
@@ -119,6 +121,7 @@ func (p *program) hubCommand() *cobra.Command {
 	server.addElectTo(cmd)
 	cmd.Flags().StringVar(&builderSocket, "builder-socket", "/run/slipway/builder.sock", "`PATH` of the Unix socket of the builder, which fetches and builds Sources")
 	cmd.Flags().Var(listenAddress(&receiver), "receiver-address", "where to take the push webhooks of Sources, over plain HTTP (default: nowhere)")
+	cmd.Flags().Var(dashboardURL(&dashboard), "dashboard-url", "address of the shared dashboard, which Events, the webhook and commit statuses link to")
 	cmd.Flags().StringVar(&webhookDir, "webhook-dir", "", "`FOLDER` with the files url and key of a webhook that is notified of releases")
 	cmd.Flags().StringVar(&webhookFormat, "webhook-format", string(webhook.JSON), "json or slack")
 	return cmd

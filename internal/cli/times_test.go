@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/slipway/slipway/internal/placement"
 	"github.com/slipway/slipway/internal/verify"
 )
 
@@ -88,7 +89,7 @@ func TestASelectorIsReadAsKubectlDoes(t *testing.T) {
 		"!canary,tier":              "!canary,tier",
 		"env=a,env=b":               "env=a,env in (b)",
 	} {
-		selector, err := parseSelector(text)
+		selector, err := placement.ParseSelector(text)
 		verify.NoError(t, err)
 		verify.Equal(t, text, metav1.FormatLabelSelector(selector), want)
 	}

@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/errkind"
 	"github.com/slipway/slipway/internal/placement"
 	"github.com/slipway/slipway/internal/web"
@@ -18,20 +20,27 @@ import (
 func (p *program) uiCommand() *cobra.Command {
 	var port uint16
 	var urlFile string
-	cmd := p.onHub("ui", cobra.NoArgs, func(ctx context.Context, c *placement.Client, _ string) error {
+	var cmd *cobra.Command
+	cmd = p.onHub("ui", cobra.NoArgs, func(ctx context.Context, c *placement.Client, _ string) error {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
+		onlyTenant := c.Tenant != v1alpha1.DefaultTenant || cmd.Flag("tenant").Changed
 		listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
 		if err != nil {
 			return fmt.Errorf("listening for the browser: %w", err)
 		}
 		defer listener.Close() //nolint:errcheck // Serve may have closed it.
-		server, err := web.Connect(ctx, c, web.Options{Hub: c.Config.Host, Tenant: c.Tenant, Invocation: p.invocation(), Accepted: func(name string, command placement.Command) {
-			p.sayf("The hub accepted %s for release %d of %s", command.Verb, command.Release.Number, name)
-		}})
+		user, err := interruptibly(ctx, func() (*web.User, error) {
+			if _, err := c.List(ctx); err != nil && (onlyTenant || !apierrors.IsForbidden(err) && errkind.Of(err) != errkind.BadInput) {
+				return nil, err
+			}
+			return web.Connect(ctx, c.Config)
+		})
+		server := web.NewLocal(user, web.Options{
+			Hub: c.Config.Host, Tenant: c.Tenant, OnlyTenant: onlyTenant, Invocation: p.invocation(),
+			Accepted: func(_, _, command string) { p.sayf("The hub accepted %s", command) },
+		})
 		switch {
-		case ctx.Err() != nil:
-			return errInterrupted
 		case err != nil:
 			return err
 		case urlFile == "":

@@ -32,6 +32,7 @@ import (
 	"github.com/slipway/slipway/internal/hub/diffs"
 	"github.com/slipway/slipway/internal/hub/githost"
 	"github.com/slipway/slipway/internal/hub/hubwatch"
+	"github.com/slipway/slipway/internal/hub/link"
 	"github.com/slipway/slipway/internal/hub/membership"
 	"github.com/slipway/slipway/internal/hub/metrics"
 	"github.com/slipway/slipway/internal/hub/receiver"
@@ -81,6 +82,8 @@ type Options struct {
 	Receiver netip.AddrPort
 	// Builder fetches and builds Sources.
 	Builder builder.Builder
+	// Dashboard is what Events, the webhook and commit statuses link to.
+	Dashboard link.Dashboard
 }
 
 // Run runs the hub until ctx ends, or it loses the leader election. It restarts whenever its data may have been restored.
@@ -134,12 +137,12 @@ func run(ctx context.Context, options Options, watcher restoreWatcher, log logr.
 		deliver = options.Webhook.Deliver
 		registry.MustRegister(options.Webhook)
 	}
-	controllers := append(Controllers(env, hubwatch.New(objects, served, mgr.GetRESTMapper())), announce.Controllers(env, deliver)...)
+	controllers := append(Controllers(env, hubwatch.New(objects, served, mgr.GetRESTMapper())), announce.Controllers(env, deliver, options.Dashboard)...)
 	controllers = append(controllers, diffs.Controller(env, options.Diff))
 	controllers = append(controllers, sources.Controllers(env, options.Builder)...)
 	hosts := githost.New()
 	registry.MustRegister(hosts)
-	controllers = append(controllers, commitstatus.Controller(env, hosts))
+	controllers = append(controllers, commitstatus.Controller(env, hosts, options.Dashboard))
 	if options.Receiver.IsValid() {
 		pushes := receiver.New(ctx, env.API, log)
 		registry.MustRegister(pushes)

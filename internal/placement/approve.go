@@ -165,7 +165,7 @@ func newApproval(placement string, owner client.Object, kind, subject string) *v
 
 // createApproval records who approves. It succeeds also if the same Approval exists.
 func (c *Client) createApproval(ctx context.Context, approval *v1alpha1.Approval, options ...client.CreateOption) (err error) {
-	if approval.Spec.By, err = c.whoAmI(ctx); err != nil {
+	if approval.Spec.By, err = c.WhoAmI(ctx); err != nil {
 		return err
 	}
 	err = c.Hub.Create(ctx, approval.DeepCopy(), options...)

@@ -38,7 +38,7 @@ type modifier func(snapshot *report.Snapshot, release *v1alpha1.Release, user v1
 
 // edit changes the spec of the target Release.
 func (c *Client) edit(ctx context.Context, target Target, choose chooser, modify modifier) (release *v1alpha1.Release, err error) {
-	user, err := c.whoAmI(ctx)
+	user, err := c.WhoAmI(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,11 @@ func (c *Client) Retry(ctx context.Context, target Target) (Operation, error) {
 
 // Resume ends the hold that a rollback put on a placement.
 func (c *Client) Resume(ctx context.Context, name string) (wasHeld bool, err error) {
-	_, err = c.edit(ctx, Target{Name: name}, nil, func(_ *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error {
+	return c.resume(ctx, Target{Name: name})
+}
+
+func (c *Client) resume(ctx context.Context, target Target) (wasHeld bool, err error) {
+	_, err = c.edit(ctx, target, nil, func(_ *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error {
 		if release.Spec.Hold {
 			wasHeld, release.Spec.Hold, release.Spec.HoldBy = true, false, user
 		}

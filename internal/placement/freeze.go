@@ -33,7 +33,7 @@ func (c *Client) Freeze(ctx context.Context, name string, spec v1alpha1.FreezeSp
 		return frozen, err
 	}
 	seesFleet := err == nil
-	if spec.By, err = c.whoAmI(ctx); err != nil {
+	if spec.By, err = c.WhoAmI(ctx); err != nil {
 		return frozen, err
 	}
 	freeze := &v1alpha1.Freeze{ObjectMeta: metav1.ObjectMeta{Namespace: c.Tenant, Name: name}, Spec: spec}
@@ -84,6 +84,21 @@ func (c *Client) Unfreeze(ctx context.Context, name string) (report.Freeze, erro
 		return report.Freeze{}, freezeError("deleting", name, err)
 	}
 	return report.DescribeFreeze(freeze, freeze.Spec.Until.Time), nil
+}
+
+// EndFreeze is Unfreeze for a Freeze that a person has seen. It refuses one that has been changed since.
+func (c *Client) EndFreeze(ctx context.Context, seen report.Freeze) error {
+	freeze, err := c.findFreeze(ctx, seen.Name)
+	if err != nil {
+		return err
+	}
+	if now := report.DescribeFreeze(freeze, seen.Until.Time); !now.Until.Equal(&seen.Until) || now.Reason != seen.Reason || now.Selector != seen.Selector {
+		return fmt.Errorf("the Freeze %s has changed since the question was asked", seen.Name)
+	}
+	if err := c.Hub.Delete(ctx, freeze, client.Preconditions{ResourceVersion: &freeze.ResourceVersion}); client.IgnoreNotFound(err) != nil {
+		return freezeError("deleting", seen.Name, err)
+	}
+	return nil
 }
 
 // Freezes lists the tenant's Freezes that have not ended.

@@ -1,88 +1,17 @@
 package placement
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
-	"github.com/slipway/slipway/internal/errkind"
 	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/phrase"
 	"github.com/slipway/slipway/internal/placement/report"
 )
-
-// Verb is a command that can be offered.
-type Verb string
-
-// The verbs.
-const (
-	VerbApprove  Verb = "approve"
-	VerbPromote  Verb = "promote"
-	VerbAbort    Verb = "abort"
-	VerbRollback Verb = "rollback"
-)
-
-// Command is a command that was offered, bound to what the person saw when confirming it.
-type Command struct {
-	Verb    Verb                      `json:"verb"`
-	Release v1alpha1.ReleaseReference `json:"release"`
-	// Stage is for approve, Steps and Analyses for promote, and To for rollback.
-	Stage    string                      `json:"stage,omitempty"`
-	Steps    []v1alpha1.PromotedStep     `json:"steps,omitempty"`
-	Analyses []v1alpha1.AcceptedAnalysis `json:"analyses,omitempty"`
-	To       int64                       `json:"to,omitempty"`
-	// Seen is a hash of the question, and of the commands that the release had been given by then.
-	Seen string `json:"seen"`
-}
-
-// ErrStale is for a command whose question would no longer be asked as it was.
-var ErrStale = errors.New("the placement has changed since the question was asked")
-
-// Do carries out a command, if it is still on offer.
-func (c *Client) Do(ctx context.Context, name string, command Command) error {
-	target, err := Target{name, command.Release.Number, &command}, command.Validate()
-	switch {
-	case err != nil:
-	case command.Verb == VerbApprove:
-		err = c.Approve(ctx, target, Approval{Stage: command.Stage}, func(*v1alpha1.Release) error { return nil })
-	case command.Verb == VerbPromote:
-		err = c.Promote(ctx, target, false, func(*v1alpha1.Release, []report.Promotion) error { return nil })
-	case command.Verb == VerbAbort:
-		_, err = c.Abort(ctx, target)
-	default:
-		_, err = c.RollBack(ctx, target, command.To)
-	}
-	return err
-}
-
-// Validate refuses a command that could never have been offered.
-func (c Command) Validate() error {
-	switch {
-	case !slices.Contains([]Verb{VerbApprove, VerbPromote, VerbAbort, VerbRollback}, c.Verb):
-		return errkind.BadInput.Errorf("there is no verb %q", c.Verb)
-	case c.Release.Number < 1 || c.Release.Attempt < 1 || c.Release.UID == "":
-		return errkind.BadInput.Errorf("the command names no release")
-	case (c.Verb == VerbApprove) != (c.Stage != ""), (c.Verb == VerbPromote) != (len(c.Steps)+len(c.Analyses) > 0), (c.Verb == VerbRollback) != (c.To > 0):
-		return errkind.BadInput.Errorf("approve takes a stage, promote takes steps, and rollback takes a release")
-	}
-	return nil
-}
-
-func (c Command) checkAgainst(snapshot *report.Snapshot, release *v1alpha1.Release) error {
-	switch {
-	case release.UID != c.Release.UID || release.Spec.Attempt != c.Release.Attempt:
-		return fmt.Errorf("release %d has meanwhile been retried or created again", c.Release.Number)
-	case !slices.ContainsFunc(Offers(snapshot), func(offer Offer) bool { return reflect.DeepEqual(offer.Command, c) }):
-		return ErrStale
-	}
-	return nil
-}
 
 // Offer is a command that applies now, with the text that asks for its confirmation.
 type Offer struct {
@@ -90,6 +19,8 @@ type Offer struct {
 	Label    string   `json:"label"`
 	Question string   `json:"question"`
 	Effects  []string `json:"effects"`
+	// NeedsReason is set if the person must fill in the command's Reason.
+	NeedsReason bool `json:"needsReason,omitempty"`
 }
 
 // Offers lists the commands that apply to a snapshot's latest release, and to the others that are active.
@@ -103,9 +34,9 @@ func Offers(snapshot *report.Snapshot) []Offer {
 			continue
 		}
 		p := snapshot.DescribeRelease(release.Spec.Number)
-		own := slices.Concat(offerToApprove(snapshot, release, p), offerToPromote(release, p), offerToAbort(snapshot, release, p))
+		own := slices.Concat(offerToApprove(snapshot, release, p), offerToPromote(release, p), offersToGoOn(release, p), offerToAbort(snapshot, release, p))
 		if release == latest {
-			own = append(own, offersToRollBack(snapshot)...)
+			own = slices.Concat(own, offerToEmpty(snapshot), offerToRestart(release, p), offersToRollBack(snapshot))
 		}
 		for _, offer := range own {
 			text, _ := json.Marshal([]any{offer.Question, offer.Effects, release.Spec.Abort, latest.Spec.Rollback, latest.Spec.Hold}) // They are API types and strings.
@@ -139,8 +70,8 @@ func offerToApprove(snapshot *report.Snapshot, release *v1alpha1.Release, p repo
 		effect += fmt.Sprintf(" It has %s.", phrase.Count(len(stage.Clusters), "cluster"))
 	}
 	return []Offer{{
-		Command{Verb: VerbApprove, Stage: stage.Name}, "Approve " + stage.Name,
-		fmt.Sprintf("Approve stage %s of %s of %s?", stage.Name, titleOf(release), p.Name), []string{effect},
+		Command: Command{Verb: VerbApprove, Stage: stage.Name}, Label: "Approve " + stage.Name,
+		Question: fmt.Sprintf("Approve stage %s of %s of %s?", stage.Name, titleOf(release), p.Name), Effects: []string{effect},
 	}}
 }
 
@@ -179,23 +110,47 @@ func offerToAbort(snapshot *report.Snapshot, release *v1alpha1.Release, p report
 	} else if stable != nil {
 		effects = []string{fmt.Sprintf("It is rejected, and its clusters roll back at once to %s.", titleOf(stable))}
 	}
-	return []Offer{{Command{Verb: VerbAbort}, "Abort", fmt.Sprintf("Abort %s of %s?", titleOf(release), p.Name), effects}}
+	return []Offer{{Command: Command{Verb: VerbAbort}, Label: "Abort", Question: fmt.Sprintf("Abort %s of %s?", titleOf(release), p.Name), Effects: effects}}
 }
 
+// offerToRestart is what follows the rejection of the latest release.
+func offerToRestart(latest *v1alpha1.Release, p report.Placement) []Offer {
+	switch {
+	case latest.Spec.Hold:
+		return []Offer{{
+			Command: Command{Verb: VerbResume}, Label: "Resume", Question: fmt.Sprintf("Resume %s?", p.Name),
+			Effects: []string{fmt.Sprintf("Releases are made again, and content that was submitted meanwhile is released at once. Release %d stays rejected.", latest.Spec.Number)},
+		}}
+	case latest.Status.Phase.Rejected():
+		return []Offer{{
+			Command: Command{Verb: VerbRetry}, Label: "Retry", Question: fmt.Sprintf("Retry %s of %s?", titleOf(latest), p.Name),
+			Effects: []string{fmt.Sprintf("The same content starts again from the first stage, as attempt %d. It needs its approvals again.", latest.Status.Attempt+1)},
+		}}
+	}
+	return nil
+}
+
+// offersToRollBack names the release that the clusters run. After a rollback that is not the latest, and a later one is then a step forward.
 func offersToRollBack(snapshot *report.Snapshot) (offers []Offer) {
-	latest, name := snapshot.Latest(), snapshot.Key.Name
+	latest, current, name := snapshot.Latest(), snapshot.Current(), snapshot.Key.Name
 	isRolledBack := (latest.Status.Phase == v1alpha1.PhaseRolledBack || latest.Status.Phase == v1alpha1.PhaseRollingBack) && len(activeAndLatest(snapshot)) == 1
 	for _, to := range snapshot.RollbackTargets() {
 		if to == latest.Status.Stable && isRolledBack {
 			continue
 		}
+		offer, target := Offer{Command: Command{Verb: VerbRollback, To: to}, Label: fmt.Sprintf("Roll back to %d", to)}, titleOf(snapshot.Release(to))
+		switch {
+		case to < current.Spec.Number:
+			offer.Question = fmt.Sprintf("Roll %s back from %s to %s?", name, titleOf(current), target)
+		case to == current.Spec.Number:
+			offer.Question = fmt.Sprintf("Roll %s back to %s?", name, target)
+		default:
+			offer.Label, offer.Question = fmt.Sprintf("Move to %d", to), fmt.Sprintf("Move %s from %s to %s?", name, titleOf(current), target)
+		}
 		effects, _ := rollbackEffects(snapshot, to) // Each release has its own offer.
-		offers = append(offers, Offer{
-			Command{Verb: VerbRollback, To: to}, fmt.Sprintf("Roll back to %d", to),
-			fmt.Sprintf("Roll %s back from %s to %s?", name, titleOf(latest), titleOf(snapshot.Release(to))),
-			slices.Concat([]string{"Every cluster rolls back at once, skipping stages and canary steps."}, effects,
-				[]string{fmt.Sprintf("No new release is made until `slipway resume %s`.", name)}),
-		})
+		offer.Effects = slices.Concat([]string{"Every cluster changes at once, skipping stages and canary steps."}, effects,
+			[]string{fmt.Sprintf("No new release is made until someone resumes %s.", name)})
+		offers = append(offers, offer)
 	}
 	return offers
 }

@@ -26,7 +26,7 @@ import (
 
 // Plan says what submitting would do, and changes nothing.
 func (c *Client) Plan(ctx context.Context, submission Submission) (plan report.Plan, err error) {
-	if submission.user, err = c.whoAmI(ctx); err != nil {
+	if submission.user, err = c.WhoAmI(ctx); err != nil {
 		return plan, err
 	}
 	submission.previewer = &charts.Previewer{Assumed: submission.Assumed, FindsUnknown: true}

@@ -146,6 +146,6 @@ func TestEveryReleaseInFlightHasItsOwnOffers(t *testing.T) {
 		got = append(got, fmt.Sprint(offer.Command.Release.Number, " ", offer.Label))
 	}
 	verify.Equal(t, "the offers", got, []string{
-		"3 Approve production", "3 Abort", "4 Approve production", "4 Abort", "5 Abort", "6 Abort", "6 Roll back to 1", "6 Roll back to 2",
+		"3 Approve production", "3 Abort", "4 Approve production", "4 Abort", "5 Expedite", "5 Abort", "6 Expedite", "6 Abort", "6 Roll back to 1", "6 Roll back to 2",
 	})
 }

@@ -108,7 +108,7 @@ func (c *Client) Submit(ctx context.Context, submission Submission, review func(
 			return submitted, err
 		}
 	}
-	if submission.user, err = c.whoAmI(ctx); err != nil {
+	if submission.user, err = c.WhoAmI(ctx); err != nil {
 		return submitted, err
 	}
 	submission.previewer = &charts.Previewer{Assumed: submission.Assumed}

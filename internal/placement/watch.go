@@ -21,21 +21,14 @@ type Watch struct {
 	synced []toolscache.InformerSynced
 }
 
-// Watch starts to watch one placement, or given "" all of the tenant's. It calls changed with every version
-// of every object, and with the last version once it is deleted. It also watches the kinds in more, in the tenant's namespace. The caller must Stop it.
-func (c *Client) Watch(ctx context.Context, name string, withFleet bool, changed func(object any, deleted bool), more ...client.Object) (*Watch, error) {
+// Watch starts to watch a placement. It calls changed with every version of every object,
+// and with the last version once it is deleted. The caller must Stop it.
+func (c *Client) Watch(ctx context.Context, name string, withFleet bool, changed func(object any, deleted bool)) (*Watch, error) {
 	inTenant := func() map[string]cache.Config { return map[string]cache.Config{c.Tenant: {}} }
-	named := fields.Everything()
-	if name != "" {
-		named = fields.OneTermEqualSelector("metadata.name", name)
-	}
 	owned, works := report.Selectors(c.key(name))
 	kinds := map[client.Object]cache.ByObject{
-		&v1alpha1.Placement{}: {Namespaces: inTenant(), Field: named},
+		&v1alpha1.Placement{}: {Namespaces: inTenant(), Field: fields.OneTermEqualSelector("metadata.name", name)},
 		&v1alpha1.Release{}:   {Namespaces: inTenant(), Label: owned},
-	}
-	for _, kind := range more {
-		kinds[kind] = cache.ByObject{Namespaces: inTenant()}
 	}
 	if withFleet {
 		kinds[&v1alpha1.Tenant{}] = cache.ByObject{Field: fields.OneTermEqualSelector("metadata.name", c.Tenant)}

@@ -34,7 +34,7 @@ type postedStatus struct {
 func (f *fleet) postStatuses(r *repository, _ []string) error {
 	if r.statuses = map[statusKey]postedStatus{}; f.program(string(reporterRole)) == nil {
 		f.launch(reporterRole, f.hub, f.hub.host(string(reporterRole), func(p *engine.Process) []wiring.Controller {
-			return []wiring.Controller{commitstatus.Controller(environment(p, wiring.Hub), standInHost{f, p})}
+			return []wiring.Controller{commitstatus.Controller(environment(p, wiring.Hub), standInHost{f, p}, "")}
 		}))
 	}
 	return nil

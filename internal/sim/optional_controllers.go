@@ -56,7 +56,7 @@ func (f *fleet) addAnnouncer([]string) error {
 		return nil
 	}
 	f.launch(announcerRole, f.hub, f.hub.host(string(announcerRole), func(p *engine.Process) []wiring.Controller {
-		return announce.Controllers(environment(p, wiring.Hub), deliver)
+		return announce.Controllers(environment(p, wiring.Hub), deliver, "")
 	}))
 	return nil
 }

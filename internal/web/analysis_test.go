@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"context"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -9,9 +8,10 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/verify"
+	"github.com/slipway/slipway/internal/web/webtest"
 )
 
-func testStageAnalysis(browser context.Context, t *testing.T) {
+func testStageAnalysis(t *testing.T, b webtest.Tab) {
 	h := serve(t, 1)
 	a := h.newApp("shop").is(v1alpha1.PhaseProgressing, v1alpha1.ReasonWaitingForJudgement, "Stage production waits for its analysis on "+prod(1))
 	status := &a.Latest().Status
@@ -24,17 +24,16 @@ func testStageAnalysis(browser context.Context, t *testing.T) {
 	}}
 	h.publish(a)
 
-	b := open(browser, t, h, shopPage)
-	b.shows(".stages", "Analysing")
-	b.shows(".stages", "analysis orders")
-	b.shows(".analysis", "met neither condition")
-	b.counts(".analysis .plot circle", 2)
-	b.photograph("analysis")
-	b.tabTo("[data-verb=promote]")
-	b.press(kb.Enter)
-	b.shows("dialog[open]", "Stage production may pass, although its analysis is inconclusive on prod-0001")
-	b.tabTo("#yes")
-	b.press(kb.Enter)
-	b.counts("dialog[open]", 0)
+	h.open(b, shopPage)
+	b.Shows(".stages", "Analysing")
+	b.Shows(".stages", "analysis orders")
+	b.Shows(".analysis", "met neither condition")
+	b.Counts(".analysis .plot circle", 2)
+	b.TabTo("[data-verb=promote]")
+	b.Press(kb.Enter)
+	b.Shows("dialog[open]", "Stage production may pass, although its analysis is inconclusive on prod-0001")
+	b.TabTo("#yes")
+	b.Press(kb.Enter)
+	b.Counts("dialog[open]", 0)
 	verify.Equal(t, "what is accepted", h.given()[0].Analyses, []v1alpha1.AcceptedAnalysis{{Run: "run", Clusters: []string{prod(1)}}})
 }

@@ -6,35 +6,39 @@ import (
 	"strconv"
 
 	"github.com/slipway/slipway/internal/placement"
+	"github.com/slipway/slipway/internal/placement/report"
 )
 
-// diff compares the release "to" with "from", which is a release, 0 for none, or "running" for what each cluster runs.
-func (s *Server) diff(w http.ResponseWriter, r *http.Request) {
-	query := placement.DiffQuery{AllStages: true}
-	query.Placement = r.PathValue("name")
-	snapshot, err := s.hub.Snapshot(r.Context(), query.Placement)
+// diff compares the release "to" with "from", which is a release, 0 for none, or "running" for what each cluster runs. "stage" limits the clusters.
+func (s *server) diff(w http.ResponseWriter, r request) error {
+	snapshot, err := report.Read(r.Context(), r.user.Objects, r.key(), false)
 	if err != nil {
-		refuse(w, http.StatusInternalServerError, err.Error())
-		return
+		return err
 	}
+	query := placement.DiffQuery{AllStages: true}
+	query.Placement, query.Stage = r.key().Name, r.FormValue("stage")
 	for _, side := range []string{"from", "to"} {
-		text := r.URL.Query().Get(side)
+		text := r.FormValue(side)
 		number, _ := strconv.ParseInt(text, 10, 64) // No release has the number 0.
 		switch {
 		case side == "from" && text == "running":
 		case snapshot.Release(number) == nil && (side != "from" || text != "0"):
-			refuse(w, http.StatusNotFound, fmt.Sprintf("the hub keeps no release %q of %s", text, query.Placement))
-			return
+			return &refusal{http.StatusNotFound, fmt.Sprintf("the hub keeps no release %q of %s", text, query.Placement)}
 		case side == "from":
 			query.From = &number
 		default:
 			query.Release = number
 		}
 	}
-	result, err := s.hub.Diff(r.Context(), query)
-	if err != nil {
-		refuse(w, http.StatusBadGateway, err.Error())
-		return
+	select {
+	case s.diffs <- struct{}{}:
+		defer func() { <-s.diffs }()
+	case <-r.Context().Done():
+		return r.Context().Err()
 	}
-	answer(w, http.StatusOK, result)
+	result, err := r.user.In(r.key().Namespace).Diff(r.Context(), query)
+	if err == nil {
+		answer(w, http.StatusOK, result)
+	}
+	return err
 }

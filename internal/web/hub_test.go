@@ -4,47 +4,58 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
+	"reflect"
 	"slices"
-	"strconv"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/placement"
+	"github.com/slipway/slipway/internal/placement/change"
 	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/placement/explain"
 	"github.com/slipway/slipway/internal/placement/report"
 	"github.com/slipway/slipway/internal/verify"
 	"github.com/slipway/slipway/internal/web"
+	"github.com/slipway/slipway/internal/web/webtest"
 )
 
 // hub is a tenant in memory, which records commands and carries none out.
 type hub struct {
-	server *web.Server
-	url    string
+	url string
+	// clusters and others, such as Sources, are published with the apps.
+	clusters []v1alpha1.MemberCluster
+	others   []client.Object
 
-	mu        sync.Mutex
-	clusters  []v1alpha1.MemberCluster
-	snapshots []*report.Snapshot
-	sources   []report.Source
-	diff      diff.Diff
-	commands  []placement.Command
-	down      bool
+	mu       sync.Mutex
+	objects  []client.Object
+	changed  chan struct{}
+	diff     diff.Diff
+	commands []placement.Command
+	freezes  []v1alpha1.FreezeSpec
+	ended    []string
+	down     error
 	// slow, unless nil, holds back the answer to a command until it is closed.
 	slow chan struct{}
 }
 
+var errDown = &net.OpError{Op: "dial", Err: errors.New("connection refused")}
+
 // serve starts a dashboard of a cluster named staging, and of production clusters named prod-0001 and so on.
 func serve(t *testing.T, production int) *hub {
 	t.Helper()
-	h := &hub{}
+	h := &hub{changed: make(chan struct{}), diff: diff.Diff{Groups: []change.Group{{Unchanged: 4, Objects: []change.Object{}}}}}
 	for i := range production + 1 {
 		cluster := v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: prod(i), Labels: map[string]string{"env": "prod", "region": []string{"eu", "us", "ap"}[i%3]}}}
 		if i == 0 {
@@ -55,111 +66,42 @@ func serve(t *testing.T, production int) *hub {
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	verify.NoError(t, err)
-	h.server = web.NewServer(h, web.Options{Accepted: func(string, placement.Command) {}, Hub: "https://hub.example.com", Tenant: v1alpha1.DefaultTenant, Invocation: explain.Invocation{Program: "slipway"}})
-	h.url = h.server.URL(listener)
+	h.publish()
+	server := web.NewLocal(&web.User{Name: "alice", Objects: h, In: func(string) web.Commands { return h }}, web.Options{
+		Accepted: func(_, _, _ string) {}, Hub: "https://hub.example.com", Tenant: v1alpha1.DefaultTenant, Invocation: explain.Invocation{Program: "slipway"},
+	})
+	h.url = server.URL(listener)
 	ended := make(chan error)
-	go func() { ended <- h.server.Serve(t.Context(), listener) }()
+	go func() { ended <- server.Serve(t.Context(), listener) }()
 	t.Cleanup(func() { verify.NoError(t, <-ended) })
 	return h
 }
 
-func prod(i int) string { return fmt.Sprintf("prod-%04d", i) }
-
-func saying(reason v1alpha1.Reason, message string) v1alpha1.Observation {
-	return conditions.Observe(v1alpha1.Observation{}, 0, v1alpha1.Cause{Reason: reason, Message: message}, time.Unix(0, 0))
-}
-
-// app is a Placement whose third release has passed staging, and waits for an approval. It is edited before it is published.
-type app struct{ *report.Snapshot }
-
-func (h *hub) newApp(name string) app {
-	a := app{&report.Snapshot{Key: types.NamespacedName{Namespace: v1alpha1.DefaultTenant, Name: name}}}
-	a.Placement = &v1alpha1.Placement{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.DefaultTenant, Name: name}}
-	a.Fleet = &report.Fleet{Tenant: &v1alpha1.Tenant{}, Clusters: h.clusters, Schedule: &v1alpha1.Schedule{}, Works: map[string]*v1alpha1.Work{}}
-	began := new(metav1.Unix(1_800_000_000, 0))
-	for number := int64(1); number <= 3; number++ {
-		a.Releases = append(a.Releases, v1alpha1.Release{
-			ObjectMeta: metav1.ObjectMeta{UID: types.UID(v1alpha1.ReleaseName(name, number))},
-			Spec:       v1alpha1.ReleaseSpec{Number: number, Attempt: 1, Content: v1alpha1.Content{Revision: fmt.Sprintf("1.%d", number)}},
-			Status: v1alpha1.ReleaseStatus{
-				Observation: saying(v1alpha1.ReasonSucceeded, fmt.Sprintf("Release %d succeeded on %d clusters", number, len(h.clusters))),
-				Phase:       v1alpha1.PhaseSucceeded, Attempt: 1, Sequence: number, Stable: number - 1, StartTime: began,
-				Strategy: v1alpha1.Strategy{Stages: []v1alpha1.Stage{
-					{Name: "staging", LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"env": "staging"}}, Soak: &metav1.Duration{Duration: 10 * time.Minute}},
-					{Name: "production", Approval: v1alpha1.ApprovalRequired},
-				}},
-				Stages: []v1alpha1.StageStatus{{Clusters: 1, Healthy: 1, StartTime: began, CompletionTime: began}, {Clusters: int32(len(h.clusters) - 1)}},
-			},
-		})
-	}
-	for _, cluster := range h.clusters {
-		a.Fleet.Schedule.Status.Clusters = append(a.Fleet.Schedule.Status.Clusters, cluster.Name)
-		a.puts(cluster.Name, 2, v1alpha1.ReasonHealthy, "5 objects in place and healthy")
-	}
-	slices.Sort(a.Fleet.Schedule.Status.Clusters)
-	a.puts("staging", 3, v1alpha1.ReasonHealthy, "5 objects in place and healthy")
-	return a.is(v1alpha1.PhaseProgressing, v1alpha1.ReasonWaitingForApproval, "Stage production needs an approval. You can run `slipway approve "+name+" production --release 3` to let it continue")
-}
-
-func (a app) is(phase v1alpha1.Phase, reason v1alpha1.Reason, message string) app {
-	status := &a.Latest().Status
-	if status.Phase, status.Observation = phase, saying(reason, message); reason != v1alpha1.ReasonWaitingForApproval {
-		status.Stages[1].StartTime = status.StartTime
-	}
-	a.Placement.Status = v1alpha1.PlacementStatus{Observation: status.Observation, LatestRelease: 3, Phase: phase}
-	return a
-}
-
-func (a app) puts(cluster string, number int64, reason v1alpha1.Reason, message string) *v1alpha1.Work {
-	release := a.Release(number).Reference()
-	verdict := v1alpha1.VerdictFailed
-	if reason.IsSettled() {
-		verdict = v1alpha1.VerdictHealthy
-	} else if reason.IsInProgress() {
-		verdict = v1alpha1.VerdictProgressing
-	}
-	a.Fleet.Works[cluster] = &v1alpha1.Work{
-		ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.MemberNamespace(cluster), Name: v1alpha1.WorkName(a.Key.Namespace, a.Key.Name)},
-		Spec:       v1alpha1.WorkSpec{Release: release, Sequence: number, Mode: v1alpha1.ModeForward},
-		Status:     v1alpha1.WorkStatus{Observation: saying(reason, message), Release: release, Verdict: verdict},
-	}
-	return a.Fleet.Works[cluster]
-}
-
-// pauses has a cluster's canary wait for a promotion, after some measurements.
-func (a app) pauses(cluster, metric string, weight int32, values ...float64) app {
-	const paused = "At step 3 of 5: Paused until someone runs `slipway promote shop`"
-	rollout := v1alpha1.RolloutProgress{
-		Namespace: "shop", Name: "web", Phase: v1alpha1.RolloutPaused, Reason: v1alpha1.ReasonWaitingForPromotion, Message: paused,
-		StepIndex: new(int32(2)), Step: "step 3 of 5", Weight: &weight,
-	}
-	for i, value := range values {
-		rollout.Readings = append(rollout.Readings, v1alpha1.Reading{
-			Metric: metric, Phase: v1alpha1.AnalysisSuccessful, Number: strconv.FormatFloat(value, 'g', -1, 64), At: metav1.Unix(int64(10*i), 0),
-		})
-	}
-	a.puts(cluster, 3, v1alpha1.ReasonWaitingForPromotion, "Rollout shop/web: "+paused).Status.Rollouts = []v1alpha1.RolloutProgress{rollout}
-	return a.is(v1alpha1.PhaseProgressing, v1alpha1.ReasonWaitingForCluster, "Stage production waits for "+cluster)
+// open loads the address that the dashboard prints, and then goes to a fragment.
+func (h *hub) open(b webtest.Tab, fragment string) {
+	b.Do(chromedp.Navigate(h.url))
+	b.Shows("#link", "Live")
+	b.Go(fragment)
 }
 
 // publish puts apps in place of all that the hub had.
 func (h *hub) publish(apps ...app) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.snapshots = nil
-	for _, a := range apps {
-		h.snapshots = append(h.snapshots, a.Snapshot)
-		for _, work := range a.Fleet.Works {
-			h.server.Changed(work, false)
-		}
+	objects := append(slices.Clone(h.others), &v1alpha1.Tenant{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.DefaultTenant}})
+	for _, cluster := range h.clusters {
+		objects = append(objects, &cluster)
 	}
-	h.server.Changed(nil, false)
+	for _, a := range apps {
+		objects = append(objects, a.objects()...)
+	}
+	h.edit(func() { h.objects = objects })
 }
 
 func (h *hub) edit(change func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	change()
+	close(h.changed)
+	h.changed = make(chan struct{})
 }
 
 func (h *hub) given() (commands []placement.Command) {
@@ -167,51 +109,63 @@ func (h *hub) given() (commands []placement.Command) {
 	return commands
 }
 
-func (h *hub) All(context.Context) (*report.All, error) {
+func (h *hub) Changed() <-chan struct{} {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	all := &report.All{Snapshots: h.snapshots, Sources: h.sources, Fleet: &report.Fleet{Tenant: &v1alpha1.Tenant{}, Clusters: h.clusters}}
-	if len(h.snapshots) > 0 {
-		all.Freezes = h.snapshots[0].Freezes
-	}
-	return all, nil
+	return h.changed
 }
 
-func (h *hub) Snapshot(_ context.Context, name string) (*report.Snapshot, error) {
+func (h *hub) Get(_ context.Context, key client.ObjectKey, into client.Object, _ ...client.GetOption) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if i := slices.IndexFunc(h.snapshots, func(s *report.Snapshot) bool { return s.Key.Name == name }); i >= 0 {
-		return h.snapshots[i], nil
+	for _, object := range h.objects {
+		if reflect.TypeOf(object) == reflect.TypeOf(into) && client.ObjectKeyFromObject(object) == key {
+			reflect.ValueOf(into).Elem().Set(reflect.ValueOf(object).Elem())
+			return h.down
+		}
 	}
-	return &report.Snapshot{}, nil
+	return cmp.Or[error](h.down, apierrors.NewNotFound(schema.GroupResource{}, key.Name))
 }
 
-func (h *hub) Ping(context.Context) error {
+func (h *hub) List(_ context.Context, list client.ObjectList, options ...client.ListOption) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.down {
-		return errors.New("connection refused")
+	asked, kind := new(client.ListOptions).ApplyOptions(options), reflect.ValueOf(list).Elem().FieldByName("Items").Type().Elem()
+	var found []runtime.Object
+	for _, object := range h.objects {
+		if reflect.TypeOf(object).Elem() == kind && (asked.Namespace == "" || asked.Namespace == object.GetNamespace()) &&
+			(asked.LabelSelector == nil || asked.LabelSelector.Matches(labels.Set(object.GetLabels()))) {
+			found = append(found, object)
+		}
 	}
-	return nil
+	return cmp.Or(h.down, meta.SetList(list, found))
 }
 
 func (h *hub) Diff(context.Context, placement.DiffQuery) (diff.Diff, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.down {
-		return diff.Diff{}, errors.New("connection refused")
-	}
-	return h.diff, nil
+	return h.diff, h.down
 }
 
-func (h *hub) Do(ctx context.Context, _ string, command placement.Command) error {
+func (h *hub) Do(_ context.Context, _ string, command placement.Command) (err error) {
 	var slow chan struct{}
 	if h.edit(func() { slow = h.slow }); slow != nil {
 		<-slow
 	}
-	err := cmp.Or(command.Validate(), h.Ping(ctx))
-	if err == nil {
-		h.edit(func() { h.commands = append(h.commands, command) })
-	}
+	h.edit(func() {
+		if err = cmp.Or(command.Validate(), h.down); err == nil {
+			h.commands = append(h.commands, command)
+		}
+	})
 	return err
+}
+
+func (h *hub) Freeze(_ context.Context, _ string, spec v1alpha1.FreezeSpec, _ time.Time) (placement.Frozen, error) {
+	h.edit(func() { h.freezes = append(h.freezes, spec) })
+	return placement.Frozen{}, nil
+}
+
+func (h *hub) EndFreeze(_ context.Context, seen report.Freeze) error {
+	h.edit(func() { h.ended = append(h.ended, seen.Name) })
+	return nil
 }

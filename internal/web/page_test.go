@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"context"
 	"fmt"
 	"testing"
 
@@ -13,98 +12,111 @@ import (
 	"github.com/slipway/slipway/internal/placement"
 	"github.com/slipway/slipway/internal/placement/change"
 	"github.com/slipway/slipway/internal/verify"
+	"github.com/slipway/slipway/internal/web/webtest"
 )
 
-const shopPage = "#/placements/shop"
+const (
+	tenantPage = "#/tenants/slipway"
+	shopPage   = tenantPage + "/placements/shop"
+)
 
 // The tests share one browser, since starting it costs more than they do.
 func TestInABrowser(t *testing.T) {
-	browser := startBrowser(t)
-	t.Run("the token leaves the address bar", func(t *testing.T) { testToken(browser, t) })
-	t.Run("a release is followed live", func(t *testing.T) { testLive(browser, t) })
-	t.Run("commands are given by keyboard", func(t *testing.T) { testCommands(browser, t) })
-	t.Run("a slow answer closes no other question", func(t *testing.T) { testSlowAnswer(browser, t) })
-	t.Run("a diff outlasts an outage", func(t *testing.T) { testDiffInAnOutage(browser, t) })
-	t.Run("text stays text", func(t *testing.T) { testText(browser, t) })
-	t.Run("each release of a queue has its own buttons", func(t *testing.T) { testQueue(browser, t) })
-	t.Run("names and reasons stay text", func(t *testing.T) { testNamesAndReasons(browser, t) })
-	t.Run("Sources and commits are shown as text", func(t *testing.T) { testSources(browser, t) })
-	t.Run("a stage's analysis is shown and accepted", func(t *testing.T) { testStageAnalysis(browser, t) })
-	t.Run("a thousand clusters", func(t *testing.T) { testLargeFleet(browser, t) })
+	browser := webtest.StartBrowser(t)
+	for name, test := range map[string]func(*testing.T, webtest.Tab){
+		"the token leaves the address bar":            testToken,
+		"a release is followed live":                  testLive,
+		"commands are given by keyboard":              testCommands,
+		"a slow answer closes no other question":      testSlowAnswer,
+		"a diff outlasts an outage":                   testDiffInAnOutage,
+		"text stays text":                             testText,
+		"each release of a queue has its own buttons": testQueue,
+		"a Freeze is begun, passed and ended":         testFreezes,
+		"names and reasons stay text":                 testNamesAndReasons,
+		"Sources and commits are shown as text":       testSources,
+		"a stage's analysis is shown and accepted":    testStageAnalysis,
+		"failures come first":                         testFailuresFirst,
+		"a failure is shown whole":                    testFailure,
+		"a phone approves":                            testPhone,
+		"a thousand clusters":                         testLargeFleet,
+	} {
+		t.Run(name, func(t *testing.T) { test(t, browser.In(t)) })
+	}
 }
 
-func testToken(browser context.Context, t *testing.T) {
+func testToken(t *testing.T, b webtest.Tab) {
 	h := serve(t, 2)
-	b := tab{t, browser}
-	b.do(chromedp.Navigate(h.url))
-	b.shows("main", "Nothing is placed yet")
-	b.has("location.hash", "#/")
+	b.Do(chromedp.Navigate(h.url))
+	b.Shows("main", "Nothing is placed yet")
+	b.Has("location.hash", "#/")
 
 	const isDark = "getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 128"
-	b.has(isDark, "false")
-	b.tabTo("#theme")
-	b.press(kb.Enter)
-	b.do(chromedp.Reload())
-	b.shows("main", "Nothing is placed yet")
-	b.has(isDark, "true")
-	b.has("performance.getEntriesByType('resource').every((entry) => entry.name.startsWith(location.origin) && !entry.name.includes(localStorage.token))", "true")
+	b.Has(isDark, "false")
+	b.Inspect("empty")
+	b.TabTo("#theme")
+	b.Press(kb.Enter)
+	b.Do(chromedp.Reload())
+	b.Shows("main", "Nothing is placed yet")
+	b.Has(isDark, "true")
+	b.Has("performance.getEntriesByType('resource').every((entry) => entry.name.startsWith(location.origin) && !entry.name.includes(localStorage.token))", "true")
 
-	b.has("localStorage.clear()", "undefined")
-	b.do(chromedp.Reload())
-	b.shows("#problem", "open the whole address")
+	b.Has("localStorage.clear()", "undefined")
+	b.Do(chromedp.Reload())
+	b.Shows("main", "open the whole address")
 }
 
-func testLive(browser context.Context, t *testing.T) {
+func testLive(t *testing.T, b webtest.Tab) {
 	h := serve(t, 2)
 	h.publish(h.newApp("shop"))
-	b := open(browser, t, h, shopPage)
-	b.shows(".why", "slipway approve shop production --release 3")
-	b.has("[...document.querySelectorAll('.stage')].sort((a, b) => a.offsetLeft - b.offsetLeft).map((stage) => stage.querySelector('h3').textContent)", "staging,production")
+	h.open(b, shopPage)
+	b.Shows(".why", "slipway approve shop production --release 3")
+	b.Has("[...document.querySelectorAll('.stage')].sort((a, b) => a.offsetLeft - b.offsetLeft).map((stage) => stage.querySelector('h3').textContent)", "staging,production")
 
 	h.publish(h.newApp("shop").pauses(prod(1), "errors", 25, 0.002, 0.004, 0.001, 0.008))
 	card := fmt.Sprintf("[data-cluster=%s]", prod(1))
-	b.shows(card+" .weight", "25%")
-	b.has("[...document.querySelectorAll('.plot circle')].map((point) => Math.round(point.cy.baseVal.value))", "36,26,41,6")
-	b.photograph("release")
+	b.Shows(card+" .weight", "25%")
+	b.Has("[...document.querySelectorAll('.plot circle')].map((point) => Math.round(point.cy.baseVal.value))", "36,26,41,6")
+	b.Inspect("placement")
 
 	passed := h.newApp("shop")
 	passed.puts(prod(1), 3, v1alpha1.ReasonHealthy, "all is well")
+	passed.Latest().Status.Stages[1].StartTime = passed.Latest().Status.StartTime
+	passed.Latest().Status.Measurements = []v1alpha1.KeptMeasurements{{Stage: "production", Cluster: prod(1), Rollout: "web", Readings: []v1alpha1.Reading{{Metric: "errors", Number: "0"}}}}
 	h.publish(passed)
-	b.shows(card, "all is well")
-	b.do(chromedp.Reload())
-	b.counts(card+" .plot circle", 4)
+	b.Shows(card, "all is well", "as last measured")
+	b.Counts(card+" .plot circle", 1)
 
 	h.publish()
-	b.shows("main", "There is no placement shop")
+	b.Shows("main", "There is no placement shop")
 }
 
-func testCommands(browser context.Context, t *testing.T) {
+func testCommands(t *testing.T, b webtest.Tab) {
 	h := serve(t, 2)
 	h.publish(h.newApp("shop"))
-	b := open(browser, t, h, "#/")
-	b.tabTo(".grid thead a")
-	b.press(kb.ArrowDown + kb.ArrowDown + kb.Enter)
-	b.shows(".cluster.chosen", prod(1))
+	h.open(b, tenantPage+"/clusters")
+	b.TabTo(".grid thead a")
+	b.Press(kb.ArrowDown + kb.ArrowDown + kb.Enter)
+	b.Shows(".cluster.chosen", prod(1))
 
 	ask := func(verb placement.Verb, question string) {
 		t.Helper()
-		b.tabTo(fmt.Sprintf("[data-verb=%s]", verb))
-		b.press(kb.Enter)
-		b.shows("dialog[open]", question)
+		b.TabTo(fmt.Sprintf("[data-verb=%s]", verb))
+		b.Press(kb.Enter)
+		b.Shows("dialog[open]", question)
 	}
 	agree := func() {
 		t.Helper()
-		b.tabTo("#yes")
-		b.press(kb.Enter)
-		b.counts("dialog[open]", 0)
+		b.TabTo("#yes")
+		b.Press(kb.Enter)
+		b.Counts("dialog[open]", 0)
 	}
 	for _, key := range []string{kb.Escape, kb.Enter} { // Enter is on Cancel.
 		ask(placement.VerbAbort, "Abort release 3 (1.3) of shop?")
-		b.press(key)
-		b.counts("dialog[open]", 0)
+		b.Press(key)
+		b.Counts("dialog[open]", 0)
 	}
 	ask(placement.VerbApprove, "Approve stage production of release 3 (1.3) of shop?")
-	b.photograph("confirm")
+	b.Inspect("confirm")
 	agree()
 	h.publish(h.newApp("shop").pauses(prod(1), "errors", 25))
 	ask(placement.VerbPromote, "Rollout shop/web goes past step 3 of 5 on prod-0001")
@@ -117,13 +129,13 @@ func testCommands(browser context.Context, t *testing.T) {
 	retried := h.newApp("shop")
 	retried.Latest().Spec.Attempt, retried.Latest().Status.Attempt = 2, 2
 	h.publish(retried)
-	b.shows("main", "attempt 2")
-	h.edit(func() { h.down = true })
-	b.tabTo("#yes")
-	b.press(kb.Enter)
-	b.shows("dialog[open]", "connection refused")
-	b.shows("#problem", "The hub does not answer")
-	h.edit(func() { h.down = false })
+	b.Shows("main", "attempt 2")
+	h.edit(func() { h.down = errDown })
+	b.TabTo("#yes")
+	b.Press(kb.Enter)
+	b.Shows("dialog[open]", "connection refused")
+	b.Shows("#problem", "The hub does not answer")
+	h.edit(func() { h.down = nil })
 	agree()
 
 	seen := v1alpha1.ReleaseReference{Number: 3, UID: "shop-3", Attempt: 1}
@@ -134,39 +146,45 @@ func testCommands(browser context.Context, t *testing.T) {
 	}, cmpopts.IgnoreFields(placement.Command{}, "Seen"))
 }
 
-func testSlowAnswer(browser context.Context, t *testing.T) {
+func testSlowAnswer(t *testing.T, b webtest.Tab) {
 	h, slow := serve(t, 2), make(chan struct{})
 	h.publish(h.newApp("cart"), h.newApp("shop"))
 	h.edit(func() { h.slow = slow })
-	b := open(browser, t, h, shopPage)
-	click := func(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
-	click("[data-verb=abort]")
-	click("#yes")
-	b.shows("dialog[open]", "It was sent")
-	b.shows("#cancel", "Close")
-	click("#cancel")
-	b.shows("#toast", "Abort, for release 3 of shop: it was sent")
+	h.open(b, shopPage)
+	b.Click("[data-verb=abort]")
+	b.Click("#yes")
+	b.Shows("dialog[open]", "It was sent")
+	b.Shows("#cancel", "Close")
+	b.Click("#cancel")
+	b.Shows("#toast", "Abort, for release 3 of shop: it was sent")
 
-	b.has(`location.hash = "#/placements/cart"`, "#/placements/cart")
-	b.shows("h1", "cart")
-	click("[data-verb=abort]")
+	b.Go(tenantPage + "/placements/cart")
+	b.Shows("h1", "cart")
+	b.Click("[data-verb=abort]")
 	close(slow)
-	b.shows("#toast", "Abort, for release 3 of shop: the hub has accepted it")
-	b.shows("dialog[open]", "Abort release 3 (1.3) of cart?")
+	b.Shows("#toast", "Abort, for release 3 of shop: the hub has accepted it")
+	b.Shows("dialog[open]", "Abort release 3 (1.3) of cart?")
 }
 
-func testDiffInAnOutage(browser context.Context, t *testing.T) {
+func testDiffInAnOutage(t *testing.T, b webtest.Tab) {
 	h := serve(t, 2)
 	h.publish(h.newApp("shop"))
-	b := open(browser, t, h, shopPage)
-	h.edit(func() { h.down, h.diff.Groups = true, []change.Group{{Unchanged: 4, Objects: []change.Object{}}} })
-	b.do(chromedp.Click(chromedp.CSS(".history a")))
-	b.shows("main", "The releases cannot be compared")
-	h.edit(func() { h.down = false })
-	b.shows("main", "4 unchanged")
+	h.open(b, shopPage)
+	b.Shows("h1", "shop")
+	h.edit(func() {
+		h.down, h.diff.Groups = errDown, []change.Group{{Clusters: []string{"staging"}, Unchanged: 4, Objects: []change.Object{}}, {Clusters: []string{prod(1)}, Objects: []change.Object{}}}
+	})
+	b.Click(".history .actions a")
+	b.Shows("main", "The changes cannot be shown")
+	h.edit(func() { h.down = nil })
+	b.Shows("main", "4 unchanged")
+	b.Search("nowhere")
+	b.Shows("main", "No cluster matches “nowhere”")
+	b.Click(".nothing button")
+	b.Counts(".group", 2)
 }
 
-func testText(browser context.Context, t *testing.T) {
+func testText(t *testing.T, b webtest.Tab) {
 	const markup = `<b id="markup">"bold" &amp; more</b>`
 	h := serve(t, 2)
 	shop := h.newApp("shop").pauses(prod(1), markup, 25, 1).is(v1alpha1.PhaseProgressing, v1alpha1.ReasonWaitingForCluster, markup)
@@ -180,65 +198,27 @@ func testText(browser context.Context, t *testing.T) {
 			Diff: "@@ -1,2 +1,2 @@\n data:\n-  banner: plain\n+  banner: " + markup + "\n",
 		}}}}
 	})
-	b := open(browser, t, h, "#/")
+	h.open(b, "#/")
 	isText := func(selectors ...string) {
 		t.Helper()
 		for _, selector := range selectors {
-			b.shows(selector, markup)
+			b.Shows(selector, markup)
 		}
-		b.counts("#markup", 0)
+		b.Counts("#markup", 0)
 	}
-	isText(".summary .message", ".grid thead")
-	b.do(chromedp.Click(chromedp.CSS(".summary")))
+	isText(".summary .message", ".pipeline")
+	b.Click(".summary h2 a")
 	isText(".why", ".plot", "[data-cluster=prod-0002]", ".history")
-	b.do(chromedp.Click(chromedp.CSS("[data-verb=abort]")))
+	b.Click("[data-verb=abort]")
 	isText("dialog[open]")
-	b.press(kb.Escape)
-	b.do(chromedp.Click(chromedp.CSS(".history a")))
+	b.Press(kb.Escape)
+	b.Click(".history .actions a")
 	isText(".added", "#to", "main > div > .message")
-	b.shows("main", "Compared with release 1, release 2.")
-	b.has("[document.querySelector('#from').value, document.querySelector('#to').value]", "running,3")
-	b.photograph("diff")
-}
-
-func testLargeFleet(browser context.Context, t *testing.T) {
-	h := serve(t, 999)
-	h.clusters[9].Status.Observation = saying(v1alpha1.ReasonClusterUnreachable, "The agent last renewed its Lease at noon")
-	apps := []app{h.newApp("cart"), h.newApp("search"), h.newApp("shop")}
-	search, shop := apps[1].is(v1alpha1.PhaseSucceeded, v1alpha1.ReasonSucceeded, "Release 3 is healthy"), apps[2]
-	for i := 1; i < 1000; i++ {
-		search.puts(prod(i), 3, v1alpha1.ReasonHealthy, "5 objects in place and healthy")
-		if i <= 500 {
-			shop.puts(prod(i), 3, v1alpha1.ReasonHealthy, "5 objects in place and healthy")
-		} else if i < 750 {
-			shop.pauses(prod(i), "errors", 25, 0.002, 0.003, 0.001*float64(i%7), 0.002)
-		}
-	}
-	shop.Latest().Status.Stages[1].Healthy = 499
-	shop.puts(prod(737), 3, v1alpha1.ReasonApplyRefused, "Service shop/web: admission policy denied the request")
-	h.publish(apps...)
-
-	b := open(browser, t, h, "#/")
-	b.shows("#shown", "1–25 of 1,000")
-	b.counts(".grid tbody tr", 25)
-	b.photograph("fleet-large")
-	b.tabTo("#unsettled")
-	b.press(" ")
-	b.shows("#shown", "of 250")
-	b.tabTo(".grid thead a")
-	b.search("0737")
-	b.counts(".grid tbody tr", 1)
-	b.shows(".grid tbody", "Failed")
-
-	h.publish(shop) // Typing goes on undisturbed.
-	b.counts(".grid thead a", 1)
-	b.has("[document.activeElement.id, document.activeElement.value]", "filter,0737")
-
-	b.do(chromedp.Click(chromedp.CSS(".summary")))
-	b.counts(".map rect", 999)
-	b.shows(".stage:last-child .cluster", prod(737))
-	b.counts(".cluster", 5)
-	b.photograph("release-large")
-	b.search("0999")
-	b.shows(".stage:last-child .cluster", prod(999))
+	b.Shows("main", "Compared with release 1, release 2.")
+	b.Has("[document.querySelector('#from').value, document.querySelector('#to').value]", "running,3")
+	b.Inspect("diff")
+	b.Go(shopPage + "/releases/3")
+	isText(".subtitle", ".why")
+	b.Go("#/clusters/" + prod(2))
+	isText(".cluster")
 }

@@ -1,14 +1,10 @@
 package web
 
 import (
-	"net/http"
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/placement"
 	"github.com/slipway/slipway/internal/placement/explain"
 	"github.com/slipway/slipway/internal/placement/report"
@@ -17,81 +13,74 @@ import (
 // placementPage is one placement, with its releases by stage.
 type placementPage struct {
 	report.Placement
-	// Gates follow Stages.
-	Gates   []gate              `json:"gates"`
-	Why     explain.Explanation `json:"why"`
-	History []report.Release    `json:"history"`
-	Offers  []placement.Offer   `json:"offers"`
-	// Ended has, by cluster, the canaries of its release, or of one that it rolled back from, that its Work no longer lists.
-	Ended map[string][]v1alpha1.RolloutProgress `json:"ended"`
+	Urgency  urgency             `json:"urgency"`
+	Pipeline []pipelineStage     `json:"pipeline,omitempty"`
+	Why      explain.Explanation `json:"why"`
+	History  []report.Release    `json:"history"`
+	Offers   []placement.Offer   `json:"offers"`
+	Failures []failure           `json:"failures,omitempty"`
+	// Measured is what the releases that the stages have keep of their measurements.
+	Measured map[int64][]v1alpha1.KeptMeasurements `json:"measured"`
+	// Loading is set while the clusters are still missing.
+	Loading bool `json:"loading,omitempty"`
 }
 
-// gate is what a stage asks for before it starts, and before it is passed.
-type gate struct {
-	NeedsApproval bool              `json:"needsApproval"`
-	Soak          string            `json:"soak,omitempty"`
-	SoakEnd       *time.Time        `json:"soakEnd,omitempty"`
-	Windows       []v1alpha1.Window `json:"windows,omitempty"`
-	// Analysis names the templates of the stage's own analysis. Analysing is set while the stage waits for nothing else.
-	Analysis  []string `json:"analysis,omitempty"`
-	Analysing bool     `json:"analysing,omitempty"`
+// readPlacement waits for the Placement and its Releases, but only briefly for the rest. The snapshot is nil if there is no Placement.
+func readPlacement(r request) (_ *report.Snapshot, isComplete bool, _ error) {
+	brief, err := report.Read(r.Context(), r.user.Objects, r.key(), false)
+	if err != nil || brief.Placement == nil {
+		return nil, false, err
+	}
+	details, cancel := forDetails(r)
+	defer cancel()
+	freezesErr := brief.AddFreezes(details, r.user.Objects, time.Now())
+	whole, err := report.Read(details, r.user.Objects, r.key(), true)
+	switch {
+	case isLoading(err), isLoading(freezesErr):
+		return brief, false, nil
+	case err != nil, whole.Placement == nil:
+		return nil, false, err
+	}
+	whole.Freezes = brief.Freezes
+	return whole, true, freezesErr
 }
 
-// placementPage is nil if there is no such placement, so that the page waits for one.
-func (s *Server) placementPage(r *http.Request) (any, error) {
-	snapshot, err := s.hub.Snapshot(r.Context(), r.PathValue("name"))
-	if err != nil || snapshot.Placement == nil {
+func (s *server) placementPage(r request) (any, error) {
+	snapshot, isComplete, err := readPlacement(r)
+	if snapshot == nil || err != nil {
 		return nil, err
 	}
-	described := snapshot.Describe()
 	page := placementPage{
-		Placement: described, Gates: make([]gate, len(described.Stages)), History: snapshot.History(),
-		Why: explain.Placement(snapshot, time.Now(), s.options.Invocation), Offers: placement.Offers(snapshot),
-		Ended: map[string][]v1alpha1.RolloutProgress{},
+		Placement: snapshot.Describe(), Urgency: summarise(snapshot).Urgency, Pipeline: pipelineOf(snapshot, time.Now()), History: snapshot.History(),
+		Why: explain.Placement(snapshot, time.Now(), s.Invocation), Offers: []placement.Offer{}, Failures: failuresOf(snapshot),
+		Measured: map[int64][]v1alpha1.KeptMeasurements{}, Loading: !isComplete,
 	}
-	q := snapshot.Queue()
-	for i, stage := range described.Stages {
-		release := snapshot.Release(described.Release)
-		if holder := q.Holder(i); holder != nil && stage.Release != 0 {
-			release = holder
+	if isComplete { // Otherwise a question could differ from the one that its command is checked against.
+		page.Offers = placement.Offers(snapshot)
+	}
+	for _, stage := range page.Pipeline {
+		if stage.Release != nil {
+			page.Measured[stage.Release.Number] = snapshot.Release(stage.Release.Number).Status.Measurements
 		}
-		page.Gates[i] = gateOf(release.Status, i, time.Now())
-		for _, cluster := range stage.Clusters {
-			if ended := s.endedCanaries(snapshot.Key, q, cluster); len(ended) > 0 {
-				page.Ended[cluster.Name] = ended
-			}
+	}
+	for _, stage := range page.Stages {
+		for i := range stage.Clusters {
+			stage.Clusters[i].Cause = v1alpha1.Cause{} // Its message says the same.
 		}
 	}
 	return page, nil
 }
 
-func gateOf(status v1alpha1.ReleaseStatus, stage int, now time.Time) (g gate) {
-	if stage >= len(status.Strategy.Stages) {
-		return g
-	}
-	spec := status.Strategy.Stages[stage]
-	g.NeedsApproval, g.Windows = spec.Approval == v1alpha1.ApprovalRequired, spec.Windows
-	g.Analysis = report.TemplateNames(spec.Analysis)
-	isSoaking := status.Phase == v1alpha1.PhaseProgressing && stage < len(status.Stages) && status.Stages[stage].SoakingSince != nil
-	g.Analysing = isSoaking && spec.Analysis != nil
-	if spec.Soak == nil || spec.Soak.Duration == 0 {
-		return g
-	}
-	g.Soak = spec.Soak.Duration.String()
-	if isSoaking {
-		g.SoakEnd = new(status.Stages[stage].SoakingSince.Add(spec.Soak.Duration))
-		g.Analysing = g.Analysing && (status.Expedited != "" || !now.Before(*g.SoakEnd))
-	}
-	return g
-}
-
-func (s *Server) endedCanaries(key types.NamespacedName, q queue.Queue, cluster report.Cluster) (ended []v1alpha1.RolloutProgress) {
-	for _, release := range q.Releases {
-		if release.Spec.Number >= cluster.Release {
-			ended = append(ended, s.canaries.recall(key, cluster.Name, release.Reference())...)
+// failuresOf lists the rejections by a cluster that no later release has made good.
+func failuresOf(snapshot *report.Snapshot) (failures []failure) {
+	q := snapshot.Queue()
+	for _, release := range slices.Backward(q.Releases) {
+		if release.CanBeStable() {
+			break
+		}
+		if found := failureOf(release); found != nil && found.Cluster != "" {
+			failures = append(failures, *found)
 		}
 	}
-	return slices.DeleteFunc(ended, func(past v1alpha1.RolloutProgress) bool {
-		return slices.ContainsFunc(cluster.Rollouts, func(now v1alpha1.RolloutProgress) bool { return isSameRollout(past, now) && len(now.Readings) > 0 })
-	})
+	return failures
 }

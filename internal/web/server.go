@@ -4,9 +4,7 @@ package web
 
 import (
 	"context"
-	"crypto/rand"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,112 +13,106 @@ import (
 	"net/http"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/wait"
+	"github.com/klauspost/compress/gzhttp"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/errkind"
-	"github.com/slipway/slipway/internal/placement"
-	"github.com/slipway/slipway/internal/placement/diff"
 	"github.com/slipway/slipway/internal/placement/explain"
-	"github.com/slipway/slipway/internal/placement/report"
 )
 
 //go:embed static
 var embedded embed.FS
 
-const maxCommandSize = 1 << 20
-
-// Hub is one tenant on a hub, with the user's rights. What it returns is not changed.
-type Hub interface {
-	// All and Snapshot are called at every change, and so should read a cache.
-	All(ctx context.Context) (*report.All, error)
-	Snapshot(ctx context.Context, name string) (*report.Snapshot, error)
-	// Ping asks the hub itself, since a cache does not know when it is stale. It fails until the cache has caught up.
-	Ping(ctx context.Context) error
-	// Diff and Do are those of placement.Client.
-	Diff(ctx context.Context, query placement.DiffQuery) (diff.Diff, error)
-	Do(ctx context.Context, name string, command placement.Command) error
-}
-
 // Options say what the dashboard shows.
 type Options struct {
-	Hub        string             `json:"hub"`
-	Tenant     string             `json:"tenant"`
-	Invocation explain.Invocation `json:"-"`
-	// Accepted is called with each command that the hub has accepted.
-	Accepted func(name string, command placement.Command) `json:"-"`
+	// Hub is the API server's address, if that means anything to the user.
+	Hub string
+	// Tenant is the only one that is shown if the Tenants cannot be listed, or OnlyTenant is set.
+	Tenant     string
+	OnlyTenant bool
+	Invocation explain.Invocation
+	// Accepted is called with each command that the hub has accepted, such as "abort for release 3 of shop".
+	Accepted func(user, tenant, command string)
 }
 
-// Server serves the dashboard.
-type Server struct {
-	hub      Hub
-	options  Options
-	token    string
-	changes  changes
-	canaries canaries
+// server is what `slipway ui` and the shared dashboard have in common.
+type server struct {
+	Options
+	// userOf finds out whose request it is.
+	userOf func(*http.Request) (*User, error)
+	// tenants lists the Tenants to look in. The user's own rights decide which of them are shown.
+	tenants func(*User) client.Reader
+	// signsIn is set for the shared dashboard.
+	signsIn bool
+	// diffs has a value for each diff that is being made, since each may render a chart.
+	diffs chan struct{}
 }
 
-// NewServer makes a server with a new token.
-func NewServer(hub Hub, options Options) *Server {
-	return &Server{hub: hub, options: options, token: rand.Text(), canaries: canaries{byWork: map[types.NamespacedName]measured{}}}
+// request is one whose user is known, and whose path has valid names.
+type request struct {
+	*http.Request
+	user *User
 }
 
-// URL has the token in its fragment, which a browser sends to nobody.
-func (s *Server) URL(listener net.Listener) string {
-	return fmt.Sprintf("http://%s/#token=%s", listener.Addr(), s.token)
+// key is the tenant and the placement in the path. Either may be empty.
+func (r request) key() client.ObjectKey {
+	return client.ObjectKey{Namespace: r.PathValue("tenant"), Name: r.PathValue("name")}
 }
 
-// Changed must be called with every version of every object that the Hub returns. It wakes the open pages.
-func (s *Server) Changed(object any, deleted bool) {
-	if work, ok := object.(*v1alpha1.Work); ok {
-		s.canaries.observe(work, deleted)
-	}
-	s.changes.notify()
-}
-
-// Serve answers on a loopback listener until ctx ends.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+// serve answers until ctx ends. mux may have routes of its own. originOf is the only Origin that may send a request, or an error if none may.
+func (s *server) serve(ctx context.Context, listener net.Listener, mux *http.ServeMux, originOf func(*http.Request) (string, error)) error {
 	static, err := fs.Sub(embedded, "static")
 	// The table of some systems gives scripts a type that browsers refuse.
 	if err := errors.Join(err, mime.AddExtensionType(".js", "text/javascript; charset=utf-8")); err != nil {
 		return err
 	}
+	s.diffs = make(chan struct{}, 2)
+	const tenant, placement = "/api/tenants/{tenant}", "/api/tenants/{tenant}/placements/{name}"
 	api := http.NewServeMux()
-	api.HandleFunc("GET /api/fleet", s.live(s.fleetPage))
-	api.HandleFunc("GET /api/placements/{name}", s.live(s.placementPage))
-	api.HandleFunc("GET /api/placements/{name}/diff", s.diff)
-	api.HandleFunc("POST /api/placements/{name}/commands", s.command)
-	all := http.NewServeMux()
-	all.Handle("/api/", s.authorised(api))
-	all.Handle("/", http.FileServerFS(static))
+	for pattern, handle := range map[string]func(http.ResponseWriter, request) error{
+		"GET /api/tenants":                        s.live(s.overviewPage),
+		"GET " + tenant:                           s.live(s.overviewPage),
+		"GET " + tenant + "/clusters":             s.live(gridOf),
+		"GET /api/clusters/{cluster}":             s.live(s.clusterPage),
+		"GET " + placement:                        s.live(s.placementPage),
+		"GET " + placement + "/releases/{number}": s.live(s.releasePage),
+		"GET " + placement + "/diff":              s.diff,
+		"POST " + placement + "/commands":         s.command,
+		"POST " + tenant + "/freeze":              s.freeze,
+		"POST " + tenant + "/unfreeze":            s.unfreeze,
+	} {
+		api.Handle(pattern, s.asUser(handle))
+	}
+	mux.Handle("/api/", api)
+	mux.Handle("/", http.FileServerFS(static))
 
-	server := &http.Server{Handler: guarded(all), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: gzhttp.GzipHandler(guarded(mux, originOf)), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 5 * time.Minute}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	go wait.UntilWithContext(ctx, func(ctx context.Context) { s.changes.pingHub(ctx, s.hub.Ping) }, pingInterval)
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return fmt.Errorf("serving the dashboard: %w", err)
 	}
 	return nil
 }
 
-func (s *Server) command(w http.ResponseWriter, r *http.Request) {
-	var command placement.Command
-	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCommandSize))
-	decoder.DisallowUnknownFields()
-	err := errkind.BadInput.Wrap(decoder.Decode(&command))
-	if err == nil {
-		err = s.hub.Do(context.WithoutCancel(r.Context()), r.PathValue("name"), command)
-	}
-	switch {
-	case err == nil:
-		s.options.Accepted(r.PathValue("name"), command)
-		w.WriteHeader(http.StatusNoContent)
-	case errkind.Of(err) == errkind.BadInput:
-		refuse(w, http.StatusBadRequest, err.Error())
-	case errors.As(err, new(net.Error)):
-		refuse(w, http.StatusBadGateway, err.Error()) // The hub may have accepted it all the same.
-	default:
-		refuse(w, http.StatusConflict, err.Error())
+func (s *server) shows(tenant string) bool { return !s.OnlyTenant || tenant == s.Tenant }
+
+func (s *server) asUser(handle func(http.ResponseWriter, request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		user, err := s.userOf(r)
+		for _, part := range []string{"tenant", "name", "cluster"} {
+			if name := r.PathValue(part); err == nil && name != "" && len(validation.IsDNS1123Label(name)) > 0 {
+				err = errkind.BadInput.Errorf("%q is not a name", name)
+			}
+		}
+		if tenant := r.PathValue("tenant"); err == nil && tenant != "" && !s.shows(tenant) {
+			err = &refusal{http.StatusForbidden, "this dashboard was started for the tenant " + s.Tenant + " alone"}
+		}
+		if err == nil {
+			err = handle(w, request{r, user})
+		}
+		if err != nil {
+			refuse(w, err)
+		}
 	}
 }

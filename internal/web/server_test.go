@@ -18,7 +18,7 @@ func TestOnlyItsOwnPageWithTheTokenIsAnswered(t *testing.T) {
 		t.Fatalf("it listens on %s", origin)
 	}
 	const (
-		commands = "/api/placements/shop/commands"
+		commands = "/api/tenants/slipway/placements/shop/commands"
 		release  = `"release": {"number": 3, "uid": "shop-3", "attempt": 1}`
 		abort    = `{"verb": "abort", ` + release + `}`
 	)
@@ -27,22 +27,23 @@ func TestOnlyItsOwnPageWithTheTokenIsAnswered(t *testing.T) {
 		want                               int
 	}{
 		"the page needs no token":    {path: "/", want: http.StatusOK},
-		"its data":                   {path: "/api/fleet", token: token, want: http.StatusOK},
-		"through a tunnel":           {path: "/api/fleet", host: "localhost:9", origin: "http://localhost:9", token: token, want: http.StatusOK},
+		"its data":                   {path: "/api/tenants", token: token, want: http.StatusOK},
+		"through a tunnel":           {path: "/api/tenants", host: "localhost:9", origin: "http://localhost:9", token: token, want: http.StatusOK},
 		"a command":                  {path: commands, origin: origin, token: token, command: abort, want: http.StatusNoContent},
-		"no token":                   {path: "/api/fleet", want: http.StatusUnauthorized},
-		"a token in the query":       {path: "/api/fleet?token=" + token, want: http.StatusUnauthorized},
+		"no token":                   {path: "/api/tenants", want: http.StatusUnauthorized},
+		"a token in the query":       {path: "/api/tenants?token=" + token, want: http.StatusUnauthorized},
 		"another token":              {path: commands, origin: origin, token: token + "A", command: abort, want: http.StatusUnauthorized},
-		"another host":               {path: "/api/fleet", host: "localhost.example.com", token: token, want: http.StatusForbidden},
+		"another host":               {path: "/api/tenants", host: "localhost.example.com", token: token, want: http.StatusForbidden},
 		"the page as another host":   {path: "/", host: "example.com", want: http.StatusForbidden},
-		"another origin":             {path: "/api/fleet", origin: "http://example.com", token: token, want: http.StatusForbidden},
+		"another origin":             {path: "/api/tenants", origin: "http://example.com", token: token, want: http.StatusForbidden},
 		"another port's page":        {path: commands, origin: "http://127.0.0.1:9", token: token, command: abort, want: http.StatusForbidden},
 		"a command from no origin":   {path: commands, token: token, command: abort, want: http.StatusForbidden},
 		"a command by GET":           {path: commands, token: token, want: http.StatusMethodNotAllowed},
 		"a command for no release":   {path: commands, origin: origin, token: token, command: `{"verb": "abort"}`, want: http.StatusBadRequest},
 		"an approval of no stage":    {path: commands, origin: origin, token: token, command: `{"verb": "approve", ` + release + `}`, want: http.StatusBadRequest},
 		"an unknown verb":            {path: commands, origin: origin, token: token, command: `{"verb": "remove", ` + release + `}`, want: http.StatusBadRequest},
-		"a diff of what is not kept": {path: "/api/placements/shop/diff?from=9&to=3", token: token, want: http.StatusNotFound},
+		"a name that is none":        {path: "/api/tenants/a,b", token: token, want: http.StatusBadRequest},
+		"a diff of what is not kept": {path: "/api/tenants/slipway/placements/shop/diff?from=9&to=3", token: token, want: http.StatusNotFound},
 	} {
 		t.Run(name, func(t *testing.T) {
 			method := http.MethodGet

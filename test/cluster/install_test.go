@@ -32,6 +32,7 @@ func (s *site) installs(t *testing.T) {
 	helm(t, "template", chart, "--set", "hub.enable=true").exits(1, "enable")
 	helm(t, "template", chart, "--set", "hub.enabled=true", "--namespace", "default").exits(1, "--namespace slipway-system")
 	helm(t, "template", chart, "--set", "gateway.enabled=true").exits(1, "gatewayAPI.install")
+	helm(t, "template", chart, "--set", "hub.enabled=true,dashboard.enabled=true").exits(1, "set dashboard.")
 	rendersAsJoinDoes(t)
 
 	// An earlier version, whose Placements had another field.
@@ -44,7 +45,7 @@ func (s *site) installs(t *testing.T) {
 	helm(t, "install", earlier, "--wait", "--set", "hub.enabled=true,hub.webhook.secret=webhook").exits(0)
 	kubectl(t, "label", "tenant", "slipway", "edited=yes")
 
-	helm(t, "upgrade", chart, "--wait", "--reuse-values", "--set", "hub.receiver.enabled=true,gateway.enabled=true,gateway.serviceType=ClusterIP,gatewayAPI.install=true").exits(0)
+	helm(t, "upgrade", chart, "--wait", "--reuse-values", "--set", s.dashboardValues(t), "--set", "hub.receiver.enabled=true,gateway.enabled=true,gateway.serviceType=ClusterIP,gatewayAPI.install=true").exits(0)
 	if crd := kubectl(t, "get", "crd", "placements.slipway.dev", "--output=yaml"); strings.Contains(crd, "formerPolicy") || !strings.Contains(crd, "deletionPolicy:") {
 		t.Error("the CRD of Placements was not upgraded")
 	}
@@ -110,7 +111,7 @@ func (s *site) uninstalls(t *testing.T) {
 	s.awaitHealthy(t)
 
 	start(t, "", "helm", "uninstall", "slipway", "--namespace", system, "--wait").exits(0)
-	for _, part := range []string{"hub", "agent", "gateway"} {
+	for _, part := range []string{"hub", "agent", "gateway", "dashboard"} {
 		s.awaitPods(t, part, 0)
 	}
 	kubectl(t, "get", "--namespace=slipway", "placement/shop", "tenant/slipway", "membercluster/self")

@@ -29,6 +29,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/verify"
+	"github.com/slipway/slipway/internal/web/webtest"
 )
 
 var (
@@ -54,6 +55,7 @@ type site struct {
 	host       string
 	relay      *relay
 	receiver   *receiver
+	issuer     *webtest.Issuer
 	traefik    string
 	prometheus string
 }
@@ -62,6 +64,10 @@ type site struct {
 func TestSlipway(t *testing.T) {
 	s := connect(t)
 	s.relay, s.receiver = newRelay(t, s), newReceiver(t, s.host)
+	var err error
+	s.issuer, err = webtest.StartIssuer(s.host)
+	must(t, err)
+	defer s.issuer.Close()
 	whole := t
 	for _, part := range []struct {
 		name string
@@ -78,6 +84,7 @@ func TestSlipway(t *testing.T) {
 		{"a good canary outlives the leaders", func(t *testing.T) { s.promotes(t, "v4", s.killLeaders) }, true},
 		{"a bad canary outlives the leaders", func(t *testing.T) { s.rejects(t, "v5", "v4", s.killLeaders) }, true},
 		{"a canary ends, and drift is repaired, without the hub", func(t *testing.T) { s.promotes(t, "v6", s.loseHub) }, true},
+		{"a person signs in to the dashboard", s.servesDashboard, false},
 		{"the webhook was notified", s.notified, false},
 		{"the builder has no token", s.builderHasNoToken, false},
 		{"a push is released through each replica's receiver", s.releasesFromGit, false},

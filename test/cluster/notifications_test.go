@@ -23,6 +23,9 @@ func (s *site) notified(t *testing.T) {
 		defer s.receiver.mu.Unlock()
 		var got, soaks []string
 		for _, moment := range s.receiver.moments {
+			if page := fmt.Sprint(dashboardURL, "/#/tenants/slipway/placements/shop/releases/", moment.Release); !strings.HasPrefix(moment.URL, page) {
+				t.Fatalf("a notification links to %q, want %s", moment.URL, page)
+			}
 			if moment.Type != plan.Waiting {
 				got = append(got, fmt.Sprint(moment.Revision, " ", moment.Type))
 			} else if moment.Reason == "Soaking" && moment.Stage == "production" {

@@ -175,6 +175,7 @@ func TestOneApprovalTakesAHotfixPastAStageThatIsDown(t *testing.T) {
 	a.reaches(v1alpha1.ReasonClusterUnreachable, ghost.Name)
 	hotfix := a.release(plain("v3"), a.ci.flag)
 	hotfix.says("needs an approval")
+	same(t, "the stage that the dashboard offers to skip", a.dashboard().offers("does not wait for "+ghost.Name).Stage, "staging")
 	a.run("why", "--release=3").exits(cli.ExitDone, "slipway approve "+a.name+" staging --skip-unreachable --release 3")
 
 	a.run("approve", "staging", "--skip-unreachable", "--release=3", a.ci.flag).exits(cli.ExitFailed, "needs an approver's rights")

@@ -12,10 +12,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/cli"
+	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/placement"
+	"github.com/slipway/slipway/internal/placement/report"
 )
 
 // dashboard asks a running `slipway ui` what its page would.
@@ -40,7 +43,7 @@ func (a *app) dashboard(flags ...string) dashboard {
 
 func (d dashboard) ask(method, path string, body []byte) (int, string) {
 	d.t.Helper()
-	request, err := http.NewRequestWithContext(d.t.Context(), method, d.origin+"/api/"+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(d.t.Context(), method, d.origin+"/api/tenants/"+d.tenant+"/"+path, bytes.NewReader(body))
 	must(d.t, err)
 	request.Header = http.Header{"Origin": {d.origin}, "Authorization": {"Bearer " + d.token}}
 	response, err := http.DefaultClient.Do(request)
@@ -104,7 +107,7 @@ func TestTheDashboardActsOnlyOnWhatWasSeen(t *testing.T) {
 	release("v1")
 	first := d.offers("Approve stage all of release 1")
 	d.sends(first, "")
-	d.shows("fleet", `"name":"staging"`, `"phase":"Succeeded"`, `"states":["Healthy"],"releases":[1]`)
+	d.shows("clusters", `"phase":"Succeeded"`, `"name":"staging"`, `"cells":[{"state":"Healthy","release":1}]`)
 
 	release("v2")
 	approval, abort := d.offers("Approve stage all of release 2"), d.offers("Abort release 2")
@@ -113,7 +116,7 @@ func TestTheDashboardActsOnlyOnWhatWasSeen(t *testing.T) {
 	a.reaches(v1alpha1.ReasonRolledBack, "it was aborted")
 	d.sends(abort, "has changed since the question was asked")
 	d.sends(approval, "has changed since the question was asked")
-	a.run("retry", "--wait=false").exits(cli.ExitDone)
+	d.sends(d.offers("Retry release 2"), "")
 	d.sends(approval, "has meanwhile been retried")
 	d.sends(abort, "has meanwhile been retried")
 	d.shows("placements/"+a.name, `"attempt":2`)
@@ -136,6 +139,69 @@ func TestTheDashboardActsOnlyOnWhatWasSeen(t *testing.T) {
 	d.sends(back, "")
 	a.reaches(v1alpha1.ReasonHeld, "back on release 1")
 	a.runs("v1", nothing, nothing)
-	a.run("resume").exits(cli.ExitDone)
+	d.sends(d.offers("Resume "+a.name), "")
 	d.sends(back, "has changed since the question was asked")
+}
+
+func TestTheDashboardLetsAStuckReleaseGoOn(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, `{strategy: {stages: [{name: all, soak: 1h}]}}`)
+	a.tenant = newTenant(t, map[string]string{"env": "staging"})
+	d := a.dashboard()
+	withReason := func(command placement.Command) placement.Command {
+		d.sends(command, "give a reason")
+		command.Reason = "a hotfix"
+		return command
+	}
+	status, text := d.ask(http.MethodPost, "freeze", fmt.Appendf(nil, `{"reason": "an incident", "until": %q}`, time.Now().Add(time.Hour).Format(time.RFC3339)))
+	same(t, "the answer "+text, status, http.StatusNoContent)
+	many := plain("v1")
+	for i := range 12 {
+		many += configMap(fmt.Sprint("more-", i), "v1")
+	}
+	a.release(many, "--wait=false").exits(cli.ExitDone)
+	d.sends(withReason(d.offers("pass Freeze")), "")
+	d.sends(withReason(d.offers("Expedite release 1")), "")
+	a.reaches(v1alpha1.ReasonSucceeded, "Release 1")
+
+	freeze := decode[[]report.Freeze](slipway(t, "freezes", "--tenant", a.tenant, "-o", "json").exits(cli.ExitDone))[0]
+	end := func(seen report.Freeze) int {
+		body, err := json.Marshal(seen)
+		must(t, err)
+		status, _ := d.ask(http.MethodPost, "unfreeze", body)
+		return status
+	}
+	another := freeze
+	another.Reason = "another incident"
+	same(t, "the answers for a Freeze that was not seen, and for the one that was", []int{end(another), end(freeze)}, []int{http.StatusConflict, http.StatusNoContent})
+
+	packed := a.pack(plain("v2")) // The command would ask for the consent itself.
+	must(t, content.Upload(t.Context(), admin[hub], a.tenant, packed))
+	must(t, admin[hub].Patch(t.Context(), a.placement(), mergePatch(fmt.Sprintf(`{"spec": {"content": {"digest": %q}}}`, packed.Digest))))
+	d.sends(d.offers("prune?"), "")
+	a.reaches(v1alpha1.ReasonSoaking, "")
+	a.runs("v2", nothing, nothing)
+}
+
+func TestTheDashboardListsWhatIsNotHealthyAndLetsClustersBeEmptied(t *testing.T) {
+	t.Parallel()
+	a := newApp(t, allAtOnce).on("v1")
+	d := a.dashboard()
+	patch(t, hub, a.placement(), `{"spec": `+fixed(staging)+`}`)
+	d.sends(d.offers("would empty 2 clusters"), "")
+	a.reaches(v1alpha1.ReasonSucceeded, "")
+	a.runs("v1", nothing, nothing)
+
+	gates := gated("v2")
+	for i := range v1alpha1.MaxUnhealthy + 1 {
+		gates += fmt.Sprintf("---\n{apiVersion: test.slipway.dev/v1, kind: Gate, metadata: {name: gate-%d}}\n", i)
+	}
+	a.release(gates, "--wait=false").exits(cli.ExitDone)
+	d.shows("placements/"+a.name, `"unhealthy":[{`, `"kind":"Gate"`, `"unhealthyCount":12`)
+	a.pass("v2", staging)
+	d.shows("placements/"+a.name, `"unhealthyCount":11`)
+	same(t, "the number of objects that are listed", len(a.status().Stages[0].Clusters[0].Unhealthy), v1alpha1.MaxUnhealthy)
+	d.sends(d.offers("Abort release 2"), "")
+	a.reaches(v1alpha1.ReasonRolledBack, "")
+	same(t, "the objects that are not healthy afterwards", a.status().Stages[0].Clusters[0].Unhealthy, nil)
 }

@@ -5818,6 +5818,71 @@ spec:
                   to. It is absent if there is none.
                 format: int64
                 type: integer
+              measurements:
+                description: The last measurements on the cluster that failed, and
+                  on one cluster of each stage. The dashboard plots them.
+                items:
+                  description: KeptMeasurements are those of one Rollout, or of the
+                    stage's own analysis, on one cluster.
+                  properties:
+                    cluster:
+                      description: The name of the cluster.
+                      maxLength: 63
+                      type: string
+                    namespace:
+                      description: The namespace of the analysis.
+                      maxLength: 63
+                      type: string
+                    readings:
+                      description: The most recent measurements of all metrics, oldest
+                        first.
+                      items:
+                        description: Reading is a measurement, reduced to a point
+                          on a plot.
+                        properties:
+                          at:
+                            description: When the measurement was taken.
+                            format: date-time
+                            type: string
+                          metric:
+                            description: The name of the metric.
+                            maxLength: 253
+                            type: string
+                          number:
+                            description: The result as a decimal number. It is absent
+                              if the result is not a number.
+                            maxLength: 32
+                            type: string
+                          phase:
+                            description: The outcome of the measurement, such as Successful
+                              or Failed.
+                            maxLength: 64
+                            type: string
+                        required:
+                        - at
+                        - metric
+                        - phase
+                        type: object
+                      maxItems: 30
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    rollout:
+                      description: The name of the Rollout. It is absent for the stage's
+                        own analysis.
+                      maxLength: 63
+                      type: string
+                    stage:
+                      description: The cluster's stage.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - cluster
+                  - readings
+                  - stage
+                  type: object
+                maxItems: 6
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 description: The metadata.generation that this status describes.
                 format: int64
@@ -8175,6 +8240,59 @@ spec:
                 description: True while the cluster still has the records of a Helm
                   release that the placement has taken over.
                 type: boolean
+              unhealthy:
+                description: The objects that are not healthy, the most telling first.
+                  The list may be truncated.
+                items:
+                  description: UnhealthyObject is an object that keeps its cluster
+                    from being healthy.
+                  properties:
+                    group:
+                      description: The API group of the object. It is empty for the
+                        core group.
+                      maxLength: 253
+                      type: string
+                    kind:
+                      description: The kind of the object.
+                      maxLength: 63
+                      type: string
+                    message:
+                      description: What is wrong. It is absent for an object that
+                        is only making progress, so that not every step of that is
+                        a write.
+                      maxLength: 256
+                      type: string
+                    name:
+                      description: The name of the object.
+                      maxLength: 317
+                      type: string
+                    namespace:
+                      description: The namespace of the object. It is empty for a
+                        cluster-scoped object.
+                      maxLength: 63
+                      type: string
+                    podReason:
+                      description: The problem of one of its pods, if it has one.
+                      maxLength: 64
+                      type: string
+                    reason:
+                      description: Why the object is not healthy.
+                      maxLength: 64
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - reason
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
+              unhealthyCount:
+                description: The total number of objects that are not healthy.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
               verdict:
                 description: The agent's overall result. The Ready condition has the
                   reason.

@@ -1,10 +1,10 @@
 {{- /* `slipway join` renders this file too, and knows only the functions list, required and toJson. */}}
-{{- range $part := list "hub" "agent" "gateway" }}
+{{- range $part := list "hub" "agent" "gateway" "dashboard" }}
 {{- $values := index $.Values $part }}
 {{- $labels := printf "{app.kubernetes.io/name: slipway, app.kubernetes.io/component: %s}" $part }}
 {{- $webhook := and (eq $part "hub") $.Values.hub.webhook.secret }}
-{{- $receiver := and (eq $part "hub") ($values.receiver).enabled }}
-{{- if $values.enabled }}
+{{- $receiver := and (eq $part "hub") ($.Values.hub.receiver).enabled }}
+{{- if ($values).enabled }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -71,6 +71,11 @@ spec:
           secret: {secretName: {{ toJson $webhook }}}
         {{- end }}
       {{- end }}
+      {{- if eq $part "dashboard" }}
+      volumes:
+        - name: oidc
+          secret: {secretName: {{ required "set dashboard.oidc.secretName" $values.oidc.secretName | toJson }}}
+      {{- end }}
       containers:
         - name: {{ $part }}
           image: {{ required "set image to the one that `make image` built" $.Values.image | toJson }}
@@ -82,6 +87,24 @@ spec:
             {{- if eq $part "gateway" }}
             - --bind-address=$(POD_IP)
             - --service-type={{ $values.serviceType }}
+            {{- else if eq $part "dashboard" }}
+            - --address=$(POD_IP):8080
+            - {{ required "set dashboard.url" $values.url | print "--url=" | toJson }}
+            - {{ required "set dashboard.oidc.issuer" $values.oidc.issuer | print "--oidc-issuer=" | toJson }}
+            - {{ required "set dashboard.oidc.clientID" $values.oidc.clientID | print "--oidc-client-id=" | toJson }}
+            - --oidc-dir=/oidc
+            {{- range $values.oidc.scopes }}
+            - {{ print "--oidc-scopes=" . | toJson }}
+            {{- end }}
+            - --access={{ $values.access }}
+            {{- if eq $values.access "Impersonate" }}
+            - {{ print "--impersonate-prefix=" $values.impersonate.prefix | toJson }}
+            - {{ print "--impersonate-username-claim=" $values.impersonate.usernameClaim | toJson }}
+            - {{ print "--impersonate-groups-claim=" $values.impersonate.groupsClaim | toJson }}
+            {{- range $values.impersonate.groups }}
+            - {{ print "--impersonate-group=" . | toJson }}
+            {{- end }}
+            {{- end }}
             {{- else }}
             - --leader-elect
             {{- end }}
@@ -90,6 +113,9 @@ spec:
             {{- end }}
             {{- if eq $part "hub" }}
             - --builder-socket=/run/slipway/builder.sock
+            {{- if ($.Values.dashboard).enabled }}
+            - {{ print "--dashboard-url=" $.Values.dashboard.url | toJson }}
+            {{- end }}
             {{- end }}
             {{- if $receiver }}
             - --receiver-address=$(POD_IP):9292
@@ -109,6 +135,9 @@ spec:
             - {name: metrics, containerPort: 9464}
             {{- if $receiver }}
             - {name: receiver, containerPort: 9292}
+            {{- end }}
+            {{- if eq $part "dashboard" }}
+            - {name: http, containerPort: 8080}
             {{- end }}
           startupProbe:
             httpGet: {path: /readyz, port: metrics}
@@ -133,6 +162,10 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+          {{- if eq $part "dashboard" }}
+          volumeMounts:
+            - {name: oidc, mountPath: /oidc, readOnly: true}
+          {{- end }}
           {{- if eq $part "hub" }}
           volumeMounts:
             - {name: token, mountPath: /var/run/secrets/kubernetes.io/serviceaccount, readOnly: true}

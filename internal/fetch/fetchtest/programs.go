@@ -18,7 +18,7 @@ import (
 // Need is a program, and the tests that need it.
 type Need struct{ Program, Tests string }
 
-// Needs lists all that Program may be asked for.
+// Needs lists those of `make test`.
 func Needs() []Need {
 	return []Need{
 		{"git", "Git repositories"},
@@ -53,7 +53,7 @@ func Find(name string) (string, error) {
 	return "", errors.New(name + " is not installed")
 }
 
-// Program returns the path of one of the programs of Needs, or ends the test.
+// Program returns the path of a program that .ci/install-programs installs, or ends the test.
 func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := Find(name)

@@ -13,6 +13,7 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/hub/announce/plan"
+	"github.com/slipway/slipway/internal/hub/link"
 )
 
 // byPausedRelease indexes Works.
@@ -22,13 +23,13 @@ const byPausedRelease = "paused-release"
 type Deliver func(context.Context, plan.Moment) error
 
 // Controllers declares the controllers. deliver is nil if there is no webhook.
-func Controllers(env wiring.Environment, deliver Deliver) []wiring.Controller {
-	releases := reconciler{env, deliver, plan.ReleaseKind, observeRelease}.controller("announce", &v1alpha1.Release{})
+func Controllers(env wiring.Environment, deliver Deliver, dashboard link.Dashboard) []wiring.Controller {
+	releases := reconciler{env, deliver, dashboard, plan.ReleaseKind, observeRelease}.controller("announce", &v1alpha1.Release{})
 	releases.Workers = 4
 	releases.Watches = append(releases.Watches, wiring.Watch{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: wiring.Keys(pausedRelease)})
 	releases.Indexes = append(releases.Indexes, wiring.Index{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Name: byPausedRelease, Values: indexBy(pausedRelease)})
-	freezes := reconciler{env, deliver, plan.FreezeKind, observeFreeze}.controller("announce-freezes", &v1alpha1.Freeze{})
-	return []wiring.Controller{releases, freezes, repairController(env)}
+	freezes := reconciler{env, deliver, dashboard, plan.FreezeKind, observeFreeze}.controller("announce-freezes", &v1alpha1.Freeze{})
+	return []wiring.Controller{releases, freezes, repairController(env, dashboard)}
 }
 
 func indexBy(keyOf func(client.Object) (client.ObjectKey, bool)) client.IndexerFunc {
@@ -65,7 +66,8 @@ func observeFreeze(ctx context.Context, api wiring.API, key client.ObjectKey) (o
 // reconciler reports on the objects of one kind.
 type reconciler struct {
 	wiring.Environment
-	deliver Deliver
+	deliver   Deliver
+	dashboard link.Dashboard
 	// kind is also the name of the index of their Events.
 	kind    string
 	observe func(context.Context, wiring.API, client.ObjectKey) (plan.Observed, error)
@@ -106,7 +108,7 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 	if err := r.API.List(ctx, &recorded, client.MatchingFields{r.kind: request.String()}); err != nil {
 		return reconcile.Result{}, fmt.Errorf("listing Events: %w", err)
 	}
-	observed.Events = recorded.Items
+	observed.Events, observed.Dashboard = recorded.Items, r.dashboard
 	events, deliveries := plan.Plan(observed, r.Clock.Now())
 	for _, event := range events {
 		if err := r.API.Do(ctx, event); err != nil && !wiring.IsStale(err) { // It exists already.

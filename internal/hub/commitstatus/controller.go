@@ -20,6 +20,7 @@ import (
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/hub/commitstatus/plan"
 	"github.com/slipway/slipway/internal/hub/githost"
+	"github.com/slipway/slipway/internal/hub/link"
 )
 
 // bySource indexes Releases and records.
@@ -31,7 +32,7 @@ type Host interface {
 }
 
 // Controller declares the controller. Its cache of ConfigMaps needs only those with plan.RecordLabel.
-func Controller(env wiring.Environment, host Host) wiring.Controller {
+func Controller(env wiring.Environment, host Host, dashboard link.Dashboard) wiring.Controller {
 	index := func(kind client.Object, sourceOf func(client.Object) (client.ObjectKey, bool)) wiring.Index {
 		return wiring.Index{Side: wiring.Hub, Kind: kind, Name: bySource, Values: func(object client.Object) []string {
 			if source, ok := sourceOf(object); ok {
@@ -42,7 +43,7 @@ func Controller(env wiring.Environment, host Host) wiring.Controller {
 	}
 	return wiring.Controller{
 		Name:       "commit-status",
-		Reconciler: &reconciler{Environment: env, host: host, retries: map[client.ObjectKey]*retries{}},
+		Reconciler: &reconciler{Environment: env, host: host, dashboard: dashboard, retries: map[client.ObjectKey]*retries{}},
 		Workers:    8,
 		Watches: []wiring.Watch{
 			{Side: wiring.Hub, Kind: &v1alpha1.Source{}, Keys: wiring.Itself},
@@ -72,7 +73,8 @@ func sourceOfRecord(record client.Object) (client.ObjectKey, bool) {
 
 type reconciler struct {
 	wiring.Environment
-	host Host
+	host      Host
+	dashboard link.Dashboard
 
 	mu      sync.Mutex
 	retries map[client.ObjectKey]*retries

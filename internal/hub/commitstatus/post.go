@@ -13,6 +13,7 @@ import (
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/hub/commitstatus/plan"
 	"github.com/slipway/slipway/internal/hub/githost"
+	"github.com/slipway/slipway/internal/hub/link"
 	"github.com/slipway/slipway/internal/phrase"
 )
 
@@ -48,6 +49,11 @@ func (r *reconciler) post(ctx context.Context, source *v1alpha1.Source, post pla
 // requestFor leaves out a Secret that is missing, which the host's client then reports.
 func (r *reconciler) requestFor(ctx context.Context, source *v1alpha1.Source, post plan.Post) (request githost.Request, err error) {
 	request = githost.Request{Source: source.Spec, SHA: post.SHA, Context: plan.Context(source, post.Placement), State: post.State, Description: post.Description}
+	page := link.Page{Tenant: source.Namespace}
+	if post.Placement != plan.Folder {
+		page.Placement, page.Release = post.Placement, post.Release
+	}
+	request.TargetURL = r.dashboard.To(page)
 	tenant, err := wiring.Find[v1alpha1.Tenant](ctx, r.API.Live, client.ObjectKey{Name: source.Namespace})
 	if err != nil {
 		return request, err

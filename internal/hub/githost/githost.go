@@ -39,6 +39,8 @@ type Request struct {
 
 	SHA, Context, Description string
 	State                     plan.State
+	// TargetURL is what the status links to. It may be empty.
+	TargetURL string
 }
 
 // Error is an answer that is not a success.
@@ -122,6 +124,7 @@ type body struct {
 	State       string `json:"state"`
 	Context     string `json:"context"`
 	Description string `json:"description"`
+	TargetURL   string `json:"target_url,omitempty"`
 	// Ref is for GitLab, which otherwise files the status under any branch that has the commit.
 	Ref string `json:"ref,omitempty"`
 }
@@ -140,7 +143,7 @@ func newRequest(ctx context.Context, status Request) (*http.Request, error) {
 		return nil, errors.New("an address without HTTPS needs insecure: true")
 	}
 	states := map[plan.State]string{plan.Pending: "pending", plan.Success: "success", plan.Failure: "failure"}
-	fields := body{Context: status.Context, Description: status.Description}
+	fields := body{Context: status.Context, Description: status.Description, TargetURL: status.TargetURL}
 	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"slipway"}}
 	switch settings.Provider {
 	case v1alpha1.ProviderGitHub:

@@ -43,6 +43,7 @@ func serve(t *testing.T, provider v1alpha1.GitProvider, handler http.Handler) *h
 		AllowPrivate: true, Secret: map[string][]byte{"token": []byte(token + "\n")},
 		Certificates: map[string][]byte{"ca.crt": pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: h.Certificate().Raw})},
 		SHA:          commit, Context: "slipway/payments/shop", State: plan.Failure, Description: strings.Repeat("x", plan.MaxDescription),
+		TargetURL: "https://slipway.example.com/#/tenants/payments/placements/shop/releases/1",
 	}
 	return h
 }
@@ -64,7 +65,7 @@ func TestEachHostAcceptsEveryStateAndARepeatedPost(t *testing.T) {
 		}
 		var want []status
 		for state := range strings.FieldsSeq(test.states) {
-			want = append(want, status{State: state, Context: h.Context, Description: h.Description, Ref: test.ref})
+			want = append(want, status{State: state, Context: h.Context, Description: h.Description, Ref: test.ref, TargetURL: h.TargetURL})
 		}
 		verify.Equal(t, string(test.provider), test.mock.posted(), want)
 	}

@@ -17,7 +17,10 @@ const (
 	token  = "only-a-test-token"
 )
 
-type status struct{ State, Context, Name, Description, Ref string }
+type status struct {
+	State, Context, Name, Description, Ref string
+	TargetURL                              string `json:"target_url"`
+}
 
 type mock struct {
 	http.ServeMux

@@ -154,9 +154,13 @@ func (w *Webhook) body(moment plan.Moment) ([]byte, error) {
 		text += " (" + moment.Revision + ")"
 	}
 	// Revisions and clusters' messages must not become mentions, links or markup.
+	text = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)
+	if moment.URL != "" {
+		text += " <" + moment.URL + ">"
+	}
 	return json.Marshal(struct {
 		Text     string `json:"text"`
 		Markdown bool   `json:"mrkdwn"`
 		Unfurl   bool   `json:"unfurl_links"`
-	}{Text: strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)})
+	}{Text: text})
 }

@@ -27,7 +27,7 @@ var (
 	key    = base64.StdEncoding.EncodeToString([]byte(rawKey))
 	moment = plan.Moment{
 		ID: "abc", Type: plan.Succeeded, Time: time.Unix(60, 0).UTC(), Tenant: "slipway", Placement: "shop",
-		Release: 2, Attempt: 1, Revision: "<!channel> & co", Message: "Release 2 succeeded",
+		Release: 2, Attempt: 1, Revision: "<!channel> & co", Message: "Release 2 succeeded", URL: "https://example.com/#/",
 	}
 )
 
@@ -43,9 +43,9 @@ func TestABodyIsSignedAndTextStaysText(t *testing.T) {
 	for format, want := range map[webhook.Format]map[string]any{
 		webhook.JSON: {
 			"version": 1.0, "id": "abc", "type": "Succeeded", "time": "1970-01-01T00:01:00Z", "tenant": "slipway", "placement": "shop",
-			"release": 2.0, "attempt": 1.0, "revision": "<!channel> & co", "message": "Release 2 succeeded",
+			"release": 2.0, "attempt": 1.0, "revision": "<!channel> & co", "message": "Release 2 succeeded", "url": "https://example.com/#/",
 		},
-		webhook.Slack: {"text": "slipway/shop: Release 2 succeeded (&lt;!channel&gt; &amp; co)", "mrkdwn": false, "unfurl_links": false},
+		webhook.Slack: {"text": "slipway/shop: Release 2 succeeded (&lt;!channel&gt; &amp; co) <https://example.com/#/>", "mrkdwn": false, "unfurl_links": false},
 	} {
 		var got map[string]any
 		receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

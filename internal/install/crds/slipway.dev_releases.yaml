@@ -1830,6 +1830,71 @@ spec:
                   to. It is absent if there is none.
                 format: int64
                 type: integer
+              measurements:
+                description: The last measurements on the cluster that failed, and
+                  on one cluster of each stage. The dashboard plots them.
+                items:
+                  description: KeptMeasurements are those of one Rollout, or of the
+                    stage's own analysis, on one cluster.
+                  properties:
+                    cluster:
+                      description: The name of the cluster.
+                      maxLength: 63
+                      type: string
+                    namespace:
+                      description: The namespace of the analysis.
+                      maxLength: 63
+                      type: string
+                    readings:
+                      description: The most recent measurements of all metrics, oldest
+                        first.
+                      items:
+                        description: Reading is a measurement, reduced to a point
+                          on a plot.
+                        properties:
+                          at:
+                            description: When the measurement was taken.
+                            format: date-time
+                            type: string
+                          metric:
+                            description: The name of the metric.
+                            maxLength: 253
+                            type: string
+                          number:
+                            description: The result as a decimal number. It is absent
+                              if the result is not a number.
+                            maxLength: 32
+                            type: string
+                          phase:
+                            description: The outcome of the measurement, such as Successful
+                              or Failed.
+                            maxLength: 64
+                            type: string
+                        required:
+                        - at
+                        - metric
+                        - phase
+                        type: object
+                      maxItems: 30
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    rollout:
+                      description: The name of the Rollout. It is absent for the stage's
+                        own analysis.
+                      maxLength: 63
+                      type: string
+                    stage:
+                      description: The cluster's stage.
+                      maxLength: 63
+                      type: string
+                  required:
+                  - cluster
+                  - readings
+                  - stage
+                  type: object
+                maxItems: 6
+                type: array
+                x-kubernetes-list-type: atomic
               observedGeneration:
                 description: The metadata.generation that this status describes.
                 format: int64

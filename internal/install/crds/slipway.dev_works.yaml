@@ -1388,6 +1388,59 @@ spec:
                 description: True while the cluster still has the records of a Helm
                   release that the placement has taken over.
                 type: boolean
+              unhealthy:
+                description: The objects that are not healthy, the most telling first.
+                  The list may be truncated.
+                items:
+                  description: UnhealthyObject is an object that keeps its cluster
+                    from being healthy.
+                  properties:
+                    group:
+                      description: The API group of the object. It is empty for the
+                        core group.
+                      maxLength: 253
+                      type: string
+                    kind:
+                      description: The kind of the object.
+                      maxLength: 63
+                      type: string
+                    message:
+                      description: What is wrong. It is absent for an object that
+                        is only making progress, so that not every step of that is
+                        a write.
+                      maxLength: 256
+                      type: string
+                    name:
+                      description: The name of the object.
+                      maxLength: 317
+                      type: string
+                    namespace:
+                      description: The namespace of the object. It is empty for a
+                        cluster-scoped object.
+                      maxLength: 63
+                      type: string
+                    podReason:
+                      description: The problem of one of its pods, if it has one.
+                      maxLength: 64
+                      type: string
+                    reason:
+                      description: Why the object is not healthy.
+                      maxLength: 64
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - reason
+                  type: object
+                maxItems: 10
+                type: array
+                x-kubernetes-list-type: atomic
+              unhealthyCount:
+                description: The total number of objects that are not healthy.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
               verdict:
                 description: The agent's overall result. The Ready condition has the
                   reason.

@@ -16,8 +16,8 @@ type Evidence struct {
 	Message string `json:"message"`
 }
 
-// evidenceOf returns that of a stage of a release, which may be nil. It leaves out what has nothing to say, since it passed within its warm-up.
-func evidenceOf(release *v1alpha1.Release, stage int) (all []Evidence) {
+// EvidenceOf returns that of a stage of a release, which may be nil. It leaves out what has nothing to say, since it passed within its warm-up.
+func EvidenceOf(release *v1alpha1.Release, stage int) (all []Evidence) {
 	if release == nil || !queue.HasStarted(release, stage) {
 		return nil
 	}

@@ -113,6 +113,8 @@ type Cluster struct {
 	Differences     []v1alpha1.Difference      `json:"differences,omitempty"`
 	DifferenceCount int32                      `json:"differenceCount,omitempty"`
 	Repairs         []v1alpha1.Repair          `json:"repairs,omitempty"`
+	Unhealthy       []v1alpha1.UnhealthyObject `json:"unhealthy,omitempty"`
+	UnhealthyCount  int32                      `json:"unhealthyCount,omitempty"`
 	// Analysis is that of the cluster's stage, if it has begun.
 	Analysis *Analysis `json:"analysis,omitempty"`
 	// Cause has the parts of Message.
@@ -239,9 +241,9 @@ func (s *Snapshot) stages(release *v1alpha1.Release, assigned []stage.Stage) []S
 			})
 		}
 		if isQueued {
-			reported.Evidence = evidenceOf(s.Release(reported.Release), i)
+			reported.Evidence = EvidenceOf(s.Release(reported.Release), i)
 		} else {
-			reported.Evidence = evidenceOf(release, i)
+			reported.Evidence = EvidenceOf(release, i)
 		}
 		stages = append(stages, reported)
 	}
@@ -288,6 +290,7 @@ func (s *Snapshot) clusters(members []*v1alpha1.MemberCluster, isDue func(*v1alp
 		case work != nil && cluster.State != Waiting && work.CurrentVerdict() != "":
 			cause = conditions.CauseOf(work.Status.Observation)
 			cluster.Rollouts, cluster.Subject = work.Status.Rollouts, subjectOf(work.Status.Observation)
+			cluster.Unhealthy, cluster.UnhealthyCount = work.Status.Unhealthy, work.Status.UnhealthyCount
 			cluster.Leftovers, cluster.LeftoverCount = work.Status.Leftovers, work.Status.LeftoverCount
 			cluster.Differences, cluster.DifferenceCount = work.Status.Differences, work.Status.DifferenceCount
 		}

@@ -127,10 +127,6 @@ type All struct {
 	Snapshots []*Snapshot
 	// Fleet has only the Tenant and the clusters. It is nil when a Snapshot's is.
 	Fleet *Fleet
-	// Freezes is for the caller to fill.
-	Freezes Freezes
-	// Sources are not read by ReadAll. See ReadSources.
-	Sources []Source
 }
 
 // Read takes a snapshot, with the fleet if that is asked for and allowed.
@@ -206,20 +202,25 @@ func (a *All) fillFleet(ctx context.Context, hub client.Reader, key client.Objec
 		hub.List(ctx, &schedules, &client.ListOptions{Namespace: key.Namespace, LabelSelector: owned})); err != nil {
 		return err
 	}
-	a.Fleet = &Fleet{Tenant: tenant, Clusters: clusters.Items}
+	a.AddFleet(tenant, clusters.Items, schedules.Items, works.Items)
+	return nil
+}
+
+// AddFleet gives the snapshots some or all of the clusters, and the tenant's Works on those. tenant may be nil.
+func (a *All) AddFleet(tenant *v1alpha1.Tenant, clusters []v1alpha1.MemberCluster, schedules []v1alpha1.Schedule, works []v1alpha1.Work) {
+	a.Fleet = &Fleet{Tenant: tenant, Clusters: clusters}
 	fleets := map[string]*Fleet{}
 	for _, snapshot := range a.Snapshots {
-		snapshot.Fleet = &Fleet{Tenant: tenant, Clusters: clusters.Items, Works: map[string]*v1alpha1.Work{}}
+		snapshot.Fleet = &Fleet{Tenant: tenant, Clusters: clusters, Works: map[string]*v1alpha1.Work{}}
 		if fleets[snapshot.Key.Name] = snapshot.Fleet; snapshot.Placement != nil {
-			snapshot.Fleet.Schedule = schedule.Latest(snapshot.Placement, schedules.Items)
+			snapshot.Fleet.Schedule = schedule.Latest(snapshot.Placement, schedules)
 		}
 	}
-	for i := range works.Items {
-		work := &works.Items[i]
+	for i := range works {
+		work := &works[i]
 		if fleet := fleets[work.Labels[v1alpha1.PlacementLabel]]; fleet != nil {
 			cluster, _ := v1alpha1.ClusterOfNamespace(work.Namespace)
 			fleet.Works[cluster] = work
 		}
 	}
-	return nil
 }

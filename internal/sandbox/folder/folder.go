@@ -115,6 +115,9 @@ func (d ClusterDir) CloudKubeconfig() string { return d.File("cloud.kubeconfig")
 // DashboardURL holds the address of the hub's dashboard, with its token.
 func (d ClusterDir) DashboardURL() string { return d.File("ui.url") }
 
+// Authentication is an AuthenticationConfiguration that a user may add, so that the API server trusts an OIDC issuer.
+func (d ClusterDir) Authentication() string { return d.File("authentication.yaml") }
+
 // Repositories holds the bare Git repositories that the hub's Git server serves. It is missing if there are none.
 func (d ClusterDir) Repositories() string { return d.File("repositories") }
 

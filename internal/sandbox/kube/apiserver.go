@@ -5,6 +5,7 @@ import (
 	_ "embed" // for the audit policy
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apiserver"
@@ -92,6 +93,9 @@ func apiServerFlags(dir folder.ClusterDir, cluster folder.Cluster) []string {
 		"--audit-log-mode=blocking",
 		"--audit-log-maxsize=100",
 		"--audit-log-maxbackup=1",
+	}
+	if _, err := os.Stat(dir.Authentication()); err == nil {
+		flags = append(flags, "--authentication-config="+dir.Authentication())
 	}
 	if cluster.IsHub() {
 		return flags

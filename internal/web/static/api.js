@@ -1,4 +1,4 @@
-// The server's API. The token arrives in the address's fragment, and is kept for this origin, port included.
+// The server's API. `slipway ui` sends a token in the address's fragment, which is kept for this origin, port included. The shared dashboard uses a cookie.
 
 export function takeToken() {
   const token = location.hash.match(/^#token=(\w+)$/)?.[1];
@@ -8,44 +8,45 @@ export function takeToken() {
 }
 
 export class Refusal extends Error {
-  constructor(message, status) {
-    super(message);
-    this.status = status;
+  constructor({ error, signIn }, status) {
+    super(error);
+    Object.assign(this, { status, signIn });
   }
 }
 
 async function ask(path, options = {}) {
-  const response = await fetch(`api/${path}`, { ...options, headers: { Authorization: `Bearer ${localStorage.getItem("token")}` } });
-  if (!response.ok) throw new Refusal((await response.json().catch(() => ({}))).error ?? response.statusText, response.status);
+  const token = localStorage.getItem("token");
+  const response = await fetch(path, { ...options, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+  if (!response.ok) throw new Refusal(await response.json().catch(() => ({ error: `The server answered with status ${response.status}` })), response.status);
   return response;
 }
 
-export const placementPath = (name) => `placements/${encodeURIComponent(name)}`;
+export const placementPath = (tenant, name) => `tenants/${tenant}/placements/${name}`;
 
-export async function compare(name, from, to) {
-  return (await ask(`${placementPath(name)}/diff?${new URLSearchParams({ from, to })}`)).json();
-}
+export const compare = async (tenant, name, query) => (await ask(`api/${placementPath(tenant, name)}/diff?${new URLSearchParams(query)}`)).json();
 
-export function sendCommand(name, command) {
-  return ask(`${placementPath(name)}/commands`, { method: "POST", body: JSON.stringify(command) });
-}
+export const post = (path, body) => ask(`api/${path}`, { method: "POST", body: JSON.stringify(body) });
+
+export const signOut = () => ask("auth/logout", { method: "POST" });
+
+export const signInAddress = () => `auth/login?${new URLSearchParams({ return: /^#\/[-\w./?=&]*$/.test(location.hash) ? location.hash : "" })}`;
 
 // follow calls show with each version of a page, and fail while it cannot get one, until the signal.
-export async function follow(path, signal, show, fail) {
-  let version = "";
+export async function follow(path, query, signal, show, fail) {
+  let after = "";
   while (!signal.aborted) {
-    let delay = 250;
+    let pause = 0;
     try {
-      const response = await ask(`${path}?after=${version}`, { signal });
+      const response = await ask(`api/${path}?${new URLSearchParams({ ...query, after })}`, { signal });
       if (response.status === 200) {
         const frame = await response.json();
-        version = response.headers.get("Slipway-Version");
+        [after, pause] = [response.headers.get("Slipway-Version"), Number(response.headers.get("Slipway-Pause"))];
         if (!signal.aborted) show(frame);
       }
     } catch (error) {
       if (!signal.aborted) fail(error);
-      [version, delay] = ["", 2000];
+      [after, pause] = ["", error.status < 500 ? 10000 : 2000];
     }
-    await new Promise((resume) => setTimeout(resume, delay));
+    await new Promise((resume) => setTimeout(resume, pause));
   }
 }

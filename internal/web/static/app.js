@@ -1,91 +1,111 @@
-// Routes by the address's fragment, and draws the page whenever the hub or the person changes something.
-import { compare, follow, placementPath, Refusal, takeToken } from "./api.js";
-import { diffPage } from "./diff.js";
+// Follows the page that the address names, and draws it whenever the hub or the person changes something.
+import { follow, Refusal, signInAddress, signOut, takeToken } from "./api.js";
 import { h, render } from "./dom.js";
-import { fleetPage } from "./fleet.js";
 import { empty, prose } from "./parts.js";
-import { placementPage } from "./placement.js";
+import { routeOf } from "./routes.js";
 
 const byId = (id) => document.getElementById(id);
 
-// The grid keeps its filters while a placement is looked at.
-const fleetView = {};
-let route, frame, following;
+// views keeps each list's filters while another page is looked at.
+const views = new Map();
+// refusal is why nothing may be shown.
+let route, frame, refusal, following, mustScroll;
 
 function navigate() {
   takeToken();
-  const [path, search] = location.hash.split("?");
-  const query = Object.fromEntries(new URLSearchParams(search));
-  const name = path.match(/^#\/placements\/([-a-z0-9]+)$/)?.[1];
-  const page = !name ? fleetPage : query.to ? diffPage : placementPage;
   const before = route;
-  const view = name ? { cluster: query.cluster, from: query.from ?? "0", to: query.to } : fleetView;
-  route = { name, page, view };
-  if (before?.name !== name) frame = null;
-  if (before && (before.name !== name || before.page !== page)) {
+  route = routeOf(location.hash);
+  if (route && !route.view.name) route.view = views.get(route.path) ?? views.set(route.path, route.view).get(route.path);
+  if (before?.path !== route?.path) [frame, refusal] = [];
+  if (before && (before.path !== route?.path || before.page !== route?.page)) {
     byId("page").focus({ preventScroll: true });
     scrollTo(0, 0);
   }
-  if (page === diffPage) loadDiff(name, view);
-  document.title = name ? `${name} · Slipway` : "Slipway";
+  mustScroll = Boolean(route?.view.cluster || route?.view.stage);
+  document.title = route?.title ? `${route.title} · Slipway` : "Slipway";
   draw();
   watch();
-}
-
-// loadDiff tries for as long as the diff is looked at, since the hub may be unreachable or its cache behind.
-async function loadDiff(name, view) {
-  for (let delay = 2000; route.view === view && !view.diff; delay = Math.min(2 * delay, 60000)) {
-    try {
-      [view.diff, view.error] = [await compare(name, view.from, view.to), null];
-    } catch (error) {
-      view.error = error.message;
-    }
-    draw();
-    if (view.error) await new Promise((resume) => setTimeout(resume, delay));
-  }
 }
 
 // A hidden tab asks for nothing, since a browser has only a few connections for all of them.
 function watch() {
   following?.abort();
-  if (document.hidden && frame) return;
+  if (!route || (document.hidden && frame)) return;
   following = new AbortController();
-  follow(route.name ? placementPath(route.name) : "fleet", following.signal, (next) => {
-    frame = next;
-    report(next.hubError && `The hub does not answer, so this may be out of date: ${next.hubError}`);
-    render(byId("identity"), "tenant ", h("strong", next.tenant), ` on ${next.hub}`);
-    draw();
-    if (document.hidden) following.abort();
-  }, (error) => report(error instanceof Refusal ? `Refused: ${error.message}` : "`slipway ui` does not answer, so this may be out of date."));
+  follow(route.path, route.query?.(route.view), following.signal, show, fail);
 }
 
-function report(problem) {
+function show(next) {
+  [frame, refusal] = [next];
+  report();
+  render(byId("identity"), h("strong", next.user), next.hub && ` on ${next.hub}`);
+  byId("sign-out").hidden = !next.canSignOut;
+  draw();
+  if (document.hidden) following.abort();
+}
+
+function fail(error) {
+  if (!(error instanceof Refusal)) return report("The dashboard's server does not answer, so this may be out of date.");
+  if (error.status >= 500) return report(`The hub does not answer, so this may be out of date: ${error.message}`);
+  [frame, refusal] = [null, error];
+  report(null, "Not live");
+  draw();
+  // It goes to the provider by itself at most once a minute, so that it cannot loop, and never while a question is open.
+  if (error.signIn && !byId("confirm").open && Date.now() > Number(sessionStorage.getItem("signInAfter"))) {
+    sessionStorage.setItem("signInAfter", Date.now() + 60000);
+    location.assign(signInAddress());
+  }
+}
+
+function report(problem, state = problem ? "Not live" : "Live") {
   byId("problem").hidden = !problem;
-  render(byId("problem"), prose(problem));
-  byId("link").className = `link ${problem ? "bad" : "ok"}`;
-  byId("link").textContent = problem ? "Not live" : "Live";
+  render(byId("problem"), problem && prose(problem));
+  byId("link").className = `link ${state === "Live" ? "ok" : "bad"}`;
+  byId("link").textContent = state;
+}
+
+function body() {
+  const home = ([href, words] = ["#/", "Go to all placements"]) => h("a", { href }, words);
+  if (!route) return empty("There is no such page", home());
+  if (refusal?.signIn) return empty("You are not signed in", h("a.button", { id: "sign-in", href: signInAddress() }, "Sign in"));
+  if (refusal) return empty("You cannot see this", prose(refusal.message));
+  if (!frame) return h("p.muted", "Loading…");
+  if (!frame.page) return empty(route.absent, home(route.parent));
+  const { page, view, query } = route;
+  return page(frame.page, view, (change) => {
+    const asked = JSON.stringify(query?.(view));
+    Object.assign(view, change);
+    if (route?.view !== view) return;
+    draw();
+    if (asked !== JSON.stringify(query?.(view))) watch();
+  });
 }
 
 function draw() {
-  const { name, page, view } = route;
-  const set = (change) => {
-    Object.assign(view, change);
-    draw();
-  };
-  const body = frame && (frame.page ? page(frame.page, view, set) : empty(`There is no placement ${name}`, h("a", { href: "#/" }, "Back to the fleet")));
-  render(byId("page"), h("div", { key: `${page.name} ${name}` }, body));
+  render(byId("page"), h("div", { key: `${route?.page.name} ${route?.path}` }, body()));
+  const chosen = mustScroll && (document.querySelector("article.chosen") ?? document.querySelector("section.chosen"));
+  if (chosen) {
+    chosen.scrollIntoView({ block: "nearest", inline: "nearest" });
+    mustScroll = false;
+  }
 }
 
 function showTheme(theme) {
   if (theme) document.documentElement.dataset.theme = theme;
   const isDark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  byId("theme").textContent = isDark ? "Light theme" : "Dark theme";
+  render(byId("theme"), isDark ? "Light" : "Dark", h("span.roomy", " theme"));
   byId("theme").onclick = () => {
     localStorage.setItem("theme", isDark ? "light" : "dark");
     showTheme(localStorage.getItem("theme"));
   };
 }
 
+byId("sign-out").onclick = async () => {
+  await signOut();
+  sessionStorage.setItem("signInAfter", Infinity); // The provider would sign the same person in again.
+  location.reload();
+};
+addEventListener("click", (event) => event.target.id === "sign-in" && sessionStorage.setItem("signInAfter", Date.now() + 60000));
 addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.matches("input, select") && !byId("confirm").open && byId("filter")) {
     event.preventDefault();

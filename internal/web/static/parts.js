@@ -1,4 +1,5 @@
 // What the pages share. No state is shown by colour alone.
+import { placementPath } from "./api.js";
 import { h } from "./dom.js";
 
 // In the order of a bar's segments. A higher urgency is shown first.
@@ -10,6 +11,7 @@ const STATES = {
   Removing: { tone: "busy", mark: "●", urgency: 4 },
   RollingBack: { tone: "warn", mark: "←", urgency: 4, words: "Rolling back" },
   Failed: { tone: "bad", mark: "✕", urgency: 6 },
+  RolledBack: { tone: "bad", mark: "←", urgency: 5, words: "Failed, rolled back" },
   Unreachable: { tone: "warn", mark: "?", urgency: 3 },
   Waiting: { tone: "idle", mark: "○", urgency: 0 },
   Empty: { tone: "idle", mark: "–", urgency: 0 },
@@ -26,7 +28,10 @@ const PHASES = {
 
 export const stateOf = (state) => ({ words: state, ...(STATES[state] ?? STATES.Empty) });
 
-export const toneOfPlacement = (p) => (p.ready ? "ok" : p.phase === "Succeeded" ? "warn" : (PHASES[p.phase]?.tone ?? "idle"));
+// URGENCIES follow the server's numbers.
+export const URGENCIES = [{ tone: "ok", words: "Healthy" }, { tone: "busy", words: "In progress" }, { tone: "warn", words: "Needs a person" }, { tone: "bad", words: "Failed" }];
+
+export const toneOfPhase = (phase) => PHASES[phase]?.tone ?? "idle";
 
 export const pill = (tone, ...words) => h("span.pill", { class: tone }, words);
 
@@ -35,7 +40,7 @@ export function statePill(state) {
   return pill(tone, h("span.mark", { "aria-hidden": "true" }, mark), words);
 }
 
-export const phasePill = (phase) => pill(PHASES[phase]?.tone ?? "idle", PHASES[phase]?.words ?? phase ?? "No release");
+export const phasePill = (phase) => pill(toneOfPhase(phase), PHASES[phase]?.words ?? phase ?? "No release");
 
 export const number = (n) => n.toLocaleString("en");
 
@@ -60,9 +65,45 @@ export function bar(states) {
 // prose sets what a message has between backticks as code.
 export const prose = (text = "") => text.split("`").map((part, i) => (i % 2 ? h("code", part) : part));
 
-export function linkTo(name, query = {}) {
-  return `#/placements/${encodeURIComponent(name)}?${new URLSearchParams(query)}`.replace(/\?$/, "");
+const withQuery = (path, query = {}) => `#/${path}?${new URLSearchParams(query)}`.replace(/\?$/, "");
+
+export const linkTo = {
+  tenant: (tenant) => `#/tenants/${tenant}`,
+  clusters: (tenant) => `#/tenants/${tenant}/clusters`,
+  cluster: (name) => `#/clusters/${name}`,
+  placement: (tenant, name, query) => withQuery(placementPath(tenant, name), query),
+  release: (tenant, name, number, query) => withQuery(`${placementPath(tenant, name)}/releases/${number}`, query),
+  diff: (tenant, name, query) => withQuery(`${placementPath(tenant, name)}/diff`, query),
+};
+
+// crumbs links to all but the last of: the tenant, one of its placements, and a page of that.
+export function crumbs(tenant, name, page) {
+  const trail = [["#/", "All tenants"], [linkTo.tenant(tenant), tenant], [linkTo.placement(tenant, name), name], [null, page]].filter(([, words]) => words);
+  return h("nav.crumbs", { "aria-label": "Breadcrumbs" }, trail.map(([href, words], i) => (i < trail.length - 1 ? [h("a", { href }, words), " / "] : words)));
 }
+
+// more is a button that lengthens the list before it, and moves the focus to the first new item.
+export function more(left, noun, lengthen) {
+  const onclick = ({ currentTarget: { previousElementSibling: list } }) => {
+    const shown = list.children.length;
+    lengthen();
+    list.children[shown].tabIndex = -1;
+    list.children[shown].focus();
+  };
+  return left > 0 && h("button.more", { type: "button", onclick }, `Show more (${count(left, noun)} left)`);
+}
+
+// nothing stands in for a list that its filters have emptied.
+export function nothing(words, clear) {
+  const onclick = () => {
+    clear();
+    document.getElementById("filter")?.focus();
+  };
+  return h("p.nothing", { role: "status" }, words, " ", h("button.small", { onclick }, "Clear the filter"));
+}
+
+// chain has causes of which each explains the one before.
+export const chain = (causes) => causes.reduceRight((deeper, cause) => h("ul.chain", h("li", prose(cause), deeper)), null);
 
 export function filterBox(label, value, change) {
   return h("input", { id: "filter", type: "search", placeholder: `${label}  ( / )`, "aria-label": label, autocomplete: "off", value, oninput: (event) => change(event.target.value) });
@@ -73,12 +114,4 @@ export const matches = (text, filter = "") => filter.toLowerCase().split(/\s+/).
 
 export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
-// freezeList has the Freezes that are in force or to come.
-export function freezeList(freezes = []) {
-  return freezes.length > 0 && h("ul.card.freezes", { key: "freezes", "aria-label": "Freezes" }, freezes.map(({ name, active, from, until, selector, reason, by }) =>
-    h("li", { key: name },
-      pill(active ? "warn" : "idle", active ? "Frozen" : "Planned freeze"), " ", h("strong", name),
-      ` on ${selector ?? "every cluster"}${active ? "" : ` from ${when(from)}`} until ${when(until)}: ${reason}`, by && h("span.muted", ` · by ${by}`))));
-}
-
-export const empty = (title, ...words) => h("div.empty", h("h2", title), h("p.muted", words));
+export const empty = (title, ...words) => h("div.empty", h("h1", title), h("p.muted", words));

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/agent/object"
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/phrase"
 )
@@ -15,10 +16,27 @@ func (p *planner) objectsHealth() v1alpha1.Cause {
 	if p.Work.Spec.Mode.Removes() {
 		return conditions.Causef(v1alpha1.ReasonRemoved, "Removed")
 	}
+	causes := p.objectCauses()
+	worst := conditions.Worst(append([]v1alpha1.Cause{p.NamespaceProblem}, causes...))
+	switch drifted := p.differing(); {
+	case worst.IsZero() && p.Work.Spec.Mode == v1alpha1.ModeRestore:
+		return conditions.Causef(v1alpha1.ReasonRestored, "What was adopted is as it was before")
+	case worst.IsZero() && p.repairConflict() != "":
+		return conditions.Causef(v1alpha1.ReasonDrifted, "Healthy, but %s", p.repairConflict())
+	case worst.IsZero() && len(drifted) > 0:
+		return conditions.Causef(v1alpha1.ReasonDrifted, "Healthy, with edits left on %s, since whenToApply is IfNotDrifted", phrase.Names(drifted))
+	case worst.IsZero():
+		return conditions.Causef(v1alpha1.ReasonHealthy, "%s in place and healthy", phrase.Count(len(p.Bundle.Manifests), "object"))
+	case worst.Reason == v1alpha1.ReasonNotReady && len(causes) > 1:
+		worst.Message += fmt.Sprintf(" (and %d more)", len(causes)-1)
+	}
+	return worst
+}
+
+// objectCauses has one for each object that is not healthy.
+func (p *planner) objectCauses() []v1alpha1.Cause {
 	// The groups of causes are in order of priority. What blocks an apply comes first, since it often causes the other problems.
-	obstacles := []v1alpha1.Cause{p.NamespaceProblem}
-	var others, canaries, last, scaling []v1alpha1.Cause
-	failing := 0
+	var obstacles, others, canaries, last, scaling []v1alpha1.Cause
 	for _, item := range p.Items {
 		var cause v1alpha1.Cause
 		causes := &others
@@ -42,24 +60,30 @@ func (p *planner) objectsHealth() v1alpha1.Cause {
 			}
 		}
 		if !cause.IsZero() {
-			failing++
 			*causes = append(*causes, about(item, cause))
 		}
 	}
-	worst := conditions.Worst(slices.Concat(obstacles, others, canaries, last, scaling))
-	switch drifted := p.differing(); {
-	case worst.IsZero() && p.Work.Spec.Mode == v1alpha1.ModeRestore:
-		return conditions.Causef(v1alpha1.ReasonRestored, "What was adopted is as it was before")
-	case worst.IsZero() && p.repairConflict() != "":
-		return conditions.Causef(v1alpha1.ReasonDrifted, "Healthy, but %s", p.repairConflict())
-	case worst.IsZero() && len(drifted) > 0:
-		return conditions.Causef(v1alpha1.ReasonDrifted, "Healthy, with edits left on %s, since whenToApply is IfNotDrifted", phrase.Names(drifted))
-	case worst.IsZero():
-		return conditions.Causef(v1alpha1.ReasonHealthy, "%s in place and healthy", phrase.Count(len(p.Bundle.Manifests), "object"))
-	case worst.Reason == v1alpha1.ReasonNotReady && failing > 1:
-		worst.Message += fmt.Sprintf(" (and %d more)", failing-1)
+	return slices.Concat(obstacles, others, canaries, last, scaling)
+}
+
+// unhealthy lists the objects that are not healthy, and counts them.
+func (p *planner) unhealthy() (listed []v1alpha1.UnhealthyObject, count int32) {
+	const maxMessageLength = 256
+	causes := p.objectCauses()
+	for _, cause := range causes[:min(len(causes), v1alpha1.MaxUnhealthy)] {
+		cause = conditions.Bounded(cause)
+		entry := v1alpha1.UnhealthyObject{ObjectReference: cause.Object, Reason: cause.Reason, PodReason: cause.Pod.Reason}
+		if cause.Reason != v1alpha1.ReasonNotReady && cause.Reason != v1alpha1.ReasonScaling && !object.IsRollout(cause.Object.GroupKind()) {
+			entry.Message = phrase.Shorten(cause.Message, maxMessageLength)
+		}
+		for _, previous := range p.Work.Status.Unhealthy {
+			if previous.ObjectReference == entry.ObjectReference && previous.Reason == entry.Reason && sameError(previous.Message, entry.Message) {
+				entry.Message = previous.Message
+			}
+		}
+		listed = append(listed, entry)
 	}
-	return worst
+	return listed, int32(len(causes))
 }
 
 // about makes a cause name its object.

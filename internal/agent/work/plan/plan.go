@@ -107,7 +107,11 @@ func Plan(state *State, now time.Time) Step {
 	if step := p.helmStep(); !step.isZero() {
 		return step
 	}
-	return p.conclude(cause)
+	step := p.conclude(cause)
+	if step.Conclusion != nil && !cause.Reason.IsSettled() && !p.Work.Spec.Mode.Removes() {
+		step.Conclusion.Status.Unhealthy, step.Conclusion.Status.UnhealthyCount = p.unhealthy()
+	}
+	return step
 }
 
 func (s Step) isZero() bool { return s.Record == nil && len(s.Actions) == 0 && s.Conclusion == nil }

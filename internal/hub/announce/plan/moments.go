@@ -64,6 +64,8 @@ type Moment struct {
 	// BlockedBy is the number of the release whose rejection blocked this one.
 	BlockedBy int64  `json:"blockedBy,omitempty"`
 	Message   string `json:"message"`
+	// URL is the address of its page, if the hub has a dashboard.
+	URL string `json:"url,omitempty"`
 }
 
 func idOf(parts ...any) string {

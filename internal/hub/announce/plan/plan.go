@@ -15,6 +15,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/planning"
+	"github.com/slipway/slipway/internal/hub/link"
 	"github.com/slipway/slipway/internal/phrase"
 )
 
@@ -34,6 +35,8 @@ type Observed struct {
 	Events  []corev1.Event
 	// Paused are those of the Release's Works for which NeedsPerson is true.
 	Paused []v1alpha1.Work
+	// Dashboard is what Moments link to.
+	Dashboard link.Dashboard
 }
 
 // Delivery is a moment for the webhook, and the write that records it once it is delivered.
@@ -58,6 +61,7 @@ func Plan(observed Observed, now time.Time) (events []planning.Action, deliverie
 		recorded[observed.Events[i].Name] = &observed.Events[i]
 	}
 	for _, moment := range moments {
+		moment.URL = observed.Dashboard.To(link.Page{Tenant: moment.Tenant, Placement: moment.Placement, Release: moment.Release, Stage: moment.Stage, Cluster: moment.Cluster})
 		wanted := newEvent(related.Name+"."+moment.ID, involved, moment)
 		wanted.Related = new(related)
 		switch event := recorded[wanted.Name]; {
@@ -94,6 +98,10 @@ func newEvent(name string, involved corev1.ObjectReference, moment Moment) *core
 		Message:        phrase.Shorten(moment.Message, maxEventMessage),
 		Source:         corev1.EventSource{Component: "slipway-hub"},
 		FirstTimestamp: metav1.NewTime(moment.Time), LastTimestamp: metav1.NewTime(moment.Time), Count: 1,
+	}
+	if moment.URL != "" {
+		event.Message = phrase.Shorten(moment.Message, maxEventMessage-len(moment.URL)-1) + " " + moment.URL
+		metav1.SetMetaDataAnnotation(&event.ObjectMeta, v1alpha1.URLAnnotation, moment.URL)
 	}
 	if slices.Contains([]Type{RolledBack, Halted, Blocked, DriftRepaired}, moment.Type) {
 		event.Type = corev1.EventTypeWarning

@@ -2,9 +2,11 @@ package plan_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -39,4 +41,21 @@ func TestEachMomentIsReportedOnceAndOnlyWhileItIsRecent(t *testing.T) {
 	expect(v1alpha1.PhaseSucceeded, v1alpha1.ReasonSucceeded, "Started: Release 1 started again, as attempt 2", "Succeeded: Succeeded")
 	now, observed.Events = now.Add(time.Hour), nil
 	expect(v1alpha1.PhaseSucceeded, v1alpha1.ReasonSucceeded)
+}
+
+func TestAMomentAndItsEventLinkToTheClusterThatFailed(t *testing.T) {
+	now := metav1.Unix(0, 0)
+	observed := plan.Observed{Dashboard: "https://example.com", Release: &v1alpha1.Release{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "shop-1", Labels: map[string]string{v1alpha1.PlacementLabel: "shop"}},
+		Spec:       v1alpha1.ReleaseSpec{Number: 1},
+		Status: v1alpha1.ReleaseStatus{
+			Attempt: 1, Sequence: 10, Phase: v1alpha1.PhaseHalted, StartTime: &now, CompletionTime: &now, Rejection: &v1alpha1.Rejection{Cluster: "prod"},
+			Observation: conditions.Observe(v1alpha1.Observation{}, 1, conditions.Causef(v1alpha1.ReasonHalted, "%s", strings.Repeat("long ", 400)), now.Time),
+		},
+	}}
+	const want = "https://example.com/#/tenants/team/placements/shop/releases/1?cluster=prod"
+	created, _ := plan.Plan(observed, now.Time)
+	event, moments := created[len(created)-1].Object.(*corev1.Event), announce(&observed, now.Time)
+	words := strings.Fields(event.Message)
+	verify.Equal(t, "the links", []string{moments[len(moments)-1].URL, event.Annotations[v1alpha1.URLAnnotation], words[len(words)-1]}, []string{want, want, want})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/planning"
+	"github.com/slipway/slipway/internal/hub/link"
 )
 
 // DriftRepaired is the reason of the Event about a cluster's repairs. It is not sent to the webhook.
@@ -18,6 +19,8 @@ const DriftRepaired Type = "DriftRepaired"
 type Repairs struct {
 	Work  *v1alpha1.Work
 	Event *corev1.Event
+	// Dashboard is what the Event links to.
+	Dashboard link.Dashboard
 }
 
 // RepairEventOf names the Event about the repairs of a Work.
@@ -49,7 +52,10 @@ func ReportRepairs(observed Repairs, now time.Time) (plan planning.Plan) {
 	wanted := newEvent(
 		RepairEventOf(types.NamespacedName{Namespace: work.Namespace, Name: work.Name}).Name,
 		referenceTo("Placement", tenant, placement, work.Spec.PlacementUID),
-		Moment{Type: DriftRepaired, Time: newest.Time, Message: "Repaired drift on " + cluster + ". " + strings.Join(drifts, "; ")},
+		Moment{
+			Type: DriftRepaired, Time: newest.Time, Message: "Repaired drift on " + cluster + ". " + strings.Join(drifts, "; "),
+			URL: observed.Dashboard.To(link.Page{Tenant: tenant, Placement: placement, Cluster: cluster}),
+		},
 	)
 	switch event := observed.Event; {
 	case event == nil:

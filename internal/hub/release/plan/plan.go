@@ -154,7 +154,7 @@ func decide(observed Observed, releases history, now time.Time) decisions {
 	}
 	d.cause = conditions.Worst([]v1alpha1.Cause{speccheck.CauseOf(schedule.Check(f.placement.Spec.Policy)), blocker, cause, facts.dependencies.cycle(f.placement), d.scheduled})
 	for _, a := range all {
-		d.queue, d.changes = append(d.queue, recordWhoDidWhat(recordPins(a.release, f.renderings), facts, now)), append(d.changes, pendingChanges(f, a)...)
+		d.queue, d.changes = append(d.queue, recordWhoDidWhat(recordPins(keepMeasurements(f, a).release, f.renderings), facts, now)), append(d.changes, pendingChanges(f, a)...)
 	}
 	return d
 }
