@@ -52,6 +52,7 @@ func benchmarks() []benchmark {
 		{"rollouts", (*bench).rollouts},
 		{"gateway", (*bench).gateway},
 		{"scale", (*bench).scale},
+		{"dashboard", (*bench).dashboard},
 		{"evidence", (*bench).evidence},
 	}
 }

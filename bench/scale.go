@@ -59,7 +59,10 @@ func (b *bench) scale(ctx context.Context) {
 	small, large := hubCost{clusters: 100}, hubCost{clusters: 1000}
 	for _, cost := range []*hubCost{&small, &large} {
 		mustDo(attempt(func() {
-			b.onFleet(ctx, sandboxtest.Options{Members: []string{"unused"}}, func(f *fleet) { withStandIns(ctx, f, cost) })
+			b.onFleet(ctx, sandboxtest.Options{Members: []string{"unused"}}, func(f *fleet) {
+				cost.empty = f.usage(folder.SlipwayHub, f.hub).peak
+				withStandIns(ctx, f, cost.clusters, func(ctx context.Context) { cost.measure(ctx, f) })
+			})
 		}), "with %d clusters", cost.clusters)
 	}
 	b.atMost("Hub memory, 20,000 pairs (1,000 stand-ins)", large.peak, 400, "%.0f MiB", fmt.Sprintf("its API server: %.0f", large.server))
@@ -74,21 +77,22 @@ func (b *bench) scale(ctx context.Context) {
 		small.afterRestart.String()+large.afterRestart.String())
 }
 
-// withStandIns replaces the fleet's member with stand-ins, and measures the hub.
-func withStandIns(ctx context.Context, f *fleet, cost *hubCost) {
+// withStandIns replaces the fleet's member with stand-ins, and calls use once they are ready.
+func withStandIns(ctx context.Context, f *fleet, count int, use func(context.Context)) {
 	unused := f.members[0].name
 	f.members = nil
 	mustDo(errors.Join(f.Stop(ctx, unused), f.hub.Delete(ctx, &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: unused}})), "taking the member away")
-	cost.empty = f.usage(folder.SlipwayHub, f.hub).peak
-	alongside(ctx, standIns{f.hub, cost.clusters}.run, func(ctx context.Context) { cost.measure(ctx, f) })
+	alongside(ctx, standIns{f.hub, count}.run, func(ctx context.Context) {
+		pollUntil(ctx, "the stand-ins to be ready", func() bool {
+			var clusters v1alpha1.MemberClusterList
+			must(f.hub.List(ctx, &clusters))
+			return len(slices.DeleteFunc(clusters.Items, func(cluster v1alpha1.MemberCluster) bool { return !cluster.Reachable() })) == count
+		})
+		use(ctx)
+	})
 }
 
 func (c *hubCost) measure(ctx context.Context, f *fleet) {
-	pollUntil(ctx, "the stand-ins to be ready", func() bool {
-		var clusters v1alpha1.MemberClusterList
-		must(f.hub.List(ctx, &clusters))
-		return len(slices.DeleteFunc(clusters.Items, func(cluster v1alpha1.MemberCluster) bool { return !cluster.Reachable() })) == c.clusters
-	})
 	payloads := make([]*payload, placements)
 	for i := range payloads {
 		payloads[i] = newPayload(fmt.Sprintf("app-%d", i), objectsEach)
