@@ -42,7 +42,7 @@ func bugsOfAgent() []bug {
 		},
 		{
 			releases, "a prune that does not wait for health", "internal/agent/work/plan/plan.go",
-			`cause.Reason.IsSettled()`, `!cause.Reason.IsTerminal()`,
+			`p.prunes(cause.Reason.IsSettled())`, `p.prunes(!cause.Reason.IsTerminal())`,
 			"only what left the release is deleted",
 		},
 		{

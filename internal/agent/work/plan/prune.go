@@ -96,10 +96,13 @@ func (p *planner) mayPruneEarly() bool {
 // isYetToApply reports whether a wanted object will be applied without a prune. One that is being deleted will be created
 // again, but a claim may first need the pods that use it to go.
 func (p *planner) isYetToApply(item *Item) bool {
-	if item.Manifest == nil || p.obstacle(item).Reason.IsTerminal() {
+	switch {
+	case item.Manifest == nil:
 		return false
+	case item.Live != nil && item.Live.Terminating && !item.Manifest.RemovesItself && !pruning.HoldsData(item.GroupKind()):
+		return true
 	}
-	return !p.inSync(item) || item.Live != nil && item.Live.Terminating && !item.Manifest.RemovesItself && !pruning.HoldsData(item.GroupKind())
+	return !p.inSync(item) && p.obstacle(item).Reason.IsInProgress()
 }
 
 // neededByPods is the leaving config and accounts that pods still use, or else the actions that find out.
