@@ -46,8 +46,8 @@ func TestTheFormulasGiveTheKnownScores(t *testing.T) {
 	near(t, "the combined score", combined, 32.195, 0.0005)
 	near(t, "the safety", p.errors.stage.within(5), 0.2316, 0.00005)
 	verify.Equal(t, "the worst cluster", worst, "a")
-	for i := range ratios() {
-		near(t, "a ratio's logarithm", logRatios()[i], math.Log(ratios()[i]), 1e-15)
+	for i, ratio := range ratios() {
+		near(t, "a ratio's logarithm", logRatios()[i], math.Log(ratio), 1e-15)
 		near(t, "a stake's logarithm", logsKept()[i], math.Log(1-stakes()[i]), 1e-14)
 	}
 }

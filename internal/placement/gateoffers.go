@@ -39,6 +39,7 @@ func offersToGoOn(release *v1alpha1.Release, p report.Placement) (offers []Offer
 		if release.Status.Expedited == "" {
 			offers = append(offers, expedite)
 		}
+	default:
 	}
 	return append(offers, offerToSkip(release, p, title)...)
 }

@@ -138,7 +138,7 @@ func (a app) objects() []client.Object {
 		object.SetLabels(labels)
 		object.SetOwnerReferences([]metav1.OwnerReference{{UID: a.Placement.UID, Controller: new(true)}})
 	}
-	all := append(owned, a.Placement)
+	all := append(slices.Clone(owned), a.Placement)
 	for cluster, work := range a.Fleet.Works {
 		work.ObjectMeta = metav1.ObjectMeta{Namespace: v1alpha1.MemberNamespace(cluster), Name: v1alpha1.WorkName(tenant, name), Labels: map[string]string{
 			v1alpha1.TenantLabel: tenant, v1alpha1.PlacementLabel: name, v1alpha1.ClusterLabel: cluster,

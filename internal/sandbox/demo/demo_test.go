@@ -106,7 +106,7 @@ func expectDashboard(t *testing.T, s *sandboxtest.Sandbox, words ...string) {
 	address, err := os.ReadFile(s.ClusterDir("hub").DashboardURL())
 	must(t, err)
 	origin, token, _ := strings.Cut(strings.TrimSpace(string(address)), "/#token=")
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, origin+"/api/placements/shop", nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, origin+"/api/tenants/slipway/placements/shop", nil)
 	must(t, err)
 	request.Header.Set("Authorization", "Bearer "+token)
 	response, err := http.DefaultClient.Do(request)
