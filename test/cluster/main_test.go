@@ -35,6 +35,7 @@ import (
 var (
 	programs   = flag.String("programs", "", "folder with what `make cluster-test-files` built")
 	image      = flag.String("image", "", "Slipway's image, which the cluster must have")
+	podinfo    = flag.String("podinfo", "", "folder of podinfo's chart, which is not in this repository")
 	gatewayAPI = flag.String("gateway-api", "", "folder of the module sigs.k8s.io/gateway-api")
 )
 

@@ -5,8 +5,6 @@ package cluster_test
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,16 +14,15 @@ import (
 // givesAChartACanary releases podinfo's own chart, unedited, under load. Only its values say to run the test's program.
 func (s *site) givesAChartACanary(t *testing.T) {
 	const host = "podinfo.test"
-	chart := filepath.Join("..", "shared", "manifests", "podinfo-chart")
-	if _, err := os.Stat(chart); err != nil {
-		t.Skipf("podinfo's chart is not in ../shared/manifests: %v", err)
+	if *podinfo == "" {
+		t.Skip("-podinfo names no chart")
 	}
 	on := file(t, "on.yaml", testdata(t, "podinfo-placement.yaml"))
 	off := file(t, "off.yaml", "{apiVersion: slipway.dev/v1alpha1, kind: Placement, spec: {}}")
 	analysis := file(t, "analysis.yaml", testdata(t, "podinfo-analysis.yaml", "PROMETHEUS", s.prometheus))
 	release := func(placement, version, errorRate string) *command {
 		values := file(t, "values.yaml", testdata(t, "podinfo-values.yaml", "HOST", host, "VERSION", version, "ERROR_RATE", errorRate))
-		return slipway(t, "release", "podinfo", "--namespace=podinfo", "--chart", chart, "--values", values, "-f", analysis, "--placement", placement)
+		return slipway(t, "release", "podinfo", "--namespace=podinfo", "--chart", *podinfo, "--values", values, "-f", analysis, "--placement", placement)
 	}
 	// The load goes on until the pods that a release replaces are gone.
 	settles := func(version string) {
