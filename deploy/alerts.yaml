@@ -30,7 +30,7 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.tenant }}/{{ $labels.placement }} fails on {{ $value }} of its clusters."}
       - alert: SlipwayWebhookFailing
-        expr: sum(rate(slipway_webhook_deliveries_total{result="failed"}[5m])) > 0
+        expr: sum(rate(slipway_webhook_deliveries_total{result="failed"}[5m])) > 0 or max(slipway_webhook_gone) > 0
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "The hub cannot call its webhook."}

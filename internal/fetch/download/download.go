@@ -9,12 +9,12 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/builder"
+	"github.com/slipway/slipway/internal/controller/retryafter"
 	"github.com/slipway/slipway/internal/fetch/dial"
 )
 
@@ -70,7 +70,7 @@ func (c Client) Do(request *http.Request) (*http.Response, error) {
 	}
 	_ = response.Body.Close() // It is not quoted, since it may be anything that the server can reach.
 	failure := builder.Failf(v1alpha1.ReasonSourceUnreachable, "%s answered %d %s", response.Request.URL.Host, response.StatusCode, http.StatusText(response.StatusCode))
-	failure.RetryAfter = retryAfter(response.Header.Get("Retry-After"))
+	failure.RetryAfter = retryafter.Delay(response.Header.Get("Retry-After"), time.Now())
 	switch status := response.StatusCode; {
 	case status == http.StatusTooManyRequests, status == http.StatusForbidden && failure.RetryAfter > 0:
 		failure.Reason = v1alpha1.ReasonRateLimited
@@ -94,15 +94,6 @@ type StatusError struct {
 func (e *StatusError) Error() string { return e.failure.Message }
 
 func (e *StatusError) Unwrap() error { return e.failure }
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 31); err == nil {
-		return time.Duration(seconds) * time.Second
-	} else if date, err := http.ParseTime(header); err == nil {
-		return max(time.Until(date), 0)
-	}
-	return 0
-}
 
 // Failure classifies an error of talking to a server. It drops the URL that package http adds.
 func Failure(err error) *builder.Failure {

@@ -4,6 +4,7 @@ package announce
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -124,6 +125,9 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 			return reconcile.Result{}, err
 		}
 		if err := r.deliver(ctx, delivery.Moment); err != nil {
+			if postponed, ok := errors.AsType[*plan.PostponedError](err); ok {
+				return wiring.WakeAt(postponed.Until, r.Clock), nil
+			}
 			return reconcile.Result{}, err
 		}
 		if err := r.API.Do(ctx, delivery.Record); err != nil {

@@ -65,6 +65,25 @@ func TestABodyIsSignedAndTextStaysText(t *testing.T) {
 	}
 }
 
+func TestBothKeysSignDuringARotation(t *testing.T) {
+	const previous = "the key that was used before"
+	var got, want []string
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		got = strings.Split(r.Header.Get("webhook-signature"), " ")
+		for _, key := range []string{rawKey, previous} {
+			mac := hmac.New(sha256.New, []byte(key))
+			mac.Write([]byte("abc.100." + string(body)))
+			want = append(want, "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
+		}
+	}))
+	hook, err := open(t, webhook.JSON, map[string]string{"url": receiver.URL, "key": key, "previous-key": base64.StdEncoding.EncodeToString([]byte(previous))})
+	verify.NoError(t, err)
+	verify.NoError(t, hook.Deliver(t.Context(), moment))
+	receiver.Close()
+	verify.Equal(t, "the signatures", got, want)
+}
+
 func TestAFailureNamesNoSecret(t *testing.T) {
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
