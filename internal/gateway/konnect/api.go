@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -48,17 +47,6 @@ type answerError struct {
 
 func (e *answerError) Error() string {
 	return strings.TrimSuffix(fmt.Sprintf("Konnect answered %d %s: %s", e.status, http.StatusText(e.status), e.message), ": ")
-}
-
-// wait is the delay that Retry-After asks for, or zero.
-func (e *answerError) wait(now time.Time) time.Duration {
-	if seconds, err := strconv.ParseInt(e.retryAfter, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if date, err := http.ParseTime(e.retryAfter); err == nil {
-		return date.Sub(now)
-	}
-	return 0
 }
 
 func statusOf(err error) int {
@@ -192,7 +180,7 @@ func (r controlPlane) program(ctx context.Context, desired plan.Desired) (map[pl
 	if err != nil {
 		return nil, err
 	}
-	failed, refused := map[plan.Ref]string{}, map[plan.Source]string{}
+	failed, refused, excess := map[plan.Ref]string{}, map[plan.Source]string{}, plan.Excess(desired, existing)
 	for _, call := range plan.Calls(desired, existing) {
 		var why string
 		if i := slices.IndexFunc(call.Unless, func(need plan.Ref) bool { return failed[need] != "" }); i >= 0 {
@@ -203,8 +191,15 @@ func (r controlPlane) program(ctx context.Context, desired plan.Desired) (map[pl
 			switch path := strings.Join(call.Path(), "/"); {
 			case err == nil:
 				log.FromContext(ctx).Info("Programmed Konnect", "entity", path, "deleted", call.Entity == nil)
-			case call.Entity != nil && isRefusal(err):
+			// Konnect does not document the status with which it enforces a limit.
+			case call.Entity != nil && (isRefusal(err) || excess[call.Kind] != "" && statusOf(err) == http.StatusForbidden):
+				if excess[call.Kind] != "" {
+					err = fmt.Errorf("%s: %w", excess[call.Kind], err)
+				}
 				why = cmp.Or(why, fmt.Sprintf("writing %s for the %s %s: %v", call.Kind, call.Entity.Source.Kind, call.Entity.Source.Key, err))
+				if call.Kind == plan.Memberships {
+					failed[plan.MembersOf(call.Parent)] = why
+				}
 			default:
 				return nil, fmt.Errorf("writing %s: %w", path, err)
 			}

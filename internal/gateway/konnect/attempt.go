@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/slipway/slipway/internal/controller/retryafter"
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/gateway/konnect/plan"
 )
@@ -41,7 +42,7 @@ func (a *attempt) schedule(previous *attempt, now time.Time) {
 		}
 		wait = a.backoff
 		if answer, ok := errors.AsType[*answerError](a.err); ok {
-			wait = min(max(wait, answer.wait(now)), longestWait)
+			wait = min(max(wait, retryafter.Delay(answer.retryAfter, now)), longestWait)
 		}
 	}
 	a.due = now.Add(wait)

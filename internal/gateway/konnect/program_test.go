@@ -24,7 +24,7 @@ import (
 const cluster = `
 KonnectControlPlane eu
 GatewayClass /kong {spec: {controllerName: slipway.dev/gateway, parametersRef: {group: slipway.dev, kind: KonnectControlPlane, namespace: shop, name: eu}}}
-Gateway edge {spec: {gatewayClassName: kong, listeners: [{name: http, protocol: HTTP, port: 80}]}}
+Gateway edge {spec: {gatewayClassName: kong, listeners: [{name: http, protocol: HTTP, port: 80, allowedRoutes: {namespaces: {from: All}}}]}}
 Service a
 Service b`
 
@@ -203,11 +203,73 @@ func TestARouteWhosePluginIsRefusedIsBlockedUntilKonnectAcceptsIt(t *testing.T) 
 	verify.Equal(t, "targets", r.get("/", "").Targets, "a.shop.svc:80=80 b.shop.svc:80=20")
 }
 
+// authenticating is a namespace with routes that need a key.
+func authenticating(namespace string, paths ...string) string {
+	lines := []string{"Service " + namespace + "/a", Plugin(namespace+"/auth", "key-auth", "")}
+	for i, path := range paths {
+		lines = append(lines, Route(fmt.Sprintf("%s/web-%d +auth", namespace, i), "matches: [{path: {value: "+path+"}}], "+To("a")))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestFiftyNamespacesThatAuthenticateFitInAControlPlane(t *testing.T) {
+	var lines []string
+	for i := range 50 {
+		path := fmt.Sprint("/", i, "/")
+		lines = append(lines, authenticating(fmt.Sprint("team-", i), path+"a", path+"b", path+"c", path+"d", path+"e"))
+	}
+	r := newRig(t)
+	r.program(lines...)
+	verify.Equal(t, "plugins", len(r.Values("plugins", "name")), 500)
+}
+
+func TestBeyondALimitTheCountIsNamedAndDeletionsMakeRoom(t *testing.T) {
+	certificate := Certificate(t, "tls", "shop.test", x509.NewCertPool())
+	hosts := func(from, to int) (lines []string) {
+		for i := from; i < to; i++ {
+			lines = append(lines, fmt.Sprintf("Gateway g%d {spec: {gatewayClassName: kong, listeners: [{name: https, protocol: HTTPS, port: 443, hostname: h%[1]d.test, tls: {certificateRefs: [{name: tls}]}}]}}", i))
+		}
+		return append(lines, certificate)
+	}
+	r := newRig(t)
+	r.program(hosts(0, 1000)...)
+	if refused, err := r.try(hosts(1, 1001)...); err != nil || !strings.Contains(refused, "shop/g1000: the control plane would hold 1001 snis, and by default Konnect allows 1000") {
+		t.Errorf("got %s, %v", refused, err)
+	}
+	verify.Equal(t, "the next writes", r.program(hosts(1, 1001)...), []string{"PUT snis"})
+}
+
+func TestNoWriteLetsInAnotherNamespacesConsumer(t *testing.T) {
+	r, third := newRig(t), authenticating("third", "/third")
+	r.program(shop, authenticating("other", "/other"), third)
+	verify.Equal(t, "targets", r.get("/other", "ann").Targets, "a.other.svc:80=1")
+	r.Intercept(func(http.ResponseWriter, *http.Request) bool {
+		if h := r.get("/other", "ann"); strings.Contains(h.Targets, "a.other") && h.Plugins["request-termination"] == nil {
+			t.Errorf("ann is let in after %v", r.TakeWrites())
+		}
+		return false
+	})
+	r.program(shop, third)
+}
+
+func TestARouteIsBlockedWhileAnotherNamespacesConsumerCannotBeRefused(t *testing.T) {
+	r := newRig(t)
+	r.program(shop)
+	r.Intercept(func(w http.ResponseWriter, request *http.Request) bool {
+		if request.Method == http.MethodPost {
+			w.WriteHeader(http.StatusBadRequest)
+		}
+		return request.Method == http.MethodPost
+	})
+	if refused, err := r.try(shop, authenticating("other", "/other")); err != nil || !strings.Contains(refused, "{HTTPRoute other/web-0}:writing memberships") {
+		t.Errorf("got %s, %v", refused, err)
+	}
+	verify.Equal(t, "targets", r.get("/other", "ann").Targets, "")
+}
+
 func TestARouteRejectsAnotherNamespacesConsumers(t *testing.T) {
 	r := newRig(t)
-	r.program(shop, "Service other/a", Plugin("other/auth", "key-auth", ""),
-		"Gateway other/edge {spec: {gatewayClassName: kong, listeners: [{name: http, protocol: HTTP, port: 81}]}}",
-		"HTTPRoute other/web +auth {spec: {parentRefs: [{name: edge}], rules: [{matches: [{path: {value: /other}}], "+To("a")+"}]}}")
+	r.program(shop, authenticating("other", "/other"))
 	for asked, want := range map[[2]string]string{{"/", "ann"}: "null", {"/", "eve"}: "{status_code:401}", {"/other", "ann"}: "{status_code:401}", {"/other", "eve"}: "null"} {
 		verify.Equal(t, fmt.Sprint(asked), configOf(r.get(asked[0], asked[1]).Plugins["request-termination"]), want)
 	}
@@ -264,7 +326,10 @@ func TestFiltersWeightsAndCertificates(t *testing.T) {
 	verify.Equal(t, "redirect", configOf(r.get("/old", "").Plugins["redirect"]), "{keep_incoming_path:true,location:https://new.test,status_code:301}")
 	verify.Equal(t, "headers", configOf(r.get("/", "").Plugins["request-transformer-advanced"]), "{append:{headers:[S:a:b,A:c]},remove:{headers:[R,S]}}")
 	verify.Equal(t, "weights", r.get("/", "").Targets, "a.shop.svc:80=65535 b.shop.svc:80=16383")
-	verify.Equal(t, "certificates", len(r.Values("certificates", "cert")), 1)
+	verify.Equal(t, "hostnames", r.Values("snis", "name"), []string{"shop.test"})
+	verify.Equal(t, "their certificates", r.Values("snis", "certificate"), r.Values("certificates", "id"))
+	r.program()
+	verify.Equal(t, "entities left", r.Count(), 0)
 }
 
 func TestKongChoosesTheSameInstance(t *testing.T) {

@@ -32,6 +32,8 @@ type schema struct {
 	unique [][]string
 	// refers says which kind each foreign key refers to.
 	refers map[string]string
+	// limit is how many a control plane may have, if it is not 0.
+	limit int
 }
 
 func matching(pattern string) check {
@@ -73,7 +75,11 @@ func schemas() map[string]schema {
 	}
 	ofConsumer := map[string]string{"consumer": "consumers"}
 	return map[string]schema{
-		"certificates": {fields: map[string]check{"cert": matching(`^-----BEGIN`), "key": matching(`^-----BEGIN`), "snis": listOf(text)}, required: []string{"cert", "key"}},
+		"certificates": {fields: map[string]check{"cert": matching(`^-----BEGIN`), "key": matching(`^-----BEGIN`)}, required: []string{"cert", "key"}},
+		"snis": {
+			fields: map[string]check{"name": matching(`^(\*|(\*\.)?[a-z0-9.-]+)$`), "certificate": object}, required: []string{"name", "certificate"},
+			unique: [][]string{{"name"}}, refers: map[string]string{"certificate": "certificates"}, limit: 1000,
+		},
 		"upstreams": {
 			fields: map[string]check{"name": host}, required: []string{"name"}, unique: [][]string{{"name"}},
 			defaults: Entity{"algorithm": "round-robin", "slots": 10000},
@@ -99,6 +105,7 @@ func schemas() map[string]schema {
 			required: []string{"name"}, defaults: Entity{"protocols": []string{"grpc", "grpcs", "http", "https"}, "config": map[string]any{}},
 			unique: [][]string{{"name", "route", "service", "consumer", "consumer_group"}},
 			refers: map[string]string{"route": "routes", "service": "services", "consumer": "consumers", "consumer_group": "consumer_groups"},
+			limit:  10000,
 		},
 		"consumers":       {fields: map[string]check{"username": text, "custom_id": text}, unique: [][]string{{"username"}, {"custom_id"}}},
 		"consumer_groups": {fields: map[string]check{"name": name}, required: []string{"name"}, unique: [][]string{{"name"}}},

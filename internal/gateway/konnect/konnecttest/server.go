@@ -2,7 +2,7 @@
 // one Konnect control plane. It is written from Konnect's published OpenAPI
 // document and Kong's documentation, and has not been compared with Konnect.
 //
-// It is strict: it refuses unknown fields, dangling references and duplicates,
+// It is strict: it refuses unknown fields, dangling references, duplicates and what exceeds a limit,
 // serves short pages, and fails the test on a call that the API does not have.
 package konnecttest
 
@@ -153,6 +153,10 @@ func (s *Server) put(kind string, r *http.Request) (int, any) {
 	if err := s.validate(kind, id, given); err != nil {
 		return problem(http.StatusBadRequest, err.Error())
 	}
+	// The status is a guess: the one that is hardest on a client.
+	if limit := s.schemas[kind].limit; limit > 0 && len(s.entities[kind]) >= limit && s.entities[kind][id] == nil {
+		return problem(http.StatusForbidden, "usage constraint error")
+	}
 	entity := Entity{"id": id, "created_at": 1, "updated_at": len(s.writes)}
 	maps.Copy(entity, s.schemas[kind].defaults)
 	maps.Copy(entity, given)
@@ -166,14 +170,16 @@ func (s *Server) put(kind string, r *http.Request) (int, any) {
 	return http.StatusOK, entity
 }
 
-// delete also deletes the entities that belong to the entity. It refuses to delete a service that has routes.
+// delete also deletes the entities that belong to the entity. It refuses to delete a service that has routes, or a certificate that has SNIs.
 func (s *Server) delete(kind, id string) (int, any) {
 	if s.entities[kind][id] == nil {
 		return problem(http.StatusNotFound, "Not found")
 	}
-	for _, route := range s.entities["routes"] {
-		if route.Text("service") == id {
-			return problem(http.StatusBadRequest, "an existing route references this service")
+	for other, field := range map[string]string{"routes": "service", "snis": "certificate"} {
+		for _, entity := range s.entities[other] {
+			if entity.Text(field) == id {
+				return problem(http.StatusBadRequest, "an existing entity references this "+field)
+			}
 		}
 	}
 	delete(s.entities[kind], id)

@@ -67,7 +67,11 @@ type credentialBody struct {
 }
 
 type certificateBody struct {
-	Cert string   `json:"cert"`
-	Key  string   `json:"key"`
-	SNIs []string `json:"snis"`
+	Cert string `json:"cert"`
+	Key  string `json:"key"`
+}
+
+type sniBody struct {
+	Name        string     `json:"name"`
+	Certificate foreignKey `json:"certificate"`
 }

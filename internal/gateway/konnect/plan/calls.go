@@ -27,9 +27,15 @@ func Calls(desired Desired, existing Existing) []Call {
 		d.wanted[entity.Kind] = append(d.wanted[entity.Kind], entity)
 		delete(d.obsolete, entity.Ref)
 	}
+	// An obsolete group keeps its members until it is deleted, since an obsolete route may still refuse them.
+	for ref := range existing {
+		if _, isObsolete := d.obsolete[Ref{Kind: Groups, ID: ref.Parent}]; isObsolete {
+			delete(d.obsolete, ref)
+		}
+	}
 	// Credentials are revoked first. That also frees their keys and names for reuse.
 	d.remove(KeyAuths, BasicAuths, Consumers)
-	d.write(Certificates, Upstreams, Services, Groups, Consumers)
+	d.write(Certificates, SNIs, Upstreams, Services, Groups, Consumers)
 	// A plugin needs its route to exist, and the route must not serve without it.
 	for _, route := range d.wanted[Routes] {
 		if _, exists := existing[route.Ref]; !exists {
@@ -44,7 +50,7 @@ func Calls(desired Desired, existing Existing) []Call {
 			d.calls = append(d.calls, Call{Ref: route.Ref, Entity: route.Blocked, Unless: route.Needs, OnlyIfRefused: true})
 		}
 	}
-	d.remove(Routes, Targets, Plugins, Services, Upstreams, Groups, Certificates)
+	d.remove(Routes, Targets, Plugins, Services, Upstreams, Groups, SNIs, Certificates)
 	return d.calls
 }
 

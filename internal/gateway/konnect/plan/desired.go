@@ -119,12 +119,11 @@ func (t *translator) addCallers(plane *table.Plane) {
 			t.add(t.entity(ref, Source{"ConsumerGroup", key}, fieldsOf(namedBody{Name: nameOf(key, ref)}), ""))
 		}
 	}
+	refused := t.addOutsiders(plane)
 	for _, namespace := range t.namespaces {
-		source, everyone := Source{"Namespace", types.NamespacedName{Name: namespace}}, t.ref(Groups, namespace)
-		t.add(t.entity(everyone, source, fieldsOf(namedBody{Name: nameOf(types.NamespacedName{Namespace: namespace, Name: "everyone"}, everyone)}), ""))
 		for _, consumer := range t.table.Directories[namespace].Consumers {
 			if !t.isClosed(consumer) {
-				t.addConsumer(consumer)
+				t.addConsumer(consumer, refused)
 			}
 		}
 	}
@@ -148,12 +147,17 @@ func (t *translator) isClosed(consumer *plugin.Consumer) bool {
 	})
 }
 
-func (t *translator) addConsumer(consumer *plugin.Consumer) {
+func (t *translator) addConsumer(consumer *plugin.Consumer, refused []outsiders) {
 	source := Source{"Consumer", consumer.Key}
 	itself := t.add(t.entity(t.ref(Consumers, consumer.Key.String()), source, fieldsOf(consumerBody{consumer.Username, consumer.CustomID}), ""))
 	// A key or password comes last, so that it never works before the groups that restrict it.
 	needs := []Ref{itself}
-	groups := []Ref{t.ref(Groups, consumer.Key.Namespace)}
+	var groups []Ref
+	for _, outsiders := range refused {
+		if !slices.Contains(outsiders.namespaces, consumer.Key.Namespace) {
+			groups = append(groups, outsiders.group)
+		}
+	}
 	for _, key := range consumer.Groups {
 		groups = append(groups, t.ref(Groups, key.String()))
 	}
@@ -188,8 +192,9 @@ func (t *translator) addCertificate(listener *table.Listener) {
 	}
 	name := cmp.Or(listener.Hostname, "*")
 	entity := t.entity(t.ref(Certificates, name), source, Fields{}, "-"+secret.ResourceVersion)
-	entity.Secrets = fieldsOf(certificateBody{Cert: string(secret.Data[corev1.TLSCertKey]), Key: string(secret.Data[corev1.TLSPrivateKeyKey]), SNIs: []string{name}})
-	t.add(entity)
+	entity.Secrets = fieldsOf(certificateBody{Cert: string(secret.Data[corev1.TLSCertKey]), Key: string(secret.Data[corev1.TLSPrivateKeyKey])})
+	certificate := t.add(entity)
+	t.add(t.entity(t.ref(SNIs, name), source, fieldsOf(sniBody{name, foreignKey{certificate.ID}}), ""), certificate)
 }
 
 // addInstance adds a plugin at the route and service that at names. It returns

@@ -21,6 +21,7 @@ type Kind string
 // The kinds. A membership is not an entity to Kong: it has no ID, tags or list of its own.
 const (
 	Certificates Kind = "certificates"
+	SNIs         Kind = "snis"
 	Upstreams    Kind = "upstreams"
 	Targets      Kind = "targets"
 	Services     Kind = "services"
@@ -36,7 +37,7 @@ const (
 
 // Listed returns the kinds that have a list.
 func Listed() []Kind {
-	return []Kind{Certificates, Upstreams, Targets, Services, Routes, Plugins, Consumers, Groups, KeyAuths, BasicAuths, ACLs}
+	return []Kind{Certificates, SNIs, Upstreams, Targets, Services, Routes, Plugins, Consumers, Groups, KeyAuths, BasicAuths, ACLs}
 }
 
 // Ref names an entity.
@@ -47,6 +48,9 @@ type Ref struct {
 	// ID of a membership is that of its consumer.
 	ID string
 }
+
+// MembersOf stands for all the memberships of a group.
+func MembersOf(group string) Ref { return Ref{Kind: Memberships, Parent: group} }
 
 // Path is the entity's URL path below core-entities.
 func (r Ref) Path() []string {

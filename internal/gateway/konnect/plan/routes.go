@@ -79,7 +79,7 @@ func (t *translator) addRoute(entry listenerEntry, priority int64) {
 	placeholder.Expression = matchesNothing
 	blocked := t.entity(ref, source, fieldsOf(body), "")
 
-	backends := slices.DeleteFunc(slices.Clone(rule.Backends), func(b table.Backend) bool { return b.Weight == 0 })
+	backends := weightedBackends(rule)
 	filters, err := filterPlugins(entry)
 	if err = cmp.Or(err, t.checkBackends(rule.Route, backends)); err != nil {
 		t.refuse(source, fmt.Sprintf("rule %d: %v", rule.Index, err))
@@ -90,7 +90,7 @@ func (t *translator) addRoute(entry listenerEntry, priority int64) {
 	} else {
 		service, parts := t.addService(rule, backends)
 		body.Service.ID = service.ID
-		needs = slices.Concat(parts, t.addBound(rule.Route, backends, ref, service), t.rejectOtherNamespaces(rule.Route, backends, ref, service))
+		needs = slices.Concat(parts, t.addBound(rule.Route, backends, ref, service), t.refuseOutsiders(rule, ref, service))
 	}
 	for _, filter := range filters {
 		filter.Route.ID = ref.ID
@@ -99,6 +99,10 @@ func (t *translator) addRoute(entry listenerEntry, priority int64) {
 	route := t.entity(ref, source, fieldsOf(body), "")
 	route.Placeholder, route.Blocked = t.entity(ref, source, fieldsOf(placeholder), ""), blocked
 	t.add(route, needs...)
+}
+
+func weightedBackends(rule *table.Rule) []table.Backend {
+	return slices.DeleteFunc(slices.Clone(rule.Backends), func(b table.Backend) bool { return b.Weight == 0 })
 }
 
 // fails reports whether the built-in data plane would answer any of a rule's requests
@@ -192,26 +196,6 @@ func (t *translator) addBound(key types.NamespacedName, backends []table.Backend
 			if attachment.scope != (plugin.Scope{}) || !instance.Scope.ForCaller() {
 				needs = append(needs, t.addInstance(instance, attachment.at)...)
 			}
-		}
-	}
-	return needs
-}
-
-// rejectOtherNamespaces refuses the consumers of namespaces that a route's authentication
-// does not recognise. To Kong, all the consumers of a control plane are alike.
-func (t *translator) rejectOtherNamespaces(key types.NamespacedName, backends []table.Backend, route, service Ref) []Ref {
-	var backend types.NamespacedName
-	if len(backends) > 0 {
-		backend = backends[0].Service
-	}
-	var needs []Ref
-	own := t.table.Plugins.ConsumerNamespaces(key, backend)
-	for _, namespace := range t.namespaces {
-		if len(own) > 0 && !slices.Contains(own, namespace) {
-			needs = append(needs, t.addPlugin(Source{"HTTPRoute", key}, pluginBody{
-				Name: "request-termination", Config: encode(terminationConfig{StatusCode: 401}),
-				Route: foreignKey{route.ID}, Service: foreignKey{service.ID}, Group: foreignKey{t.ref(Groups, namespace).ID},
-			}))
 		}
 	}
 	return needs
