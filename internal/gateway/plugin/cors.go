@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -133,8 +134,18 @@ func (p *cors) allowedOrigin(origin string) string {
 		return p.Origins[0]
 	}
 	origin = withoutDefaultPort(origin)
-	if slices.ContainsFunc(p.patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(origin) }) {
-		return origin
+	host := origin
+	if parsed, err := url.Parse(origin); err == nil && parsed.Host != "" {
+		host = parsed.Hostname()
+	}
+	for i, pattern := range p.patterns {
+		subject := origin
+		if given := p.Origins[i]; !strings.Contains(given, ":") && !literalOrigin.MatchString(given) {
+			subject = host
+		}
+		if pattern.MatchString(subject) {
+			return origin
+		}
 	}
 	return ""
 }

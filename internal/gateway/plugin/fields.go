@@ -4,6 +4,7 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -26,6 +27,11 @@ func (h headerFields) rename(from, to string) {
 	values := h.values(from)
 	h.remove(from)
 	h[http.CanonicalHeaderKey(to)] = values
+}
+
+// spellings are the names under which Kong finds a header: as given, and with dashes for its underscores.
+func spellings(header string) []string {
+	return slices.Compact([]string{header, strings.ReplaceAll(header, "_", "-")})
 }
 
 // params is a query or form. Unlike url.Values it keeps the order and the
@@ -83,6 +89,16 @@ func (p params) remove(name string) {
 
 func (p params) add(name, value string) {
 	*p.encoded = strings.TrimPrefix(strings.TrimRight(*p.encoded, "&")+"&"+url.QueryEscape(name)+"="+url.QueryEscape(value), "&")
+}
+
+// addAll appends another's pairs. It escapes them anew, since a form may have characters that a query cannot.
+func (p params) addAll(other params) {
+	pairs := slices.Collect(p.pairs())
+	for pair := range other.pairs() {
+		_, value, _ := strings.Cut(pair, "=")
+		pairs = append(pairs, url.QueryEscape(nameOf(pair))+"="+url.QueryEscape(unescape(value)))
+	}
+	*p.encoded = strings.Join(pairs, "&")
 }
 
 // maxEditedForm limits a form's size after editing. Renaming millions of short names to a long name could exceed it.

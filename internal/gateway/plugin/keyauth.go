@@ -36,7 +36,7 @@ func (p *keyAuth) Request(e *Exchange) *Reply {
 	}
 	var keys []string
 	for _, name := range p.KeyNames {
-		take := func(from fields) bool {
+		take := func(from fields, name string) bool {
 			found := from.values(name)
 			if len(keys) == 0 {
 				keys = found
@@ -44,13 +44,15 @@ func (p *keyAuth) Request(e *Exchange) *Reply {
 			return p.HideCredentials && edit{operation: opRemove, name: name}.apply(from)
 		}
 		if p.KeyInHeader {
-			take(headerFields(e.Request.Header))
+			for _, spelling := range spellings(name) {
+				take(headerFields(e.Request.Header), spelling)
+			}
 		}
 		if p.KeyInQuery {
-			take(params{&e.Request.URL.RawQuery})
+			take(params{&e.Request.URL.RawQuery}, name)
 		}
 		if p.KeyInBody && (len(keys) == 0 || p.HideCredentials) {
-			if rejection := e.editBody(take); rejection != nil {
+			if rejection := e.editBody(func(body fields) bool { return take(body, name) }); rejection != nil {
 				return rejection
 			}
 		}

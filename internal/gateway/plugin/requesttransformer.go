@@ -83,6 +83,11 @@ func (p *requestTransformer) Request(e *Exchange) *Reply {
 			edit.apply(headerFields(request.Header))
 		}
 	}
+	if slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodTrace}, p.HTTPMethod) && hasMediaType(request.Header, isForm) {
+		if rejection := e.copyFormToQuery(); rejection != nil {
+			return rejection
+		}
+	}
 	applyAll(query, params{&request.URL.RawQuery})
 	if p.Replace.URI != "" && urlpath.Set(request.URL, uri) != nil {
 		return e.Reject(http.StatusBadRequest, "The request has text that cannot go into a path")
@@ -95,6 +100,20 @@ func (p *requestTransformer) Request(e *Exchange) *Reply {
 		return e.Reject(http.StatusUnsupportedMediaType, "A multipart body is not supported here")
 	}
 	return e.editBody(func(f fields) bool { return applyAll(body, f) })
+}
+
+// copyFormToQuery is for a request that gets a method whose body a backend would not read.
+func (e *Exchange) copyFormToQuery() (rejection *Reply) {
+	const maxForm = 64 << 10
+	unreadable := e.editBody(func(body fields) bool {
+		if form, isForm := body.(params); isForm && len(*form.encoded) > maxForm {
+			rejection = e.TooLarge()
+		} else if isForm {
+			params{&e.Request.URL.RawQuery}.addAll(form)
+		}
+		return false
+	})
+	return cmp.Or(unreadable, rejection)
 }
 
 func (e *Exchange) expandAll(edits []edit) []edit {

@@ -33,6 +33,11 @@ func (e *Exchange) expand(template string, escape func(string) string) string {
 			if strings.EqualFold(name, "host") {
 				return escape(e.Request.Host)
 			}
+			for _, spelling := range spellings(name) {
+				if name = spelling; len(from.values(name)) > 0 {
+					break
+				}
+			}
 		}
 		if values := from.values(name); len(values) > 0 {
 			return escape(values[0])

@@ -186,6 +186,9 @@ func TestCORS(t *testing.T) {
 		{"origins: ['https://one.test', 'https://app.test']", "Origin: https://appxtest", ""},
 		{`origins: ['https://\w+\.test']`, origin, "https://app.test"},
 		{`origins: ['https://\w+\.test']`, origin + ".other", ""},
+		{`origins: ['app\d\.example\.com']`, "Origin: https://app1.example.com:8443", "https://app1.example.com:8443"},
+		{`origins: ['app\d\.example\.com']`, "Origin: https://app1.example.com.other", ""},
+		{"origins: [one.test, app.test]", origin, ""},
 		{"allow_origin_absent: false", "X: y", ""},
 	} {
 		r.with("cors: "+c.config).ask("/", c.sent).from("a").has(allow + "Origin: " + c.want)
@@ -223,6 +226,19 @@ func TestRequestTransformer(t *testing.T) {
 
 	a := r.with(`request-transformer: http_method: PUT, replace: {uri: '/v2/$(uri_captures.id)/$(uri_captures[2])', headers: ['host:inner.test']}`).ask("/users/a%2Fb/cart?q=1").at("/v2/a%2Fb/cart?q=1")
 	a.check("the method and host", a.seen.Method+" "+a.seen.Host, "PUT inner.test")
+}
+
+func TestAFormIsCopiedToTheQueryOfAGet(t *testing.T) {
+	r := newRig(t).with("request-transformer: http_method: GET, remove: {querystring: [gone]}")
+	r.ask("POST /?a=0", formBody, "=a=1&gone=1&b=x y#z").at("/?a=0&a=1&b=x+y%23z")
+	r.ask("POST /", jsonBody, `={"a": 1}`).at("/")
+	verify.Equal(t, "the status for a long form", r.ask("POST /", formBody, "=a="+strings.Repeat("x", 64<<10)).status, http.StatusRequestEntityTooLarge)
+}
+
+func TestAnUnderscoreInAHeadersNameFindsADash(t *testing.T) {
+	r := newRig(t).with("key-auth: key_names: [api_key]", "request-transformer: add: {headers: ['X-Out:$(headers.x_user)']}")
+	r.ask("/", "Api-Key: ann-key", "X-User: bob").passedOn("X-Consumer-Username: ann", "Api-Key", "X-Out: bob")
+	r.ask("/?api-key=ann-key").is(401, "No API key found in request")
 }
 
 func TestTemplatesKeepTextAsText(t *testing.T) {
