@@ -6,7 +6,7 @@
 {{- end }}
 {{- $hasGatewayAPI := .Capabilities.APIVersions.Has "gateway.networking.k8s.io/v1/GatewayClass" }}
 {{- if and .Values.gateway.enabled (not $hasGatewayAPI) (not .Values.gatewayAPI.install) }}
-{{- fail "the gateway needs the CRDs of Gateway API v1.6: install them, or set gatewayAPI.install to true" }}
+{{- fail "the gateway needs the CRDs of Gateway API v1.4 or later: install them, or set gatewayAPI.install to true" }}
 {{- end }}
 
 {{- /* The CRDs are here and not in crds/, which Helm never upgrades. */}}

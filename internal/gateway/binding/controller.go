@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/wiring"
@@ -32,7 +33,7 @@ func Controller(env wiring.Environment) wiring.Controller {
 		Workers:    4,
 		Watches: []wiring.Watch{
 			{Side: wiring.Member, Kind: &v1alpha1.GatewayPlugin{}, Keys: wiring.Itself},
-			{Side: wiring.Member, Kind: &gatewayv1.ReferenceGrant{}, Keys: func(ctx context.Context, grant client.Object) ([]client.ObjectKey, error) {
+			{Side: wiring.Member, Kind: &gatewayv1beta1.ReferenceGrant{}, Keys: func(ctx context.Context, grant client.Object) ([]client.ObjectKey, error) {
 				var plugins v1alpha1.GatewayPluginList
 				if err := env.API.List(ctx, &plugins, client.InNamespace(grant.GetNamespace())); err != nil {
 					return nil, fmt.Errorf("listing the plugins of %s: %w", grant.GetNamespace(), err)
@@ -90,7 +91,7 @@ func observe(ctx context.Context, api wiring.API, key client.ObjectKey) (plan.Ob
 		return observed, err
 	}
 	var bindings v1alpha1.PluginBindingList
-	var grants gatewayv1.ReferenceGrantList
+	var grants gatewayv1beta1.ReferenceGrantList
 	if err := errors.Join(api.List(ctx, &bindings, concerned), api.List(ctx, &grants, client.InNamespace(key.Namespace))); err != nil {
 		return observed, fmt.Errorf("listing the bindings and grants of %s: %w", key, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/wiring"
@@ -46,7 +47,7 @@ func Controller(env wiring.Environment, addressing table.Addressing, backends Ba
 		Indexes:    backends.indexes,
 	}
 	for _, kind := range []client.Object{
-		&gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}, &gatewayv1.HTTPRoute{}, &gatewayv1.ReferenceGrant{},
+		&gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}, &gatewayv1.HTTPRoute{}, &gatewayv1beta1.ReferenceGrant{},
 		&corev1.Namespace{}, &corev1.Service{}, &corev1.Secret{},
 		&v1alpha1.GatewayPlugin{}, &v1alpha1.PluginBinding{}, &v1alpha1.Consumer{}, &v1alpha1.ConsumerGroup{}, &v1alpha1.KonnectControlPlane{},
 	} {
@@ -92,7 +93,7 @@ func observe(ctx context.Context, cache client.Reader) (table.Objects, error) {
 		classes       gatewayv1.GatewayClassList
 		gateways      gatewayv1.GatewayList
 		routes        gatewayv1.HTTPRouteList
-		grants        gatewayv1.ReferenceGrantList
+		grants        gatewayv1beta1.ReferenceGrantList
 		namespaces    corev1.NamespaceList
 		services      corev1.ServiceList
 		secrets       corev1.SecretList

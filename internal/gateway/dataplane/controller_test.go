@@ -24,6 +24,17 @@ import (
 	"github.com/slipway/slipway/internal/verify"
 )
 
+func TestOnlyVersionsThatGatewayAPI14ServesAreWatched(t *testing.T) {
+	var watched []string
+	for _, watch := range Controller(wiring.Environment{}, table.SharedAddress, EndpointSlices(), nil, nil).Watches {
+		kinds, _, err := wiring.NewScheme().ObjectKinds(watch.Kind)
+		if verify.NoError(t, err); kinds[0].Group == "gateway.networking.k8s.io" {
+			watched = append(watched, kinds[0].Version+" "+kinds[0].Kind)
+		}
+	}
+	verify.Equal(t, "the kinds", watched, []string{"v1 GatewayClass", "v1 Gateway", "v1 HTTPRoute", "v1beta1 ReferenceGrant"})
+}
+
 // An API server refuses loopback addresses in an EndpointSlice, so a fake client stands for the cache.
 func TestRequestsReachTheAddressesInTheirServicesSlices(t *testing.T) {
 	slice := func(namespace, service string) client.Object {

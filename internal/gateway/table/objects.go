@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 )
@@ -19,7 +20,7 @@ type Objects struct {
 	Classes       []gatewayv1.GatewayClass
 	Gateways      []gatewayv1.Gateway
 	Routes        []gatewayv1.HTTPRoute
-	Grants        []gatewayv1.ReferenceGrant
+	Grants        []gatewayv1beta1.ReferenceGrant
 	Namespaces    []corev1.Namespace
 	Services      []corev1.Service
 	Secrets       []corev1.Secret

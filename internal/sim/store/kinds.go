@@ -121,7 +121,7 @@ func (k *Kinds) Named(name string) *Kind {
 }
 
 func customKind(crd apiextensionsv1.CustomResourceDefinition) (*Kind, error) {
-	version := crd.Spec.Versions[0]
+	version := crd.Spec.Versions[slices.IndexFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage })]
 	var props apiextensions.JSONSchemaProps
 	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(version.Schema.OpenAPIV3Schema, &props, nil); err != nil {
 		return nil, err

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	gatewayv1beta1 "sigs.k8s.io/gateway-api/apis/v1beta1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
@@ -26,7 +26,7 @@ type Observed struct {
 	// Bindings name the plugin, or have a name that it could want. They are sorted.
 	Bindings []v1alpha1.PluginBinding
 	// Grants are those of the plugin's namespace.
-	Grants []gatewayv1.ReferenceGrant
+	Grants []gatewayv1beta1.ReferenceGrant
 }
 
 // Plan returns the next writes for a plugin. It adds the finalizer before the
