@@ -127,6 +127,14 @@ func TestAssess(t *testing.T) {
 		"and one with a dropped rule":                        {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True'}, {type: PartiallyInvalid, status: 'True', message: Dropped Rule 1}]}]}", notReady, "Dropped Rule 1"},
 		"a route is healthy with the plugins that were seen": {route + "metadata: {annotations: {slipway.dev/plugins: auth}}\n" + sawAuth, healthy, ""},
 		"but not with others, at the same generation":        {route + "metadata: {annotations: {slipway.dev/plugins: atuh}}\n" + sawAuth, notReady, "not accepted"},
+		"a route that is not programmed yet is not ready":    {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True'}, {type: Programmed, status: Unknown}]}]}", notReady, "not programmed"},
+		"nor is one whose last generation was":               {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True'}, {type: Programmed, status: 'True', observedGeneration: 1}]}]}", notReady, "not yet programmed"},
+		"nor one whose update failed":                        {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True'}, {type: Reconciled, status: 'False', message: no quota}]}]}", notReady, "no quota"},
+		"a programmed route is healthy":                      {route + "status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True'}, {type: Programmed, status: 'True', observedGeneration: 2}]}]}", healthy, ""},
+		"a status may say core, and leave out the port": {`apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+spec: {parentRefs: [{group: '', kind: Service, name: web, port: 80}]}
+status: {parents: [{parentRef: {group: core, kind: Service, name: web}, ` + accepted + "}]}", healthy, ""},
 		"every parent must accept": {`apiVersion: gateway.networking.k8s.io/v1
 kind: GRPCRoute
 spec: {parentRefs: [{name: edge}, {name: inner}]}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -26,6 +27,8 @@ type Split struct {
 	// Weight is the canary's, of 100.
 	Weight  int32                  `json:"weight"`
 	Headers []v1alpha1.HeaderRoute `json:"headers,omitempty"`
+	// Since is when it was written. It is set only if a gateway does not say which generation it has accepted.
+	Since metav1.MicroTime `json:"since,omitzero"`
 }
 
 // SplitOf is the last that a Rollout made, if it has made one. Someone may since have changed the rules.
@@ -64,6 +67,29 @@ func (s Split) Check(route *unstructured.Unstructured) error {
 	}
 	if !steered {
 		return fmt.Errorf("none of its rules lists both the Services %s and %s in backendRefs", s.Stable, s.Canary)
+	}
+	return nil
+}
+
+// CheckRoom says which of Gateway API's limits a route would exceed with the split, if any.
+func (s Split) CheckRoom(route *unstructured.Unstructured, rollout string) error {
+	const maxRules, maxMatches, maxHeaders = 16, 128, 16
+	steered := route.DeepCopy()
+	Steer(steered, rollout, s)
+	rules, matches, headers := elements(steered.Object["spec"], "rules"), 0, 0
+	for _, rule := range rules {
+		for _, match := range elements(rule, "matches") {
+			matches, headers = matches+1, max(headers, len(elements(match, "headers")))
+		}
+	}
+	const exceeds = "it would have %d %s, and Gateway API allows %d"
+	switch {
+	case len(rules) > maxRules:
+		return fmt.Errorf(exceeds, len(rules), "rules", maxRules)
+	case matches > maxMatches:
+		return fmt.Errorf(exceeds, matches, "matches", maxMatches)
+	case headers > maxHeaders:
+		return fmt.Errorf(exceeds, headers, "headers in one match", maxHeaders)
 	}
 	return nil
 }

@@ -62,6 +62,22 @@ func TestTwoRolloutsAndTheApplierAgreeOnOneRoute(t *testing.T) {
 	verify.Equal(t, "the Rollouts that steer the bare route", steering.Rollouts(steering.Bare(live)), nil)
 }
 
+func TestHeaderRulesCountTowardsARoutesLimits(t *testing.T) {
+	withMatches := func(matches string) string {
+		return "{matches: [" + matches + "], backendRefs: [{name: shop}, {name: shop-next}]},"
+	}
+	testers := split("shop", 0, v1alpha1.HeaderValue{Exact: "a"})
+	for rules, want := range map[string]string{
+		strings.Repeat(withMatches(strings.Repeat("{},", 33)), 2):                      "132 matches, and Gateway API allows 128",
+		withMatches("{headers: [" + strings.Repeat("{name: a, value: b},", 16) + "]}"): "17 headers in one match",
+	} {
+		verify.Error(t, want, testers.CheckRoom(route(t, rules), "shop"), want)
+	}
+	full := route(t, strings.Repeat(withMatches(""), 8))
+	steering.Steer(full, "shop", testers)
+	verify.NoError(t, testers.CheckRoom(full, "shop"))
+}
+
 func TestARouteThatCannotBeSteeredSaysWhy(t *testing.T) {
 	for rules, want := range map[string]string{
 		blog:    "none of its rules lists both",

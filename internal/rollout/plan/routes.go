@@ -47,6 +47,10 @@ func steerByRoute(s state, t target, traffic traffic) trafficChange {
 	for _, r := range traffic.routes {
 		next := nextSplit(s, t, traffic, r, c.switching)
 		toStable, toCanary = max(toStable, 100-next.Weight), max(toCanary, next.Weight)
+		if next.Since = r.Since; r.isTimed && r.withSplit(s.name, next) != nil {
+			next.Since = v1alpha1.MicroTimestamp(s.now)
+		}
+		c.timers = append(c.timers, next.Since.Add(routeDelay))
 		if steered := r.withSplit(s.name, next); steered != nil {
 			reason := fmt.Sprintf("Gives the canary Service %d%%", next.Weight)
 			c.actions = append(c.actions, planning.Action{Verb: planning.Patch, Object: steered, Before: r.object, Reason: reason})

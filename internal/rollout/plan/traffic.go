@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -19,6 +20,9 @@ import (
 
 // selectorDelay is how long a changed selector is given to reach every proxy, since no proxy confirms it.
 const selectorDelay = 2 * time.Second
+
+// routeDelay is how long a changed route is given to take effect, if its gateway does not say which generation it has accepted.
+const routeDelay = 10 * time.Second
 
 // traffic is a Rollout's Services and routes, as observed. It is read-only.
 type traffic struct {
@@ -44,6 +48,8 @@ type httpRoute struct {
 	steering.Split
 	// unconfirmed says why the gateway may not be serving that split. It is nil if it is.
 	unconfirmed error
+	// isTimed is set if only routeDelay can confirm it.
+	isTimed bool
 }
 
 // readTraffic also returns what is wrong with the Services and routes. It leaves out those that cannot be steered.
@@ -60,19 +66,34 @@ func readTraffic(observed Observed, s state) (t traffic, invalid v1alpha1.Cause)
 		} else if err := split.Check(object); err != nil {
 			ofRoutes = cmp.Or(ofRoutes, conditions.Causef(v1alpha1.ReasonRefNotValid, "The HTTPRoute %s cannot be steered: %v", name, err))
 		} else {
-			t.routes = append(t.routes, readRoute(object, s.name, split))
+			t.routes, ofRoutes = append(t.routes, readRoute(object, s, split)), cmp.Or(ofRoutes, checkRoomForSteps(s, object, split))
 		}
 	}
 	return t, conditions.Worst([]v1alpha1.Cause{cmp.Or(ofStable, ofCanary), ofRoutes})
 }
 
-func readRoute(object *unstructured.Unstructured, rollout string, split steering.Split) httpRoute {
-	if written, found := steering.SplitOf(object, rollout); found {
-		split.Weight, split.Headers = written.Weight, written.Headers
+// checkRoomForSteps keeps an update from starting if the API server would refuse one of its header routes.
+func checkRoomForSteps(s state, object *unstructured.Unstructured, split steering.Split) v1alpha1.Cause {
+	for _, step := range s.steps {
+		if split.Headers = step.headers; len(step.headers) == 0 || s.stable == nil || !s.updating() || s.aborted {
+			continue
+		}
+		if err := split.CheckRoom(object, s.name); err != nil {
+			return conditions.Causef(v1alpha1.ReasonRefNotValid, "The HTTPRoute %s has no room for the header routes of %s: %v; split the route", object.GetName(), step.name, err)
+		}
 	}
-	r := httpRoute{object: object, Split: split, unconfirmed: route.Served(object)}
-	if r.withSplit(rollout, split) != nil {
+	return v1alpha1.Cause{}
+}
+
+func readRoute(object *unstructured.Unstructured, s state, split steering.Split) httpRoute {
+	if written, found := steering.SplitOf(object, s.name); found {
+		split.Weight, split.Headers, split.Since = written.Weight, written.Headers, written.Since
+	}
+	r := httpRoute{object: object, Split: split, isTimed: route.LacksGeneration(object), unconfirmed: route.Served(object)}
+	if r.withSplit(s.name, split) != nil {
 		r.unconfirmed = errors.New("its weights are not yet written")
+	} else if r.unconfirmed == nil && r.isTimed && s.now.Before(r.Since.Add(routeDelay)) {
+		r.unconfirmed = fmt.Errorf("its gateway does not say which generation it has accepted, so a change is given %s", routeDelay)
 	}
 	return r
 }
