@@ -227,9 +227,28 @@ type MetricAccess struct {
 	// If true, the server's TLS certificate is not verified.
 	// +optional
 	Insecure bool `json:"insecure,omitempty"`
+	// A private certificate authority, and a client certificate.
+	// +optional
+	TLS MetricTLS `json:"tls,omitzero"`
 	// Credentials for the server. Set only one field, and pass the secret part as an arg from a Secret.
 	// +optional
 	Authentication MetricAuthentication `json:"authentication,omitzero"`
+}
+
+// MetricTLS holds certificates in PEM. Each field can be an arg from a Secret.
+type MetricTLS struct {
+	// Certificate authorities to trust, besides the public ones.
+	// +optional
+	// +kubebuilder:validation:MaxLength=16384
+	CA string `json:"ca,omitempty"`
+	// The client certificate, for a server that asks for one.
+	// +optional
+	// +kubebuilder:validation:MaxLength=16384
+	Cert string `json:"cert,omitempty"`
+	// The private key of the client certificate. Pass it as an arg from a Secret.
+	// +optional
+	// +kubebuilder:validation:MaxLength=8192
+	Key string `json:"key,omitempty"`
 }
 
 // MetricHeader is an HTTP header.

@@ -3583,6 +3583,26 @@ spec:
                               maximum: 60
                               minimum: 1
                               type: integer
+                            tls:
+                              description: A private certificate authority, and a
+                                client certificate.
+                              properties:
+                                ca:
+                                  description: Certificate authorities to trust, besides
+                                    the public ones.
+                                  maxLength: 16384
+                                  type: string
+                                cert:
+                                  description: The client certificate, for a server
+                                    that asks for one.
+                                  maxLength: 16384
+                                  type: string
+                                key:
+                                  description: The private key of the client certificate.
+                                    Pass it as an arg from a Secret.
+                                  maxLength: 8192
+                                  type: string
+                              type: object
                           required:
                           - address
                           type: object
@@ -3696,6 +3716,26 @@ spec:
                               maximum: 60
                               minimum: 1
                               type: integer
+                            tls:
+                              description: A private certificate authority, and a
+                                client certificate.
+                              properties:
+                                ca:
+                                  description: Certificate authorities to trust, besides
+                                    the public ones.
+                                  maxLength: 16384
+                                  type: string
+                                cert:
+                                  description: The client certificate, for a server
+                                    that asks for one.
+                                  maxLength: 16384
+                                  type: string
+                                key:
+                                  description: The private key of the client certificate.
+                                    Pass it as an arg from a Secret.
+                                  maxLength: 8192
+                                  type: string
+                              type: object
                             url:
                               description: The URL to request.
                               maxLength: 2048
@@ -4460,6 +4500,26 @@ spec:
                               maximum: 60
                               minimum: 1
                               type: integer
+                            tls:
+                              description: A private certificate authority, and a
+                                client certificate.
+                              properties:
+                                ca:
+                                  description: Certificate authorities to trust, besides
+                                    the public ones.
+                                  maxLength: 16384
+                                  type: string
+                                cert:
+                                  description: The client certificate, for a server
+                                    that asks for one.
+                                  maxLength: 16384
+                                  type: string
+                                key:
+                                  description: The private key of the client certificate.
+                                    Pass it as an arg from a Secret.
+                                  maxLength: 8192
+                                  type: string
+                              type: object
                           required:
                           - address
                           type: object
@@ -4573,6 +4633,26 @@ spec:
                               maximum: 60
                               minimum: 1
                               type: integer
+                            tls:
+                              description: A private certificate authority, and a
+                                client certificate.
+                              properties:
+                                ca:
+                                  description: Certificate authorities to trust, besides
+                                    the public ones.
+                                  maxLength: 16384
+                                  type: string
+                                cert:
+                                  description: The client certificate, for a server
+                                    that asks for one.
+                                  maxLength: 16384
+                                  type: string
+                                key:
+                                  description: The private key of the client certificate.
+                                    Pass it as an arg from a Secret.
+                                  maxLength: 8192
+                                  type: string
+                              type: object
                             url:
                               description: The URL to request.
                               maxLength: 2048
@@ -5355,6 +5435,26 @@ spec:
                               maximum: 60
                               minimum: 1
                               type: integer
+                            tls:
+                              description: A private certificate authority, and a
+                                client certificate.
+                              properties:
+                                ca:
+                                  description: Certificate authorities to trust, besides
+                                    the public ones.
+                                  maxLength: 16384
+                                  type: string
+                                cert:
+                                  description: The client certificate, for a server
+                                    that asks for one.
+                                  maxLength: 16384
+                                  type: string
+                                key:
+                                  description: The private key of the client certificate.
+                                    Pass it as an arg from a Secret.
+                                  maxLength: 8192
+                                  type: string
+                              type: object
                           required:
                           - address
                           type: object
@@ -5468,6 +5568,26 @@ spec:
                               maximum: 60
                               minimum: 1
                               type: integer
+                            tls:
+                              description: A private certificate authority, and a
+                                client certificate.
+                              properties:
+                                ca:
+                                  description: Certificate authorities to trust, besides
+                                    the public ones.
+                                  maxLength: 16384
+                                  type: string
+                                cert:
+                                  description: The client certificate, for a server
+                                    that asks for one.
+                                  maxLength: 16384
+                                  type: string
+                                key:
+                                  description: The private key of the client certificate.
+                                    Pass it as an arg from a Secret.
+                                  maxLength: 8192
+                                  type: string
+                              type: object
                             url:
                               description: The URL to request.
                               maxLength: 2048

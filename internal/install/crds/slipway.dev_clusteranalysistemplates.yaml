@@ -679,6 +679,26 @@ spec:
                               maximum: 60
                               minimum: 1
                               type: integer
+                            tls:
+                              description: A private certificate authority, and a
+                                client certificate.
+                              properties:
+                                ca:
+                                  description: Certificate authorities to trust, besides
+                                    the public ones.
+                                  maxLength: 16384
+                                  type: string
+                                cert:
+                                  description: The client certificate, for a server
+                                    that asks for one.
+                                  maxLength: 16384
+                                  type: string
+                                key:
+                                  description: The private key of the client certificate.
+                                    Pass it as an arg from a Secret.
+                                  maxLength: 8192
+                                  type: string
+                              type: object
                           required:
                           - address
                           type: object
@@ -792,6 +812,26 @@ spec:
                               maximum: 60
                               minimum: 1
                               type: integer
+                            tls:
+                              description: A private certificate authority, and a
+                                client certificate.
+                              properties:
+                                ca:
+                                  description: Certificate authorities to trust, besides
+                                    the public ones.
+                                  maxLength: 16384
+                                  type: string
+                                cert:
+                                  description: The client certificate, for a server
+                                    that asks for one.
+                                  maxLength: 16384
+                                  type: string
+                                key:
+                                  description: The private key of the client certificate.
+                                    Pass it as an arg from a Secret.
+                                  maxLength: 8192
+                                  type: string
+                              type: object
                             url:
                               description: The URL to request.
                               maxLength: 2048

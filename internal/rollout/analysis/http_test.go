@@ -1,13 +1,17 @@
 package analysis_test
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/base64"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -228,6 +232,34 @@ func TestOnlyInsecureAcceptsAnUnknownCertificate(t *testing.T) {
 		r := newRig(t, nil)
 		r.http = provider.NewTransports()
 		r.startMetric(fmt.Sprintf(once+`successCondition: result, provider: {web: {url: %q, insecure: %t}}`, server.URL, insecure)).ends(phase, "")
+	}
+}
+
+func TestAServerWithAPrivateAuthorityAndClientCertificatesIsReached(t *testing.T) {
+	server := httptest.NewUnstartedServer(says("true"))
+	server.Config.ErrorLog, server.TLS = log.New(io.Discard, "", 0), &tls.Config{MinVersion: tls.VersionTLS12, ClientAuth: tls.RequireAnyClientCert}
+	server.StartTLS()
+	defer server.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(server.TLS.Certificates[0].PrivateKey)
+	verify.NoError(t, err)
+	certificate := strconv.Quote(string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	authority, pair := "ca: "+certificate, "cert: "+certificate+`, key: "{{args.secret}}"`
+	for _, c := range []struct {
+		given   string
+		phase   v1alpha1.AnalysisPhase
+		message string
+	}{
+		{authority + ", " + pair, successful, ""},
+		{pair, errored, "the server's certificate is not trusted"},
+		{authority, errored, "the request failed"},
+		{`ca: "{{args.secret}}"`, errored, "tls.ca has no certificate in PEM"},
+		{`cert: "{{args.secret}}", key: "{{args.secret}}"`, errored, "are not a certificate and its key"},
+		{"cert: " + certificate, errored, "give both cert and key"},
+	} {
+		r := newRig(t, nil)
+		r.http = provider.NewTransports()
+		r.secret(namespace, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+		r.start(fmt.Sprintf(secretArg+`metrics: [{name: m, `+once+`successCondition: result, provider: {web: {url: %q, tls: {%s}}}}]`, server.URL, c.given)).ends(c.phase, c.message)
 	}
 }
 

@@ -155,6 +155,17 @@ func (f *fields) server(at, address string, timeoutSeconds int32, access v1alpha
 		}
 		filled.Headers[i].Value = value
 	}
+	switch given := access.TLS; {
+	case (given.Cert == "") != (given.Key == ""):
+		f.refuse(at+"tls", "give both cert and key, or neither")
+	case given.CA != "" && access.Insecure:
+		f.refuse(at+"tls.ca", "it has no effect with insecure; remove one of them")
+	}
+	filled.TLS = v1alpha1.MetricTLS{
+		CA:   f.sent(at+"tls.ca", access.TLS.CA, substitute.Verbatim),
+		Cert: f.sent(at+"tls.cert", access.TLS.Cert, substitute.Verbatim),
+		Key:  f.sent(at+"tls.key", access.TLS.Key, substitute.Verbatim),
+	}
 	at += "authentication."
 	if basic := filled.Authentication.BasicAuth; basic != nil {
 		basic.Username = f.sent(at+"basicAuth.username", basic.Username, substitute.Verbatim)

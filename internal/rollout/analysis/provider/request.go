@@ -8,11 +8,9 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"syscall"
-	"time"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
@@ -41,10 +39,11 @@ type request struct {
 func (p Providers) send(ctx context.Context, r request) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
-	client := &http.Client{Transport: p.HTTP.Verified, CheckRedirect: checkRedirect}
-	if r.Insecure && p.HTTP.Insecure != nil {
-		client.Transport = p.HTTP.Insecure
+	transport, err := p.HTTP.transportFor(r.MetricAccess)
+	if err != nil {
+		return nil, err
 	}
+	client := &http.Client{Transport: transport, CheckRedirect: checkRedirect}
 	outgoing, err := http.NewRequestWithContext(ctx, r.method, r.URL, strings.NewReader(r.body))
 	if err != nil {
 		return nil, &providerError{"the request cannot be made", err.Error()}
@@ -125,44 +124,4 @@ func transportError(err error, server check.Server) *providerError {
 		return &providerError{"the connection was refused", err.Error()}
 	}
 	return &providerError{"the request failed", err.Error()}
-}
-
-var errLinkLocal = errors.New("link-local addresses are refused")
-
-// Transports carry the providers' requests. Deadlines, redirects and the size
-// of answers are limited by the caller, so the limits hold for any transport.
-type Transports struct {
-	Verified http.RoundTripper
-	// Insecure is for metrics that ask for it. Without it they are verified too.
-	Insecure http.RoundTripper
-}
-
-// NewTransports returns transports for the real network. They use no proxy, which would hide the address from CheckAddress.
-func NewTransports() Transports {
-	dialer := &net.Dialer{Timeout: 10 * time.Second, Control: func(_, address string, _ syscall.RawConn) error { return CheckAddress(address) }}
-	transport := func(insecure bool) *http.Transport {
-		return &http.Transport{
-			DialContext:            dialer.DialContext,
-			TLSClientConfig:        &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: insecure},
-			TLSHandshakeTimeout:    10 * time.Second,
-			ForceAttemptHTTP2:      true,
-			MaxIdleConns:           64,
-			IdleConnTimeout:        time.Minute,
-			MaxResponseHeaderBytes: 64 << 10,
-		}
-	}
-	return Transports{Verified: transport(false), Insecure: transport(true)}
-}
-
-// CheckAddress refuses an IP and port that is link-local, where clouds hand
-// out a node's credentials. It sees what a name has resolved to.
-func CheckAddress(address string) error {
-	parsed, err := netip.ParseAddrPort(address)
-	if err != nil {
-		return fmt.Errorf("checking the address: %w", err)
-	}
-	if ip := parsed.Addr().Unmap(); ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() {
-		return errLinkLocal
-	}
-	return nil
 }
