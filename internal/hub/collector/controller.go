@@ -30,9 +30,12 @@ func Controller(env wiring.Environment) wiring.Controller {
 		return client.ObjectKey{Name: tenantOf(object)}, true
 	})
 	changesContent := func(before, after client.Object) bool { return !slices.Equal(namedBy(before), namedBy(after)) }
+	observeNow := func(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Observed, error) {
+		return observe(ctx, hub, key, env.Clock.Now().Add(minInterval)) // The plan is made a moment later.
+	}
 	return wiring.Controller{
 		Name:       "collector",
-		Reconciler: wiring.Paced(env.Clock, minInterval, wiring.Planned(env, observe, plan.Plan)),
+		Reconciler: wiring.Paced(env.Clock, minInterval, wiring.Planned(env, observeNow, plan.Plan)),
 		Watches: []wiring.Watch{
 			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: itsTenant},
 			{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Keys: itsTenant, Matters: changesContent},
@@ -72,19 +75,18 @@ func namedBy(object client.Object) []v1alpha1.Digest {
 	return nil
 }
 
-func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Observed, error) {
+// namedIn returns the digests in a tenant's Placements, Sources and Releases.
+func namedIn(ctx context.Context, hub client.Reader, tenant string) (sets.Set[v1alpha1.Digest], error) {
 	var (
-		secrets    corev1.SecretList
 		placements v1alpha1.PlacementList
 		sources    v1alpha1.SourceList
 		releases   v1alpha1.ReleaseList
 	)
-	for _, list := range []client.ObjectList{&secrets, &placements, &sources, &releases} {
-		if err := hub.List(ctx, list, client.InNamespace(key.Name), client.UnsafeDisableDeepCopy); err != nil {
-			return plan.Observed{}, fmt.Errorf("listing the content of %s and its users: %w", key.Name, err)
+	for _, list := range []client.ObjectList{&placements, &sources, &releases} {
+		if err := hub.List(ctx, list, client.InNamespace(tenant), client.UnsafeDisableDeepCopy); err != nil {
+			return nil, fmt.Errorf("listing what names content in %s: %w", tenant, err)
 		}
 	}
-	secrets.Items = slices.DeleteFunc(secrets.Items, func(secret corev1.Secret) bool { return secret.Labels[content.RoleLabel] == "" })
 	named := sets.New[v1alpha1.Digest]()
 	for i := range placements.Items {
 		named.Insert(namedBy(&placements.Items[i])...)
@@ -94,6 +96,30 @@ func observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Ob
 	}
 	for i := range releases.Items {
 		named.Insert(namedBy(&releases.Items[i])...)
+	}
+	return named, nil
+}
+
+// observe also asks the API server before anything is deleted, since a watch can be stuck for longer than content.Grace.
+func observe(ctx context.Context, hub wiring.API, key client.ObjectKey, now time.Time) (plan.Observed, error) {
+	observed, err := observeCache(ctx, hub, key)
+	if err != nil || !plan.MayDelete(observed, now) {
+		return observed, err
+	}
+	named, err := namedIn(ctx, hub.Live, key.Name)
+	observed.Named = observed.Named.Union(named)
+	return observed, err
+}
+
+func observeCache(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Observed, error) {
+	var secrets corev1.SecretList
+	if err := hub.List(ctx, &secrets, client.InNamespace(key.Name), client.UnsafeDisableDeepCopy); err != nil {
+		return plan.Observed{}, fmt.Errorf("listing the content of %s: %w", key.Name, err)
+	}
+	secrets.Items = slices.DeleteFunc(secrets.Items, func(secret corev1.Secret) bool { return secret.Labels[content.RoleLabel] == "" })
+	named, err := namedIn(ctx, hub, key.Name)
+	if err != nil {
+		return plan.Observed{}, err
 	}
 	// Works are too many to list. They name only indexes, and mostly those that a Release names too.
 	for i := range secrets.Items {

@@ -62,6 +62,14 @@ func Plan(observed Observed, now time.Time) planning.Plan {
 	return plan
 }
 
+// MayDelete reports whether any Secret has been marked for long enough.
+func MayDelete(observed Observed, now time.Time) bool {
+	return slices.ContainsFunc(observed.Secrets, func(secret corev1.Secret) bool {
+		since, err := time.Parse(time.RFC3339, secret.Annotations[content.UnusedAnnotation])
+		return err == nil && !now.Before(since.Add(content.Grace))
+	})
+}
+
 // neededSecrets is not certain if a named index or pins Secret cannot be decoded, as when a later
 // version wrote it: any chunk may then belong to it.
 func neededSecrets(observed Observed) (needed sets.Set[string], certain bool) {
