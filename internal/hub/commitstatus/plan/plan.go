@@ -80,7 +80,8 @@ func Plan(observed Observed, now time.Time) (posts []Post, isObsolete bool) {
 	if observed.Source == nil || observed.Source.Spec.CommitStatus == nil {
 		return nil, observed.Record != nil
 	}
-	posted, wanted := postedIn(observed.Record), wantedBy(observed)
+	record, wanted := readRecord(observed.Record), wantedBy(observed)
+	posted := record.Commits
 	add := func(sha string, status Status) { posts = append(posts, Post{observed.Placement, sha, status}) }
 	for sha, want := range wanted {
 		switch last, isPosted := posted[sha]; {
@@ -98,7 +99,8 @@ func Plan(observed Observed, now time.Time) (posts []Post, isObsolete bool) {
 		}
 	}
 	slices.SortFunc(posts, func(a, b Post) int { return cmp.Or(cmp.Compare(b.Release, a.Release), cmp.Compare(a.SHA, b.SHA)) })
-	return posts, observed.Record != nil && len(posts) == 0 && len(wanted) == 0
+	return posts, observed.Record != nil && len(posts) == 0 && len(wanted) == 0 &&
+		(len(record.Unbuilt) == 0 || now.Sub(observed.Record.CreationTimestamp.Time) >= MaxAge)
 }
 
 // outcome is a status, and when its release ended.
@@ -119,7 +121,7 @@ func wantedBy(observed Observed) map[string]outcome {
 	}
 	if revision := observed.Source.Status.Revision; revision != nil && revision.Commit != nil && observed.Placement == Folder {
 		// A folder gets a status only if it is refused, and then another once that has changed for the same commit.
-		switch last, wasRefused := postedIn(observed.Record)[revision.Commit.SHA]; {
+		switch last, wasRefused := readRecord(observed.Record).Commits[revision.Commit.SHA]; {
 		case isRefused(observed.Source):
 			wanted[revision.Commit.SHA] = outcome{Status: Status{State: Failure, Description: "Not all Placements were applied: " + string(v1alpha1.ReasonPlacementsRefused)}}
 		case wasRefused && observed.Source.Status.Ready().Status == metav1.ConditionTrue:

@@ -3,6 +3,7 @@ package plan
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,6 +19,7 @@ const RecordLabel = "slipway.dev/commit-statuses"
 const (
 	recordVersion = 1
 	recordKey     = "posted.json"
+	maxUnbuilt    = 20
 )
 
 // record is stored apart from the Releases, so that writing it cannot conflict with a write of the release controller.
@@ -25,6 +27,8 @@ type record struct {
 	Version int `json:"version"`
 	// Commits are by hash.
 	Commits map[string]Status `json:"commits"`
+	// Unbuilt are the last commits that got a status without a release, oldest first. They stay in Commits, since a branch may return to one.
+	Unbuilt []string `json:"unbuilt,omitempty"`
 }
 
 // RecordKey names the record of a Source and a Placement. It is beside the Source's Secrets, where releasers cannot change it.
@@ -37,24 +41,28 @@ func SourceOf(record metav1.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: record.GetLabels()[v1alpha1.TenantLabel], Name: record.GetLabels()[RecordLabel]}
 }
 
-// postedIn treats a record that it cannot read as empty, which only repeats some posts.
-func postedIn(stored *corev1.ConfigMap) map[string]Status {
+// readRecord treats one that it cannot read as empty, which only repeats some posts.
+func readRecord(stored *corev1.ConfigMap) record {
 	var read record
 	if stored == nil || json.Unmarshal([]byte(stored.Data[recordKey]), &read) != nil || read.Version != recordVersion || read.Commits == nil {
-		return map[string]Status{}
+		return record{Version: recordVersion, Commits: map[string]Status{}}
 	}
-	return read.Commits
+	return read
 }
 
 // Record is the write that follows a post. It drops the commits whose status can no longer change.
 func Record(observed Observed, post Post) planning.Action {
-	posted, wanted := postedIn(observed.Record), wantedBy(observed)
-	posted[post.SHA] = post.Status
-	maps.DeleteFunc(posted, func(sha string, status Status) bool {
+	posted, wanted := readRecord(observed.Record), wantedBy(observed)
+	posted.Commits[post.SHA] = post.Status
+	posted.Unbuilt = slices.DeleteFunc(posted.Unbuilt, func(sha string) bool { return sha == post.SHA })
+	if post.Release == 0 {
+		posted.Unbuilt = append(posted.Unbuilt[max(0, len(posted.Unbuilt)+1-maxUnbuilt):], post.SHA)
+	}
+	maps.DeleteFunc(posted.Commits, func(sha string, status Status) bool {
 		_, isWanted := wanted[sha]
-		return !isWanted && status.State != Pending
+		return !isWanted && status.State != Pending && !slices.Contains(posted.Unbuilt, sha)
 	})
-	text, _ := json.Marshal(record{recordVersion, posted}) // It has only strings and numbers.
+	text, _ := json.Marshal(posted) // It has only strings and numbers.
 
 	key := RecordKey(observed.Key, observed.Placement)
 	verb, stored := planning.Create, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
