@@ -20,6 +20,8 @@ type attempt struct {
 	stages stage.Fleet
 	// targets has the release that each stage rolls back to, or nil. Only in a queue can that be another than stable.
 	targets []*v1alpha1.Release
+	// isOvertaken says for each stage whether a later release that is not rejected has started it.
+	isOvertaken []bool
 }
 
 // isQueued reports whether other releases can be in flight beside this attempt.

@@ -15,9 +15,12 @@ import (
 
 // withTargets returns the attempt with the release that each of its stages would roll back to.
 func (a attempt) withTargets(q queue.Queue) attempt {
-	a.targets = nil
+	a.targets, a.isOvertaken = nil, nil
 	for i := range a.stages.Stages {
 		a.targets = append(a.targets, q.RollbackTarget(i, a.release.Spec.Number))
+		a.isOvertaken = append(a.isOvertaken, slices.ContainsFunc(q.Releases, func(later *v1alpha1.Release) bool {
+			return later.Spec.Number > a.release.Spec.Number && (queue.Holds(later, i) || queue.MayStay(later, i))
+		}))
 	}
 	return a
 }
@@ -79,7 +82,7 @@ func mustLeave(f fleet, a attempt, earlier attempts, stage int, cluster *v1alpha
 	case f.refusesSequence(cluster):
 		// The cluster's Work was deleted, and created again with an earlier release. The agent refused that lower sequence.
 		return status.Sequence <= work.Status.Sequence && work.Status.Sequence <= status.Rejection.Sequence
-	case slices.ContainsFunc(earlier, func(other attempt) bool { return queue.Holds(other.release, stage) }):
+	case stage >= 0 && a.isOvertaken[stage], slices.ContainsFunc(earlier, func(other attempt) bool { return queue.Holds(other.release, stage) }):
 		return false // That release updates the stage's clusters in their turn.
 	case status.Phase != v1alpha1.PhaseRollingBack || target != nil && number <= target.Spec.Number || work.Spec.Sequence > status.Sequence:
 		return false
