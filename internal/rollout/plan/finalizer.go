@@ -23,6 +23,7 @@ func finalize(observed Observed, spec spec, status v1alpha1.RolloutStatus, now t
 	if !slices.Contains(rollout.Finalizers, v1alpha1.RolloutFinalizer) {
 		return Decision{Status: status}
 	}
+	status.Steering = nil // A Service or route that is created again now must not be steered.
 	if r := restoreWorkload(observed, spec, now); !r.wait.IsZero() {
 		return Decision{Status: withCause(status, r, rollout.Generation, now), Actions: r.actions, Wake: earliestAfter(now, r.timers)}
 	}
