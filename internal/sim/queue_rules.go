@@ -263,7 +263,12 @@ func (f *fleet) checkQueueRollback(c commit, work *v1alpha1.Work, active *v1alph
 		}
 		below = before.Spec.Release.Number
 	}
-	if want := f.lastGood(active, i, below); target != want {
+	want := f.lastGood(active, i, below)
+	// A release that only reported was never applied, so it is nothing to go back to.
+	for want != nil && want.Spec.Recipe.Apply.ReportsOnly() && want.Spec.Number > active.Status.Stable {
+		want = f.lastGood(active, i, want.Spec.Number)
+	}
+	if target != want {
 		return fmt.Errorf("%s was sent back to %s, which is not the last good release of its stage", clusterOf(work), target.Name)
 	}
 	return nil

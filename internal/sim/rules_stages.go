@@ -185,7 +185,7 @@ func (f *fleet) checkStageOrder(c commit) error {
 	case status.Stages[i].StartTime == nil || slices.ContainsFunc(status.Stages[:i], func(earlier v1alpha1.StageStatus) bool { return earlier.CompletionTime == nil }):
 		return fmt.Errorf("%s was sent forward before it was the turn of stage %s", cluster, stages[i].Name)
 	default:
-		return f.requireHealthy(c, stages[:i], release)
+		return f.requireHealthy(c, f.stagesOf(c, release)[:i], release)
 	}
 }
 

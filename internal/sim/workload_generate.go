@@ -16,7 +16,9 @@ func GenerateWorkloads(seed uint64) Script {
 		v1alpha1.KindStatefulSet: pick(g, "replicas=1", "replicas=3", "replicas=4"),
 		v1alpha1.KindDaemonSet:   pick(g, "", "unavailable=2"),
 	}[kind]
-	options := fmt.Sprintf("unedited=%s %s %s", kind, size, pick(g, "steps=25,pause", "steps=50,analysis", "steps=25,analysis,75,5s,pause", "steps=25,5s,100,pause background"))
+	// A background analysis measures for as long as a pause lasts, so it gets only pauses that end.
+	steps := pick(g, "steps=25,pause", "steps=50,analysis", "steps=25,analysis,75,5s,100,pause", "steps=25,5s,100,20s background")
+	options := fmt.Sprintf("unedited=%s %s %s", kind, size, steps)
 	config, off := pick(g, "", "+a"), pick(g, "", "", " off")
 	g.write("given join prod")
 	g.write("given rollouts prod")
