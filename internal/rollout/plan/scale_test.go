@@ -22,6 +22,15 @@ func stateFor(replicas int32, canary v1alpha1.CanaryStrategy) state {
 	return state{spec: specOf(rollout), now: time.Unix(0, 0), versions: versions{stable, latest}, stable: stable, latest: latest, progressing: true}
 }
 
+func TestANewVersionGetsNoFirstPodWhileItsConfigIsUnknown(t *testing.T) {
+	known := stateFor(2, v1alpha1.CanaryStrategy{})
+	var status v1alpha1.RolloutStatus
+	status.StableRS, status.CurrentPodHash, status.CurrentStepIndex = "stable", "canary", new(int32(0))
+	if s := newState(Observed{}, known.spec, known.versions, status, known.now); !s.progressing || mayScaleUp(s, s.latest) {
+		t.Errorf("it may grow, or is not progressing: %+v", s)
+	}
+}
+
 // The expected sizes are those that Argo Rollouts gives.
 func TestRounding(t *testing.T) {
 	for _, c := range []struct {

@@ -28,7 +28,7 @@ type version struct {
 	size, available int32
 	// revision is what the ReplicaSet can be created from. It is nil if that is unknown or invalid.
 	revision *revision.Revision
-	// lacksConfig is set on the latest version until all its copies of config exist.
+	// lacksConfig is set on the latest version until all its copies of config are known to exist.
 	lacksConfig bool
 }
 
@@ -112,7 +112,8 @@ func newState(observed Observed, spec spec, existing versions, status v1alpha1.R
 		all = append(all, latest)
 	}
 	latest.revision = ifValid(observed.Revision)
-	latest.lacksConfig = slices.ContainsFunc(observed.Config, func(c Config) bool { return !c.isUsable(observed.Rollout, existing) })
+	latest.lacksConfig = slices.ContainsFunc(observed.Config, func(c Config) bool { return !c.isUsable(observed.Rollout, existing) }) ||
+		latest.revision == nil && latest.hash != status.StableRS
 	if status.StableRS != "" && all.find(status.StableRS) == nil { // Someone has deleted its ReplicaSet.
 		stable := &version{hash: status.StableRS}
 		if status.Stable.Revision == stable.hash {
