@@ -47,6 +47,7 @@ func GeneratePromotions(seed uint64) Script {
 		g.write("commits shop 9 10s")
 		g.write("end")
 	} else if g.oneIn(4) {
+		g.write("override shop &") // One that names a missing label would refuse every release.
 		g.write("recover shop web=%d", g.version+1)
 	}
 	return g.signed()

@@ -39,8 +39,7 @@ func moveForward(f fleet, a attempt, all attempts, facts gateFacts, now time.Tim
 	switch {
 	case !r.cause.IsZero():
 	case healthy == 0:
-		r.cause = conditions.Causef(v1alpha1.ReasonClusterUnreachable, "No cluster has tried the release; it waits for one of %s",
-			listNames(a.stages.Staged())).WithRemedy(f.remedy(v1alpha1.RemedyAbort))
+		r.cause = awaitFirstCluster(f, a, facts, now)
 	default:
 		_, skipped := awaitedAndSkipped(f, a)
 		skipped = without(skipped, filter(skipped, f.isAheadOf(a.release)))
@@ -68,4 +67,16 @@ func stageStatuses(a attempt) []v1alpha1.StageStatus {
 		statuses[i].Name = s.Name
 	}
 	return statuses
+}
+
+// awaitFirstCluster is the wait of a release that has passed every stage, though no cluster has tried it.
+func awaitFirstCluster(f fleet, a attempt, facts gateFacts, now time.Time) v1alpha1.Cause {
+	for _, s := range a.stages.Stages {
+		gates := clusterGates{gateFacts: facts, fleet: f, release: a.release, windows: s.Windows, now: now}
+		if _, wait, _ := gates.check(reachable(s.Clusters)); !wait.IsZero() { // moveStage has set the timers.
+			return withSubject(wait, "No cluster has tried the release, and stage %s", s.Name)
+		}
+	}
+	return conditions.Causef(v1alpha1.ReasonClusterUnreachable, "No cluster has tried the release; it waits for one of %s",
+		listNames(a.stages.Staged())).WithRemedy(f.remedy(v1alpha1.RemedyAbort))
 }
