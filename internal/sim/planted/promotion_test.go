@@ -24,8 +24,8 @@ func bugsOfPromotion() []bug {
 			"no cluster gets a release that an earlier stage has not passed",
 		},
 		{
-			promotions, "a rollback that goes to the stable release", plan + "stagerollback.go",
-			`all = append(all, a.assignRelease(f, due, target,`, "if a.stable != nil {\ntarget = a.stable\n}\nall = append(all, a.assignRelease(f, due, target,",
+			promotions, "a rollback that goes to the stable release", queue,
+			`release.Spec.Number < before &&`, `before == math.MaxInt64 && q.Releases[len(q.Releases)-1].Status.Rejection == nil &&`,
 			"clusters roll back to their stage's last good release",
 		},
 		{
