@@ -95,8 +95,10 @@ type clusterRun struct {
 }
 
 type runHistory struct {
-	// completed and failed are set once the run has done so. remembered is set while its Inventory says that it completed.
-	completed, failed, remembered bool
+	// completed and failed are set once the run has done so.
+	completed, failed bool
+	// rememberedFor is the Placement whose Inventory says that it completed. A later Placement of that name numbers its releases anew.
+	rememberedFor types.UID
 }
 
 type programHistory struct {
@@ -243,12 +245,12 @@ func (f *fleet) rememberInventory(c commit, inventory *v1alpha1.Inventory) {
 	for _, entry := range c.droppedEntries() {
 		h.part(c.site.Name, entry.Name).completed = ""
 		if run, ok := world.RunOf(entry.Name); ok {
-			h.run(c.site.Name, run).remembered = false
+			h.run(c.site.Name, run).rememberedFor = ""
 		}
 	}
 	for _, entry := range inventory.Status.Entries {
-		if run, ok := world.RunOf(entry.Name); ok && c.After != nil && entry.Outcome == v1alpha1.JobComplete {
-			h.run(c.site.Name, run).remembered = true
+		if run, ok := world.RunOf(entry.Name); ok && c.After != nil && entry.Outcome == v1alpha1.JobComplete && !entry.Left {
+			h.run(c.site.Name, run).rememberedFor = inventory.Spec.PlacementUID
 		}
 	}
 }
