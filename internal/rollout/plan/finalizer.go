@@ -23,7 +23,6 @@ func finalize(observed Observed, spec spec, status v1alpha1.RolloutStatus, now t
 	if !slices.Contains(rollout.Finalizers, v1alpha1.RolloutFinalizer) {
 		return Decision{Status: status}
 	}
-	status.Steering = nil // A Service or route that is created again now must not be steered.
 	if r := restoreWorkload(observed, spec, now); !r.wait.IsZero() {
 		return Decision{Status: withCause(status, r, rollout.Generation, now), Actions: r.actions, Wake: earliestAfter(now, r.timers)}
 	}
@@ -38,6 +37,7 @@ func finalize(observed Observed, spec spec, status v1alpha1.RolloutStatus, now t
 		// The Deployment's pods must be behind the Services before the Rollout's all stop.
 		if len(services.actions) > 0 {
 			status = withCause(status, waitFor(v1alpha1.ReasonRemoving, "Being deleted: its Services are given back to the Deployment"), rollout.Generation, now)
+			status.Steering = nil // A Service or route that is created again now must not be steered.
 			status.Draining = []v1alpha1.Drain{{Revision: status.StableRS, Since: v1alpha1.MicroTimestamp(now)}}
 		} else if len(status.Draining) > 0 && now.Before(status.Draining[0].Since.Add(selectorDelay)) {
 			return Decision{Status: status, Actions: actions, Wake: status.Draining[0].Since.Add(selectorDelay)}
