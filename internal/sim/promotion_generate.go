@@ -117,6 +117,9 @@ func (g *generator) joinLate() {
 func (g *generator) promotionDisruptions() []func() {
 	setFreeze := func() {
 		name := pick(g, "one", "two")
+		if g.oneIn(2) { // The hub's cache does not show it.
+			g.doUndoable("freeze", "thaw", "hub", "Freeze", "0")
+		}
 		g.do("set-freeze %s %s %s %s", name, pick(g, "20s", "90s", "48h", "48h"), pick(g, "", "", "in=15s"), pick(g, "", "env=prod", "env=prod"))
 		g.undo = append(g.undo, "delete hub Freeze "+name, "approve shop passing="+name)
 	}

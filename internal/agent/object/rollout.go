@@ -34,12 +34,13 @@ func rolloutOf(object *unstructured.Unstructured) *Rollout {
 	}
 	status := &rollout.Status
 	cause := conditions.CauseOf(status.Observation)
-	if status.Abort { // Format 1 has only the message.
+	isAborted := status.Abort && cause.Reason != v1alpha1.ReasonWaitingForInput
+	if isAborted { // Format 1 has only the message.
 		cause = cmp.Or(status.AbortCause, v1alpha1.Cause{Message: status.AbortMessage})
 	}
 	return &Rollout{
 		RolloutProgress: rollout.Progress(), Attempt: status.Current(), Commands: rollout.Spec.Commands, Evidence: status.Evidence,
-		Updating: status.Updating() && status.StableRS != "", Aborted: status.Abort, Cause: cause.WithoutRemedies(),
+		Updating: status.Updating() && status.StableRS != "", Aborted: isAborted, Cause: cause.WithoutRemedies(),
 	}
 }
 

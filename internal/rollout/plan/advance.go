@@ -39,7 +39,11 @@ func advance(status v1alpha1.RolloutStatus, s state, traffic traffic, analyses a
 	next := planChange(s, target{stable: s.replicas + restartSurge(s)}, traffic, status.Draining)
 	var deadline result
 	status.Unmet, deadline = checkDeadline(status.Unmet, s, !status.Abort && !blocked.IsZero(), next.wait)
-	return status, next, chain(checkAborted(status, s, next.wait), result{wait: blocked}, deadline, result{wait: next.wait, actions: all.actions})
+	aborted := checkAborted(status, s, next.wait)
+	if s.latest.revision == nil && blocked.Reason == v1alpha1.ReasonWaitingForInput {
+		aborted.wait = blocked // The spec asks for a revision that is not known yet, so the abort says nothing about it.
+	}
+	return status, next, chain(aborted, result{wait: blocked}, deadline, result{wait: next.wait, actions: all.actions})
 }
 
 // currentStep is the step that an update is at.
