@@ -88,8 +88,17 @@ func (g sourceGenerator) sourceDisruptions() []func() {
 			g.do("crash %s", frozen)
 		}
 	}
+	// The leader is replaced in the middle of a build, and wakes after its successor has recorded a later commit.
+	overtake := func() {
+		g.pushGood()
+		g.write("steps %d", g.rand.IntN(30))
+		g.do("depose %s", sourceRole)
+		g.pushGood()
+		g.write("wait 20s")
+		g.do("wake %s", sourceRole)
+	}
 	return []func(){
-		server, server, freeze, freeze,
+		server, server, freeze, freeze, overtake,
 		func() { g.pushed("reset repo %d", 2+g.rand.IntN(g.version+1)) },
 		func() { g.pushed("push repo %s", g.placement()) },
 		func() { g.pushed("push repo other config=%d", g.version) },

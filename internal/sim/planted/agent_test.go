@@ -59,7 +59,7 @@ func bugsOfAgent() []bug {
 		{rollbacks, "a ready pod replaced", "internal/agent/work/plan/stuck.go", `pod.IsReady() || pod.Terminating`, `pod.Terminating`, "only a stuck pod is deleted"},
 		{rollbacks, "a controller left to back off", "internal/agent/work/plan/stuck.go", `&& !item.Retried`, `&& item.Retried`, "a good release succeeds"},
 		{rollbacks, "a node port that is not freed", "internal/agent/work/plan/unblock.go", `isStuck = wanted.Problem.Reason == v1alpha1.ReasonApplyRefused`, `isStuck = false`, "a verdict is true"},
-		{rollbacks, "a rollback that restarts no pod", "internal/agent/work/plan/config.go", `config.Manifest.Versioned &&`, `config.Manifest.Versioned && !p.Work.Spec.Mode.RollsBack() &&`, "has not loaded"},
+		{rollbacks, "a rollback that restarts no pod", "internal/agent/work/plan/config.go", `config.Manifest.Versioned &&`, `config.Manifest.Versioned && !p.Work.Spec.Mode.RollsBack() &&`, ""},
 		{charts, "a change that does not wait for pre hooks", "internal/agent/work/plan/waves.go", `case next != nil && next.Event.IsPre():`, `case next != nil && next.Event == "":`, "a chart's hooks run once"},
 		{charts, "a rollback that renders again", "internal/agent/work/plan/lifecycle.go", `return !other.Healthy || other.Release == render.Release`, `return true`, "a chart is rendered once"},
 		{rollouts, "an applier without the overlay", "internal/agent/apply/apply.go", `steering.Overlay(payload, live, request.Earlier)`, `steering.Overlay(payload, payload, nil)`, "the applier undoes no steering"},

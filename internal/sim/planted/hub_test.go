@@ -25,7 +25,7 @@ func bugsOfHub() []bug {
 		},
 		{
 			placements, "an Approval that serves any release", "internal/hub/release/plan/gates.go",
-			`return spec.Release == in.release.Reference()`, `return spec.Stage != "" || spec.Release == in.release.Reference()`,
+			`spec.Release == release.Reference() && spec.Stage == stage`, `spec.Stage == stage`,
 			"a stage starts only when its gates are open",
 		},
 		{

@@ -12,6 +12,6 @@ func bugsOfRollout() []bug {
 		{workloads, "a new template without its partition", "internal/agent/work/plan/canaries.go", `{Partition: v1alpha1.HoldAllPods}`, `{}`, "no more pods than its step allows"},
 		{workloads, "a node too many", "internal/rollout/plan/inplace.go", `isReady(pod) && needed > 0 && spare > 0`, `isReady(pod) && needed >= 0 && spare > 0`, "no more pods than its step allows"},
 		{workloads, "a step without its pods", "internal/rollout/plan/inplace.go", `checkPods(wanted, count, s)`, `checkPods(wanted, count-1, s)`, "a step is done only"},
-		{workloads, "a Rollout pruned before its Deployment has pods", "internal/agent/work/plan/scaling.go", ` && p.handsBack(item) == nil {`, ` {`, "a Deployment has pods only"},
+		{workloads, "a Rollout pruned before its Deployment has pods", "internal/agent/work/plan/canaries.go", `item.scalesDown() == "" || !item.Live.HasCanary`, `item.scalesDown() == "" || item.Live.HasCanary`, "a Deployment has pods only"},
 	}
 }
