@@ -37,7 +37,7 @@ OLDEST_KUBERNETES := 1.30.3
 RELEASED := 2f8370c
 RELEASED_BUILD := bin/_released-$(RELEASED)
 
-.PHONY: build bench image dist cluster-test-files test-cluster test-oldest sandbox test test-guides test-charts test-dashboard test-upgrade race sim sweep planted golden generate check-generated lint
+.PHONY: build bench image dist cluster-test-files test-cluster test-oldest sandbox test test-sandbox test-guides test-charts test-dashboard test-upgrade race sim sweep planted golden generate check-generated lint
 
 build:
 	go build -o bin/ ./cmd/...
@@ -78,10 +78,12 @@ sandbox:
 	go build -o bin/slipway-sandbox ./cmd/slipway-sandbox
 
 # A package uses a sandbox if its tests import sandboxtest. The longest suites start first.
-LIST_IMPORTS = go list -e -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' $(patsubst ./...,./test/fleet ./internal/sandbox/demo ./test/apply ./...,$(PACKAGES))
+LIST_IMPORTS = go list -e -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' $(patsubst ./...,./test/fleet ./test/apply ./...,$(PACKAGES))
 USES_SANDBOX := \[.*\/sandboxtest
 UNIT_PACKAGES = $(shell $(LIST_IMPORTS) | awk '!/$(USES_SANDBOX)/ {print $$1}')
-SANDBOX_PACKAGES = $(shell $(LIST_IMPORTS) | awk '/$(USES_SANDBOX)/ {print $$1}')
+# The sandbox's own suites run only if PACKAGES names them, as test-sandbox does.
+OWN_SUITES := $(if $(filter ./...,$(PACKAGES)),%/sandbox/demo %/sandbox/e2e)
+SANDBOX_PACKAGES = $(filter-out $(OWN_SUITES),$(shell $(LIST_IMPORTS) | awk '/$(USES_SANDBOX)/ {print $$1}'))
 # -vet=off, because vetting would analyse all of Kubernetes first; `make lint` vets.
 go-test = $(if $(1),$(2) go test -vet=off -timeout=20m $(3) $(TESTFLAGS) $(1))
 
@@ -94,6 +96,9 @@ ifeq ($(PACKAGES),./...)
 	@$(MAKE) --no-print-directory race
 endif
 	@go run ./internal/fetch/fetchtest/skipped
+
+test-sandbox:
+	@$(MAKE) --no-print-directory test PACKAGES='./internal/sandbox/demo ./internal/sandbox/e2e'
 
 # It runs the commands of the tutorial and the task guides, which need bash, git, kubectl, jq and curl.
 test-guides: build
