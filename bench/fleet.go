@@ -37,7 +37,8 @@ type fleet struct {
 // cluster is the administrator's access to one API server.
 type cluster struct {
 	client.WithWatch
-	name string
+	name   string
+	config *rest.Config
 	// paths reads what is not an object, such as /metrics.
 	paths rest.Interface
 }
@@ -63,7 +64,7 @@ func (f *fleet) connect(name string) cluster {
 	objects, objectsErr := client.NewWithWatch(config, client.Options{Scheme: wiring.NewScheme(), FieldOwner: "bench"})
 	paths, pathsErr := discovery.NewDiscoveryClientForConfig(config)
 	mustDo(errors.Join(objectsErr, pathsErr), "connecting to %s", name)
-	return cluster{objects, name, paths.RESTClient()}
+	return cluster{objects, name, config, paths.RESTClient()}
 }
 
 // slipway runs a command to its end.

@@ -22,7 +22,7 @@ import (
 )
 
 // benchmarkTimeout ends a benchmark that is stuck.
-const benchmarkTimeout = 30 * time.Minute
+const benchmarkTimeout = 45 * time.Minute
 
 // bench is one run: the programs that it measures, and its figures so far.
 type bench struct {
@@ -52,6 +52,7 @@ func benchmarks() []benchmark {
 		{"rollouts", (*bench).rollouts},
 		{"gateway", (*bench).gateway},
 		{"scale", (*bench).scale},
+		{"largest-fleet", (*bench).largestFleet},
 		{"dashboard", (*bench).dashboard},
 		{"evidence", (*bench).evidence},
 	}

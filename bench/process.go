@@ -42,9 +42,14 @@ func (f *fleet) usage(component folder.Component, clusters ...cluster) (total us
 	return total
 }
 
-// timed runs work once the machine is idle, and logs which processes used the processor.
+// timed runs work once the machine is idle.
 func (f *fleet) timed(ctx context.Context, what string, work func()) time.Duration {
 	waitUntilIdle(ctx)
+	return f.timedAtOnce(what, work)
+}
+
+// timedAtOnce also logs which processes used the processor.
+func (f *fleet) timedAtOnce(what string, work func()) time.Duration {
 	before := f.cpuShares()
 	began := time.Now()
 	mustDo(attempt(work), "%s", what)

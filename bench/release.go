@@ -61,7 +61,7 @@ func (p *releaseBench) firstRelease(ctx context.Context) {
 	}
 	p.baseline = median(baselines)
 	p.note("Baseline: apply 1,000 objects to 3 members", "%s", spread(baselines))
-	p.atMost("Release 1,000 objects", median(ratios), 1.3, timesBaseline, spread(releases))
+	p.atMost("Release 1,000 objects", median(ratios), 1.2, timesBaseline, spread(releases))
 }
 
 func (p *releaseBench) footprint(ctx context.Context) {
@@ -86,14 +86,14 @@ func (p *releaseBench) oneChange(ctx context.Context) {
 		change := func() { whole[round], fromHub[round] = p.changeOne(ctx, round*objects/rounds) }
 		onMembers[round] = p.countWrites(ctx, p.members, func() { onHub[round] = p.countWrites(ctx, []cluster{p.hub}, change) })
 	}
-	p.atMostOfBaseline("Change 1: from the command to all members", whole, p.baseline, 0.1)
+	p.atMostOfBaseline("Change 1: from the command to all members", whole, p.baseline, 0.07)
 	p.atMostOfBaseline("Change 1: from its write on the hub", fromHub, p.baseline, 0.1)
 	byTotal := func(a, b writes) int { return a.total() - b.total() }
 	members, hub := slices.MaxFunc(onMembers, byTotal), slices.MaxFunc(onHub, byTotal)
 	p.atMost("Change 1: Inventory writes on members", float64(members["inventories"]), 6, "%.0f", "")
 	delete(members, "inventories")
 	p.atMost("Change 1: other writes on members", float64(members.total()), 3, "%.0f", members.String())
-	p.atMost("Change 1: writes on the hub", float64(hub.total()), 20, "%.0f", hub.String())
+	p.atMost("Change 1: writes on the hub", float64(hub.total()), 14, "%.0f", hub.String())
 }
 
 // changeOne returns how long a change took to reach all members: from the command's start, and from its write on the hub.

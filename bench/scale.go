@@ -2,23 +2,23 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log"
 	"slices"
 	"syscall"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/content"
 	"github.com/slipway/slipway/internal/sandbox/folder"
 	"github.com/slipway/slipway/internal/sandbox/sandboxtest"
 )
 
 const (
-	placements      = 20
 	objectsEach     = 10
 	defaultStrategy = `{apiVersion: slipway.dev/v1alpha1, kind: Placement, spec: {}}`
 	// byCluster gives every cluster its own content, which is the most expensive case for the hub.
@@ -31,129 +31,153 @@ spec:
       jsonPatch: [{op: add, path: /data/cluster, value: "${cluster.name}"}]`
 )
 
-// hubCost is what a hub spends on a fleet of one size.
-type hubCost struct {
-	clusters int
-	// empty and peak are its memory in MiB, before any cluster joined and at its highest.
-	empty, peak float64
-	// server is the memory of its API server.
-	server float64
-	// hubIdle and serverIdle are in cores.
-	hubIdle, serverIdle float64
-
-	shared, distinct releaseCost
-	afterRestart     writes
+// scaleBench is a hub with many stand-ins.
+type scaleBench struct {
+	*table
+	*standIns
+	payloads []*payload
 }
 
-type releaseCost struct {
-	writes writes
-	took   time.Duration
-}
-
-func (c hubCost) perCluster(release releaseCost) float64 {
-	return float64(release.writes.total()) / float64(c.clusters)
-}
-
-// scale puts 20 placements on 100 and on 1,000 stand-ins.
-func (b *bench) scale(ctx context.Context) {
-	small, large := hubCost{clusters: 100}, hubCost{clusters: 1000}
-	for _, cost := range []*hubCost{&small, &large} {
-		mustDo(attempt(func() {
-			b.onFleet(ctx, sandboxtest.Options{Members: []string{"unused"}}, func(f *fleet) {
-				cost.empty = f.usage(folder.SlipwayHub, f.hub).peak
-				withStandIns(ctx, f, cost.clusters, func(ctx context.Context) { cost.measure(ctx, f) })
-			})
-		}), "with %d clusters", cost.clusters)
-	}
-	b.atMost("Hub memory, 20,000 pairs (1,000 stand-ins)", large.peak, 400, "%.0f MiB", fmt.Sprintf("its API server: %.0f", large.server))
-	b.atMost("Its growth against 2,000 pairs (100)", (large.peak-large.empty)/(small.peak-small.empty), 10, "%.1f ×",
-		fmt.Sprintf("%.0f MiB there, and %.0f empty", small.peak, small.empty))
-	b.atMost("Hub writes per cluster per release, 1,000 against 100", large.perCluster(large.shared), small.perCluster(small.shared), "%.2f",
-		fmt.Sprintf("in %.1f s, and %.1f at 100", large.shared.took.Seconds(), small.shared.took.Seconds()))
-	b.atMost("The same, each cluster with its own content", large.perCluster(large.distinct), small.perCluster(small.distinct), "%.2f",
-		fmt.Sprintf("in %.1f s, and %.1f at 100", large.distinct.took.Seconds(), small.distinct.took.Seconds()))
-	b.note("Cores at rest, with 1,000", "hub %.2f, its API server %.2f (%.2f and %.2f with 100)", large.hubIdle, large.serverIdle, small.hubIdle, small.serverIdle)
-	b.atMost("Writes of a restarted hub, at 100 and 1,000", float64(small.afterRestart.total()+large.afterRestart.total()), 0, "%.0f",
-		small.afterRestart.String()+large.afterRestart.String())
-}
-
-// withStandIns replaces the fleet's member with stand-ins, and calls use once they are ready.
-func withStandIns(ctx context.Context, f *fleet, count int, use func(context.Context)) {
-	unused := f.members[0].name
-	f.members = nil
-	mustDo(errors.Join(f.Stop(ctx, unused), f.hub.Delete(ctx, &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: unused}})), "taking the member away")
-	alongside(ctx, standIns{f.hub, count}.run, func(ctx context.Context) {
-		pollUntil(ctx, "the stand-ins to be ready", func() bool {
-			var clusters v1alpha1.MemberClusterList
-			must(f.hub.List(ctx, &clusters))
-			return len(slices.DeleteFunc(clusters.Items, func(cluster v1alpha1.MemberCluster) bool { return !cluster.Reachable() })) == count
+func (b *bench) onStandIns(ctx context.Context, count int, use func(context.Context, *scaleBench)) {
+	b.onFleet(ctx, sandboxtest.Options{Members: []string{"unused"}}, func(f *fleet) {
+		withStandIns(ctx, f, count, func(ctx context.Context, s *standIns) {
+			use(ctx, &scaleBench{table: &b.table, standIns: s})
+			b.atMost(fmt.Sprintf("%d clusters: renewals that failed", count), float64(s.lapses.Load()), 0, "%.0f", "")
 		})
-		use(ctx)
 	})
 }
 
-func (c *hubCost) measure(ctx context.Context, f *fleet) {
-	payloads := make([]*payload, placements)
-	for i := range payloads {
-		payloads[i] = newPayload(fmt.Sprintf("app-%d", i), objectsEach)
+// scale measures 1,000 clusters with 21 placements, and then with 100.
+func (b *bench) scale(ctx context.Context) {
+	b.onStandIns(ctx, 1000, func(ctx context.Context, s *scaleBench) {
+		s.rollBackUnderLoad(ctx)
+		s.releaseAgain(ctx, s.payloads[2], defaultStrategy, "a release", 2.1)
+		s.readContent(ctx)
+		hub, server := s.atRest(ctx)
+		s.atMost(s.label("cores of the API server at rest"), server, 0.12, "%.3f", fmt.Sprintf("the hub: %.3f", hub))
+		s.memory(600)
+		s.releaseAgain(ctx, s.payloads[3], byCluster, "a release with each cluster's own content", 6.1)
+
+		s.timed(ctx, "79 more placements", func() { releaseToAll(ctx, s.fleet, defaultStrategy, s.add(79)...) })
+		s.readContent(ctx)
+		s.memory(600)
+		s.restartHub(ctx)
+	})
+}
+
+// largestFleet measures 10,000 clusters with 3 placements.
+func (b *bench) largestFleet(ctx context.Context) {
+	b.onStandIns(ctx, 10_000, func(ctx context.Context, s *scaleBench) {
+		took := s.timedAtOnce("3 placements", func() { releaseToAll(ctx, s.fleet, defaultStrategy, s.add(3)...) })
+		s.note(s.label("time for their first releases"), "%.0f s", took.Seconds())
+		s.readContent(ctx)
+		hub, server := s.atRest(ctx)
+		s.note(s.label("cores at rest"), "the API server %.2f, the hub %.2f", server, hub)
+		s.memory(600)
+		s.atLeast(s.label("reachable at the end"), float64(s.reachable(ctx)), float64(s.count), "%.0f", "")
+	})
+}
+
+func (s *scaleBench) label(what string) string {
+	return fmt.Sprintf("%d clusters, %d placements: %s", s.count, len(s.payloads), what)
+}
+
+// add returns the payloads of more placements.
+func (s *scaleBench) add(count int) []*payload {
+	for range count {
+		s.payloads = append(s.payloads, newPayload(fmt.Sprintf("app-%d", len(s.payloads)), objectsEach))
 	}
-	f.timed(ctx, fmt.Sprintf("%d placements on %d clusters", placements, c.clusters), func() { releaseToAll(ctx, f, defaultStrategy, payloads...) })
-	c.shared = releaseAgain(ctx, f, payloads[0], defaultStrategy)
-	c.distinct = releaseAgain(ctx, f, payloads[1], byCluster)
-	c.measureMemory(f)
-	c.measureIdle(ctx, f)
-	c.afterRestart = restartHub(ctx, f)
-	c.measureMemory(f)
+	return s.payloads[len(s.payloads)-count:]
 }
 
-// measureIdle measures what the Leases alone cost.
-func (c *hubCost) measureIdle(ctx context.Context, f *fleet) {
-	const length = 3 * renewEvery
-	hub, server := f.usage(folder.SlipwayHub, f.hub), f.usage(folder.APIServer, f.hub)
-	must(sleep(ctx, length))
-	c.hubIdle = (f.usage(folder.SlipwayHub, f.hub).cpu - hub.cpu) / length.Seconds()
-	c.serverIdle = (f.usage(folder.APIServer, f.hub).cpu - server.cpu) / length.Seconds()
+func (s *scaleBench) memory(limit float64) {
+	s.atMost(s.label("the hub's peak memory"), s.usage(folder.SlipwayHub, s.hub).peak, limit, "%.0f MiB",
+		fmt.Sprintf("its API server: %.0f", s.usage(folder.APIServer, s.hub).peak))
 }
 
-func (c *hubCost) measureMemory(f *fleet) {
-	hub := f.usage(folder.SlipwayHub, f.hub)
-	log.Printf("The hub has %.0f MiB, and peaked at %.0f", hub.resident, hub.peak)
-	c.peak, c.server = max(c.peak, hub.peak), f.usage(folder.APIServer, f.hub).peak
+// rollBackUnderLoad rolls back one placement alone, and an equal one while 19 others release to all clusters at once.
+func (s *scaleBench) rollBackUnderLoad(ctx context.Context) {
+	pair := s.add(2)
+	releaseToAll(ctx, s.fleet, allAtOnce, pair...)
+	for _, p := range pair {
+		p.change(0)
+	}
+	releaseToAll(ctx, s.fleet, allAtOnce, pair...)
+	// rollBack ends when every cluster has been told.
+	rollBack := func(p *payload) {
+		told := s.rollbacks.Load() + int64(s.count)
+		s.slipway(ctx, "rollback", p.name, "--wait=false")
+		mustDo(wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(context.Context) (bool, error) { return s.rollbacks.Load() >= told, nil }), "waiting for the rollback")
+	}
+	alone := s.timed(ctx, "A rollback alone", func() { rollBack(pair[0]) })
+	others := s.add(19)
+	forEach(ctx, len(others), func(ctx context.Context, i int) { others[i].submit(ctx, s.fleet, allAtOnce) })
+	loaded := s.timedAtOnce("A rollback beside 19 releases", func() { rollBack(pair[1]) })
+	s.atMost(s.label("a rollback's orders beside 19 releases"), loaded.Seconds()/alone.Seconds(), 2, "%.2f × alone", fmt.Sprintf("%.1f s, and %.1f alone", loaded.Seconds(), alone.Seconds()))
+	awaitReleases(ctx, s.fleet, others)
 }
 
-// releaseToAll submits the payloads, and waits until the release of every placement has succeeded.
+// readContent times an agent's read of one Secret. The administrator's is the baseline, since RBAC does not check that.
+func (s *scaleBench) readContent(ctx context.Context) {
+	const readers, reads = 20, 25
+	var placement v1alpha1.Placement
+	var byAgents, byAdministrator []time.Duration
+	for i := range readers {
+		agent := s.connectAs(ctx, standInName(i*s.count/readers))
+		for j := range reads {
+			// The first placements have been rolled back, or give each cluster its own content.
+			must(s.hub.Get(ctx, client.ObjectKey{Namespace: tenant, Name: s.payloads[len(s.payloads)-1-j%3].name}, &placement))
+			read := func(reader client.Reader) time.Duration {
+				began := time.Now()
+				must(reader.Get(ctx, client.ObjectKey{Namespace: tenant, Name: content.SecretName(placement.Spec.Content.Digest)}, &corev1.Secret{}))
+				return time.Since(began)
+			}
+			byAgents, byAdministrator = append(byAgents, read(agent)), append(byAdministrator, read(s.hub))
+		}
+	}
+	s.note(s.label("an agent's read of content"), "%.2f ms; the administrator's %.2f ms", median(byAgents).Seconds()*1000, median(byAdministrator).Seconds()*1000)
+}
+
+// releaseToAll submits the payloads, and waits until their releases have succeeded.
 func releaseToAll(ctx context.Context, f *fleet, placement string, payloads ...*payload) {
 	for _, p := range payloads {
 		p.submit(ctx, f, placement)
 	}
+	awaitReleases(ctx, f, payloads)
+}
+
+func awaitReleases(ctx context.Context, f *fleet, payloads []*payload) {
 	pollUntil(ctx, "the releases", func() bool {
-		var list v1alpha1.PlacementList
-		must(f.hub.List(ctx, &list, client.InNamespace(tenant)))
-		return !slices.ContainsFunc(list.Items, func(p v1alpha1.Placement) bool {
-			return p.Status.ObservedGeneration != p.Generation || p.Status.Phase != v1alpha1.PhaseSucceeded
+		return !slices.ContainsFunc(payloads, func(p *payload) bool {
+			var placement v1alpha1.Placement
+			must(f.hub.Get(ctx, client.ObjectKey{Namespace: tenant, Name: p.name}, &placement))
+			return placement.Status.ObservedGeneration != placement.Generation || placement.Status.Phase != v1alpha1.PhaseSucceeded
 		})
 	})
 }
 
 // releaseAgain counts the writes of the command, the hub and the stand-ins for a change of one object.
-func releaseAgain(ctx context.Context, f *fleet, p *payload, placement string) (cost releaseCost) {
+func (s *scaleBench) releaseAgain(ctx context.Context, p *payload, placement, what string, limit float64) {
 	waitUntilIdle(ctx)
 	p.change(1)
-	cost.writes = f.countWrites(ctx, []cluster{f.hub}, func() {
-		cost.took = f.timed(ctx, "A second release of "+p.name, func() { releaseToAll(ctx, f, placement, p) })
+	var took time.Duration
+	counted := s.countWrites(ctx, []cluster{s.hub}, func() {
+		took = s.timed(ctx, "A second release of "+p.name, func() { releaseToAll(ctx, s.fleet, placement, p) })
 		waitUntilIdle(ctx)
 	})
-	log.Printf("Its writes: %s", cost.writes)
-	return cost
+	log.Printf("Its writes: %s", counted)
+	s.atMost(s.label("writes per cluster for "+what), float64(counted.total())/float64(s.count), limit, "%.2f", fmt.Sprintf("in %.1f s", took.Seconds()))
 }
 
 // restartHub kills the hub, and counts writes for long enough that a Lease would expire if the new hub missed its renewals.
-func restartHub(ctx context.Context, f *fleet) writes {
-	counted := f.countWrites(ctx, []cluster{f.hub}, func() {
-		mustDo(syscall.Kill(mustGet(f.Pid(folder.Hub, folder.SlipwayHub)), syscall.SIGKILL), "killing the hub")
-		must(sleep(ctx, leaseDuration+2*renewEvery))
+func (s *scaleBench) restartHub(ctx context.Context) {
+	counted := s.countWrites(ctx, []cluster{s.hub}, func() {
+		mustDo(syscall.Kill(mustGet(s.Pid(folder.Hub, folder.SlipwayHub)), syscall.SIGKILL), "killing the hub")
+		must(sleep(ctx, leaseDuration+renewEvery))
 	})
+	s.atMost(s.label("writes of a restarted hub"), float64(counted.total()), 0, "%.0f", counted.String())
 	// Check that the hub restarted. A dead hub would also have written nothing.
-	releaseToAll(ctx, f, defaultStrategy, newPayload("app-2", objectsEach+1))
-	return counted
+	s.payloads[2].change(2)
+	releaseToAll(ctx, s.fleet, defaultStrategy, s.payloads[2])
+	s.atMost(s.label("the restarted hub's peak memory"), s.usage(folder.SlipwayHub, s.hub).peak, 600, "%.0f MiB", "")
 }

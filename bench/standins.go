@@ -1,101 +1,104 @@
 package main
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	authenticationv1 "k8s.io/api/authentication/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/watch"
-	toolscache "k8s.io/client-go/tools/cache"
-	watchtools "k8s.io/client-go/tools/watch"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
-	"github.com/slipway/slipway/internal/controller/conditions"
+	"github.com/slipway/slipway/internal/sandbox/folder"
 )
 
-// An agent's defaults.
-const (
-	leaseDuration = 40 * time.Second
-	renewEvery    = leaseDuration / 4
-)
-
-// standIns simulate the agents of many clusters on a real hub. Each renews its Lease, and reports
-// every Work as healthy. They fetch no content, and share one watch and the administrator's identity.
+// standIns simulate the agents of many clusters on a real hub.
 type standIns struct {
-	hub   cluster
+	*fleet
 	count int
+	// joined counts those that have renewed their Lease, and lapses the renewals that failed after that.
+	joined, lapses atomic.Int64
+	// rollbacks counts the Works that told one of them to roll back.
+	rollbacks atomic.Int64
 }
 
 func standInName(i int) string { return fmt.Sprintf("cluster-%04d", i) }
 
-// run joins the clusters, and simulates their agents until ctx ends or a request fails.
-func (s standIns) run(ctx context.Context) {
-	forEach(ctx, s.count, func(ctx context.Context, i int) {
-		member := metav1.ObjectMeta{Name: standInName(i), Labels: map[string]string{"region": fmt.Sprint(i % 10)}}
-		mustDo(s.hub.Create(ctx, &v1alpha1.MemberCluster{ObjectMeta: member}), "joining the stand-ins")
-	})
-	group, ctx := errgroup.WithContext(ctx)
-	for i := range s.count {
-		group.Go(func() error {
-			return s.holdLease(ctx, standInName(i), renewEvery*time.Duration(i)/time.Duration(s.count))
+// withStandIns replaces the fleet's member with stand-ins, and calls use once they are ready.
+func withStandIns(ctx context.Context, f *fleet, count int, use func(context.Context, *standIns)) {
+	unused := f.members[0].name
+	f.members = nil
+	mustDo(errors.Join(f.Stop(ctx, unused), f.hub.Delete(ctx, &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: unused}})), "taking the member away")
+	s := &standIns{fleet: f, count: count}
+	alongside(ctx, s.run, func(ctx context.Context) {
+		f.timedAtOnce(fmt.Sprintf("Joining %d clusters", count), func() {
+			pollUntil(ctx, "the stand-ins to be ready", func() bool { return s.joined.Load() == int64(count) && s.reachable(ctx) == count })
 		})
-	}
-	group.Go(func() error { return s.answerWorks(ctx) })
-	must(group.Wait())
-}
-
-func (s standIns) holdLease(ctx context.Context, name string, wait time.Duration) error {
-	bare := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.MemberNamespace(name), Name: v1alpha1.LeaseName}}
-	for ; sleep(ctx, wait) == nil; wait = renewEvery {
-		lease := bare.DeepCopy()
-		lease.Annotations = map[string]string{v1alpha1.PropertiesAnnotation: `{"kubernetes-version":"1.37.2","node-count":"12"}`}
-		lease.Spec = coordinationv1.LeaseSpec{HolderIdentity: &name, LeaseDurationSeconds: new(int32(leaseDuration.Seconds())), RenewTime: new(metav1.NowMicro())}
-		if err := s.hub.Patch(ctx, lease, client.MergeFrom(bare)); client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("renewing the Lease of %s: %w", name, err)
-		}
-	}
-	return ctx.Err()
-}
-
-func (s standIns) answerWorks(ctx context.Context) error {
-	var works v1alpha1.WorkList
-	if err := s.hub.List(ctx, &works); err != nil {
-		return fmt.Errorf("listing Works: %w", err)
-	}
-	source := &toolscache.ListWatch{WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-		return s.hub.Watch(ctx, &v1alpha1.WorkList{}, &client.ListOptions{Raw: &options})
-	}}
-	answers, ctx := errgroup.WithContext(ctx)
-	slots := make(chan struct{}, concurrency) // The watch must not wait for a slot, or the server would end it.
-	_, err := watchtools.Until(ctx, works.ResourceVersion, source, func(event watch.Event) (bool, error) {
-		if work, ok := event.Object.(*v1alpha1.Work); ok && event.Type != watch.Deleted && work.CurrentVerdict() == "" {
-			answers.Go(func() error {
-				slots <- struct{}{}
-				defer func() { <-slots }()
-				return s.answer(ctx, work)
-			})
-		}
-		return false, nil
+		use(ctx, s)
 	})
-	return cmp.Or(answers.Wait(), fmt.Errorf("watching Works: %w", err))
 }
 
-// answer reports a Work as healthy. If the Work has changed meanwhile, its next event is answered instead.
-func (s standIns) answer(ctx context.Context, work *v1alpha1.Work) error {
-	healthy := conditions.Causef(v1alpha1.ReasonHealthy, "10 objects in place and healthy")
-	work.ManagedFields = nil
-	work.Status = v1alpha1.WorkStatus{
-		Observation: conditions.Observe(work.Status.Observation, work.Generation, healthy, time.Now()),
-		Release:     work.Spec.Release, Verdict: v1alpha1.VerdictHealthy, Sequence: work.Spec.Sequence,
+func (s *standIns) reachable(ctx context.Context) (count int) {
+	var clusters v1alpha1.MemberClusterList
+	must(s.hub.List(ctx, &clusters))
+	for i := range clusters.Items {
+		if clusters.Items[i].Reachable() {
+			count++
+		}
 	}
-	if err := s.hub.Status().Update(ctx, work); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
-		return fmt.Errorf("answering the Work %s of %s: %w", work.Name, work.Namespace, err)
-	}
-	return nil
+	return count
+}
+
+// run joins the clusters, and simulates their agents until ctx ends or one of them fails.
+func (s *standIns) run(ctx context.Context) {
+	agents, ctx := errgroup.WithContext(ctx)
+	joining := attempt(func() {
+		forEach(ctx, s.count, func(joinCtx context.Context, i int) {
+			member := metav1.ObjectMeta{Name: standInName(i), Labels: map[string]string{"region": fmt.Sprint(i % 10)}}
+			mustDo(s.hub.Create(joinCtx, &v1alpha1.MemberCluster{ObjectMeta: member}), "joining the stand-ins")
+			agent := &standIn{standIns: s, name: member.Name, own: s.connectAs(joinCtx, member.Name)}
+			agents.Go(func() error { return agent.run(ctx) })
+		})
+	})
+	agents.Go(func() error { return joining })
+	must(agents.Wait())
+}
+
+// connectAs returns a client with a cluster's token, and a connection of its own. It waits for the hub to prepare the cluster.
+func (s *standIns) connectAs(ctx context.Context, cluster string) client.WithWatch {
+	namespace := v1alpha1.MemberNamespace(cluster)
+	mustDo(wait.PollUntilContextCancel(ctx, 250*time.Millisecond, false, func(ctx context.Context) (bool, error) {
+		err := s.hub.Get(ctx, client.ObjectKey{Namespace: namespace, Name: v1alpha1.LeaseName}, &coordinationv1.Lease{})
+		return err == nil, client.IgnoreNotFound(err)
+	}), "waiting for the Lease of %s", cluster)
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: v1alpha1.MemberServiceAccount}}
+	token := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(2 * benchmarkTimeout / time.Second))}}
+	mustDo(s.hub.SubResource("token").Create(ctx, account, token), "making a token for %s", cluster)
+
+	config := rest.AnonymousClientConfig(s.hub.config)
+	// Clients share their connections unless each has its own dialer.
+	config.BearerToken, config.Dial = token.Status.Token, (&net.Dialer{}).DialContext
+	kinds := meta.NewDefaultRESTMapper(nil)
+	kinds.Add(v1alpha1.GroupVersion.WithKind("Work"), meta.RESTScopeNamespace)
+	kinds.Add(coordinationv1.SchemeGroupVersion.WithKind("Lease"), meta.RESTScopeNamespace)
+	kinds.Add(corev1.SchemeGroupVersion.WithKind("Secret"), meta.RESTScopeNamespace)
+	return mustGet(client.NewWithWatch(config, client.Options{Scheme: s.hub.Scheme(), Mapper: kinds}))
+}
+
+// atRest measures the cores that the hub and its API server use for a whole number of renewals.
+func (s *standIns) atRest(ctx context.Context) (hub, server float64) {
+	const length = 2 * renewEvery
+	before := []usage{s.usage(folder.SlipwayHub, s.hub), s.usage(folder.APIServer, s.hub)}
+	must(sleep(ctx, length))
+	return (s.usage(folder.SlipwayHub, s.hub).cpu - before[0].cpu) / length.Seconds(), (s.usage(folder.APIServer, s.hub).cpu - before[1].cpu) / length.Seconds()
 }

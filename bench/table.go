@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"log"
 	"slices"
 	"text/tabwriter"
 	"time"
@@ -18,7 +19,13 @@ type row struct{ work, measured, target, result string }
 
 // note adds a figure that has no target.
 func (t *table) note(work, format string, figures ...any) {
-	t.rows = append(t.rows, row{work: work, measured: fmt.Sprintf(format, figures...)})
+	t.add(row{work: work, measured: fmt.Sprintf(format, figures...)})
+}
+
+// add also logs the row, since a benchmark can run for many minutes.
+func (t *table) add(r row) {
+	log.Printf("%s: %s", r.work, r.measured)
+	t.rows = append(t.rows, r)
 }
 
 // atMost adds a figure that is to be no higher than limit. unit is the format of both.
@@ -43,7 +50,7 @@ func (t *table) addResult(work, measured, detail, target string, isMet bool) {
 	if isMet {
 		result = "held"
 	}
-	t.rows = append(t.rows, row{work, measured, target, result})
+	t.add(row{work, measured, target, result})
 }
 
 // print writes the table as aligned Markdown.

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/netip"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -93,6 +94,9 @@ func runServer(ctx context.Context, logger logr.Logger, serve func() error) erro
 	return nil
 }
 
+// hubGCPercent trades processor time, of which the hub uses far less than its API server, for memory, most of which is its cache.
+const hubGCPercent = 50
+
 func (p *program) hubCommand() *cobra.Command {
 	var server serverFlags
 	var webhookDir, webhookFormat, builderSocket string
@@ -112,6 +116,9 @@ func (p *program) hubCommand() *cobra.Command {
 			}
 			if options.Cluster, err = loadConfig(p.kubeconfig, p.context); err != nil {
 				return err
+			}
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(hubGCPercent)
 			}
 			logger := server.log(p.ErrOut)
 			return runServer(cmd.Context(), logger, func() error { return hub.Run(cmd.Context(), options, logger) })

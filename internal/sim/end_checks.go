@@ -294,7 +294,7 @@ func (f *fleet) checkGrants() error {
 		}
 		for _, subject := range binding.Subjects {
 			cluster, _ := v1alpha1.ClusterOfNamespace(subject.Namespace)
-			if work := f.work(cluster, placement.Name); work == nil || !slices.Contains(role.Rules[0].ResourceNames, content.SecretName(work.Spec.Content)) {
+			if work := f.work(cluster, placement.Name); work == nil || len(role.Rules) != 1 || !slices.Contains(role.Rules[0].ResourceNames, content.SecretName(work.Spec.Content)) {
 				errs = append(errs, fmt.Errorf("%s may read content of %s that it is not on", cluster, placement.Name))
 			}
 		}

@@ -19,11 +19,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/controller/planning"
 	"github.com/slipway/slipway/internal/controller/wiring"
 )
 
-// renewalsPerLease lets a few renewals fail before the Lease lapses.
-const renewalsPerLease = 4
+// Renewals are nearly all that a fleet at rest costs the hub. Half of a Lease's duration is left for
+// retries, which is enough for one request that hangs, or four that fail.
+const (
+	// RenewalsPerLease is how often a Lease is renewed within its duration.
+	RenewalsPerLease = 2
+
+	attemptsPerLease, firstRetriesPerLease = 4, 40
+)
 
 // measureEvery is how often the cluster's properties are measured.
 const measureEvery = time.Minute
@@ -44,6 +51,8 @@ type Heartbeat struct {
 
 	// version is the Lease's resourceVersion after the last renewal. Only Reconcile uses it.
 	version string
+	// retryAfter is the wait after the last failure. Only Reconcile uses it.
+	retryAfter time.Duration
 
 	// properties, as JSON, are empty until measured. Only Reconcile uses them.
 	properties string
@@ -53,48 +62,43 @@ type Heartbeat struct {
 	contactSince time.Time
 }
 
-// Controller declares the controller. The Lease's appearing starts it, and its own timer keeps it going.
+// Controller declares the controller. It watches nothing, since a watch would send each renewal back to the agent.
 func (h *Heartbeat) Controller() wiring.Controller {
-	return wiring.Controller{
-		Name:       "heartbeat",
-		Reconciler: h,
-		Watches: []wiring.Watch{{
-			Side: wiring.Hub, Kind: &coordinationv1.Lease{},
-			Keys: wiring.Keys(func(lease client.Object) (client.ObjectKey, bool) {
-				return client.ObjectKeyFromObject(lease), lease.GetName() == v1alpha1.LeaseName
-			}),
-			Matters: func(_, _ client.Object) bool { return false },
-		}},
-	}
+	return wiring.Controller{Name: "heartbeat", Reconciler: h, Feed: h}
 }
 
-// Reconcile renews once. After a failure it keeps the same interval and does not back off,
-// so that a cluster is back as soon as it can be.
+// Start implements wiring.Feed. After the first renewal, the controller's own timer keeps it going.
+func (h *Heartbeat) Start(_ context.Context, enqueue func(client.ObjectKey)) {
+	enqueue(client.ObjectKey{Namespace: v1alpha1.MemberNamespace(h.Cluster), Name: v1alpha1.LeaseName})
+}
+
+// Reconcile renews once. It tries again soon after a failure, and then backs off to a quarter of the Lease's duration.
 func (h *Heartbeat) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	interval := h.Duration / renewalsPerLease
 	now := h.Clock.Now()
 	err := h.renew(ctx, request.NamespacedName, now)
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	switch {
-	case err != nil:
-		h.contactSince = time.Time{}
+	if err != nil {
 		log.FromContext(ctx).Error(err, "The Lease was not renewed")
-	case h.contactSince.IsZero():
+		h.contactSince, h.retryAfter = time.Time{}, min(max(2*h.retryAfter, h.Duration/firstRetriesPerLease), h.Duration/attemptsPerLease)
+		return reconcile.Result{RequeueAfter: h.retryAfter}, nil
+	}
+	if h.retryAfter = 0; h.contactSince.IsZero() {
 		h.contactSince = now
 	}
-	return reconcile.Result{RequeueAfter: interval}, nil
+	return wiring.WakeAt(now.Add(h.Duration/RenewalsPerLease), h.Clock), nil
 }
 
 func (h *Heartbeat) renew(ctx context.Context, key client.ObjectKey, now time.Time) error {
-	ctx, cancel := context.WithTimeout(ctx, h.Duration/2)
+	ctx, cancel := context.WithTimeout(ctx, h.Duration/attemptsPerLease)
 	defer cancel()
 	if err := h.Member.Live.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &corev1.Namespace{}); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("reaching the cluster: %w", err)
 	}
 	bare := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
 	lease := bare.DeepCopy()
+	planning.DropManagedFields(lease)
 	lease.Spec = coordinationv1.LeaseSpec{
 		HolderIdentity:       &h.Cluster,
 		LeaseDurationSeconds: new(int32(h.Duration / time.Second)),
@@ -118,7 +122,7 @@ func (h *Heartbeat) measure(ctx context.Context, now time.Time) {
 	if now.Sub(h.measuredAt).Abs() < measureEvery {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, h.Duration/renewalsPerLease)
+	ctx, cancel := context.WithTimeout(ctx, h.Duration/attemptsPerLease/2)
 	defer cancel()
 	properties, err := h.Measure(ctx)
 	if err != nil {

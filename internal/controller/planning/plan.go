@@ -89,3 +89,9 @@ func AddFinalizer(object Object, finalizer, reason string) Action {
 func RemoveFinalizer(object Object, finalizer, reason string) Action {
 	return EditMetadata(object, reason, func(edited Object) { edited.SetFinalizers(Without(edited.GetFinalizers(), finalizer)) })
 }
+
+// DropManagedFields has an update or a patch of the object clear its managed fields. The API server then stops recording them, which
+// makes the object smaller and its writes cheaper. It is for objects that are written often, and that nobody applies.
+func DropManagedFields(object metav1.Object) {
+	object.SetManagedFields([]metav1.ManagedFieldsEntry{{}})
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -80,7 +81,7 @@ func Register(ctx context.Context, mgr manager.Manager, caches map[Side]cache.Ca
 
 func register(ctx context.Context, mgr manager.Manager, caches map[Side]cache.Cache, declared Controller) error {
 	for _, index := range declared.Indexes {
-		if err := caches[index.Side].IndexField(ctx, index.Kind, index.Name, index.Values); err != nil {
+		if err := index.addTo(ctx, caches[index.Side]); err != nil {
 			return fmt.Errorf("indexing by %s: %w", index.Name, err)
 		}
 	}
@@ -118,6 +119,23 @@ func register(ctx context.Context, mgr manager.Manager, caches map[Side]cache.Ca
 		declared.Feed.Start(ctx, func(key client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: key}) })
 		return nil
 	}))
+}
+
+func (i Index) addTo(ctx context.Context, objects cache.Cache) error {
+	if !i.AcrossNamespaces {
+		return objects.IndexField(ctx, i.Kind, i.Name, i.Values)
+	}
+	informer, err := objects.GetInformer(ctx, i.Kind)
+	if err != nil {
+		return err
+	}
+	// These are the names that IndexField uses. It would also index each value under the object's own namespace.
+	return informer.AddIndexers(toolscache.Indexers{"field:" + i.Name: func(object any) (keys []string, _ error) {
+		for _, value := range i.Values(object.(client.Object)) {
+			keys = append(keys, "__all_namespaces/"+value)
+		}
+		return keys, nil
+	}})
 }
 
 func (w Watch) source(from cache.Cache, log logr.Logger) source.Source {

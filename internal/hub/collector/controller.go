@@ -44,7 +44,7 @@ func Controller(env wiring.Environment) wiring.Controller {
 			{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: itsTenant, Matters: changesContent},
 		},
 		Indexes: []wiring.Index{{
-			Side: wiring.Hub, Kind: &v1alpha1.Work{}, Name: byContent,
+			Side: wiring.Hub, Kind: &v1alpha1.Work{}, Name: byContent, AcrossNamespaces: true,
 			Values: func(work client.Object) []string {
 				return []string{tenantOf(work) + "/" + content.SecretName(work.(*v1alpha1.Work).Spec.Content)}
 			},

@@ -39,9 +39,8 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 	var clusters v1alpha1.MemberClusterList
 	var placements v1alpha1.PlacementList
 	var releases v1alpha1.ReleaseList
-	var works v1alpha1.WorkList
 	var sources v1alpha1.SourceList
-	for _, list := range []client.ObjectList{&clusters, &placements, &releases, &works, &sources} {
+	for _, list := range []client.ObjectList{&clusters, &placements, &releases, &sources} {
 		if err := cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
 			out <- prometheus.NewInvalidMetric(ready, err)
 			return
@@ -70,8 +69,16 @@ func collect(cache client.Reader, out chan<- prometheus.Metric) {
 		verdict v1alpha1.Verdict
 	}
 	counts := map[workVerdict]int64{}
-	for i := range works.Items {
-		counts[workVerdict{works.Items[i].Name, cmp.Or(works.Items[i].CurrentVerdict(), v1alpha1.VerdictProgressing)}]++
+	for i := range clusters.Items {
+		// One list of all Works would be a copy of most of the hub's memory.
+		var works v1alpha1.WorkList
+		if err := cache.List(ctx, &works, client.InNamespace(v1alpha1.MemberNamespace(clusters.Items[i].Name)), client.UnsafeDisableDeepCopy); err != nil {
+			out <- prometheus.NewInvalidMetric(verdicts, err)
+			return
+		}
+		for j := range works.Items {
+			counts[workVerdict{works.Items[j].Name, cmp.Or(works.Items[j].CurrentVerdict(), v1alpha1.VerdictProgressing)}]++
+		}
 	}
 	for i := range placements.Items {
 		placement := &placements.Items[i]

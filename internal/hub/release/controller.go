@@ -30,8 +30,9 @@ func Controllers(env wiring.Environment, objects HubObjects) []wiring.Controller
 	rollbackJobs, rollbackJobController := newJobQueue("render-stable")
 	r := &reconciler{
 		Environment: env, objects: objects, jobs: jobs, rollbackJobs: rollbackJobs,
-		memory: &memory{placements: map[client.ObjectKey]*placementMemory{}, renewed: sets.New[string]()},
-		writes: wiring.NewFirstSeen(env.Clock, statusVersions),
+		memory:    &memory{placements: map[client.ObjectKey]*placementMemory{}, renewed: sets.New[string]()},
+		rollbacks: &rollbacks{expected: sets.New[client.ObjectKey](), running: sets.New[client.ObjectKey]()},
+		writes:    wiring.NewFirstSeen(env.Clock, statusVersions),
 	}
 	everyPlacement := placementsThat(env.API, func(*v1alpha1.Placement, client.Object) bool { return true })
 	chooseByProperties := placementsThat(env.API, func(p *v1alpha1.Placement, _ client.Object) bool { return schedule.UsesProperties(p.Spec.Policy) })
@@ -57,9 +58,10 @@ func Controllers(env wiring.Environment, objects HubObjects) []wiring.Controller
 			{Side: wiring.Hub, Kind: &corev1.Secret{}, Keys: r.memory.placementsThatUse, Matters: func(_, _ client.Object) bool { return false }},
 		},
 	}
+	controller.Watches = append(controller.Watches, r.rollbacks.watches()...)
 	for _, kind := range []client.Object{&v1alpha1.Release{}, &v1alpha1.Schedule{}, &v1alpha1.Approval{}, &v1alpha1.Work{}, &rbacv1.Role{}, &rbacv1.RoleBinding{}} {
 		controller.Watches = append(controller.Watches, wiring.Watch{Side: wiring.Hub, Kind: kind, Keys: wiring.Keys(placementOf)})
-		controller.Indexes = append(controller.Indexes, wiring.Index{Side: wiring.Hub, Kind: kind, Name: byPlacement, Values: func(object client.Object) []string {
+		controller.Indexes = append(controller.Indexes, wiring.Index{Side: wiring.Hub, Kind: kind, Name: byPlacement, AcrossNamespaces: true, Values: func(object client.Object) []string {
 			if key, ok := placementOf(object); ok {
 				return []string{key.String()}
 			}

@@ -20,9 +20,10 @@ import (
 
 type reconciler struct {
 	wiring.Environment
-	objects HubObjects
-	memory  *memory
-	writes  *wiring.FirstSeen[plan.Observed, string]
+	objects   HubObjects
+	memory    *memory
+	rollbacks *rollbacks
+	writes    *wiring.FirstSeen[plan.Observed, string]
 	// rollbackJobs render the releases that clusters roll back to, so that those never queue behind other jobs.
 	jobs, rollbackJobs *jobQueue
 	// wake asks for another pass of a Placement.
@@ -32,6 +33,8 @@ type reconciler struct {
 // Reconcile is one pass: observe, plan, and act. It starts the slow jobs that the plan asks for, but does not wait for them.
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	key := request.NamespacedName
+	r.rollbacks.begin(key)
+	defer r.rollbacks.set(key, false)
 	placement, err := wiring.Find[v1alpha1.Placement](ctx, r.API, key)
 	if err != nil {
 		return reconcile.Result{}, err
@@ -46,6 +49,12 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, err
 	} else if observed.Losses = kept.losses; len(kept.losses) > 0 {
 		planned = plan.Plan(observed, r.Clock.Now())
+	}
+	runner := r.Runner
+	if r.rollbacks.set(key, planned.RollsBack); planned.StartsClusters && !planned.RollsBack {
+		if runner = (yielding{runner, r.rollbacks}); r.rollbacks.any() {
+			return reconcile.Result{}, wiring.ErrStale
+		}
 	}
 	if planned.StartsClusters {
 		// A Freeze acts at once, so the cache is not enough.
@@ -64,7 +73,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.startReading(observed, kept.selection)
 	}
 	for i := 0; err == nil && i < len(planned.Steps); i++ {
-		err = r.API.DoAll(ctx, r.Runner, planned.Steps[i])
+		err = r.API.DoAll(ctx, runner, planned.Steps[i])
 	}
 	if observed.Selection.Fresh && !planned.AwaitsJob && !wiring.IsStale(err) {
 		r.finishReading(key, kept.selection)

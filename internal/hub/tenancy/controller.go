@@ -5,6 +5,7 @@ package tenancy
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -12,6 +13,9 @@ import (
 	"github.com/slipway/slipway/internal/controller/wiring"
 	"github.com/slipway/slipway/internal/hub/tenancy/plan"
 )
+
+// minInterval rate-limits the controller, since every cluster that joins wakes it, and each pass reads them all.
+const minInterval = time.Second
 
 // Controller declares the controller.
 func Controller(env wiring.Environment) wiring.Controller {
@@ -24,7 +28,7 @@ func Controller(env wiring.Environment) wiring.Controller {
 	}
 	return wiring.Controller{
 		Name:       "tenancy",
-		Reconciler: wiring.Planned(env, observe, plan.Plan),
+		Reconciler: wiring.Paced(env.Clock, minInterval, wiring.Planned(env, observe, plan.Plan)),
 		Watches: []wiring.Watch{
 			{Side: wiring.Hub, Kind: &v1alpha1.Tenant{}, Keys: wiring.Itself},
 			{Side: wiring.Hub, Kind: &v1alpha1.MemberCluster{}, Keys: everyTenant},

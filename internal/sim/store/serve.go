@@ -82,6 +82,7 @@ func (r Request) result(stored *Version) (*unstructured.Unstructured, error) {
 	manager := r.Kind.endpoints[r.Subresource].fields
 	if r.Verb != "apply" {
 		if r.Kind.complete(object); r.Kind.untracked {
+			object.SetManagedFields(nil)
 			return object, nil
 		}
 		return manager.UpdateNoErrors(old.DeepCopy(), object, r.manager).(*unstructured.Unstructured), nil

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -115,6 +116,13 @@ func deleteWorks(clusters []*v1alpha1.MemberCluster, reason string) (e effects) 
 	return e
 }
 
+// startsRollback reports whether a step has given some Work a rollback that it did not have.
+func (f fleet) startsRollback() bool {
+	return slices.ContainsFunc(f.planned.works, func(change workChange) bool {
+		return change.spec != nil && change.spec.Mode.RollsBack() && change.spec.Sequence != f.observedWork(change.cluster).Spec.Sequence
+	})
+}
+
 // workWrites has one write for each Work that the steps changed. The last change wins.
 func (f fleet) workWrites() []planning.Action {
 	var actions []planning.Action
@@ -124,8 +132,9 @@ func (f fleet) workWrites() []planning.Action {
 		action := planning.Action{Verb: planning.Delete, Object: work, Reason: change.reason}
 		if spec := change.spec; spec != nil {
 			work.Spec, action.Reason = *spec, fmt.Sprintf("%s: %s, release %d", change.reason, spec.Mode, spec.Release.Number)
-			if action.Verb = planning.Update; f.observedWorks[change.cluster] == nil {
-				action.Verb = planning.Create
+			if action.Verb = planning.Create; f.observedWorks[change.cluster] != nil {
+				action.Verb = planning.Update
+				planning.DropManagedFields(work)
 			}
 		}
 		if i, again := index[change.cluster]; again {

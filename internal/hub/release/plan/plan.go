@@ -75,6 +75,8 @@ type Result struct {
 	Changes []ClusterChange
 	// StartsClusters is set if the plan relies on there being no Freeze but those observed. The caller checks that with the API server.
 	StartsClusters bool
+	// RollsBack is set if the plan tells a cluster to roll back.
+	RollsBack bool
 }
 
 // Jobs store content. A plan asks for a job for as long as it needs the result.
@@ -91,7 +93,7 @@ func Plan(observed Observed, now time.Time) Result {
 	}
 	releases := historyOf(observed)
 	d := decide(observed, releases, now)
-	return Result{d.toPlan(observed, releases, now), d.fleet.planned.Jobs, d.changes, d.fleet.planned.startsClusters}
+	return Result{d.toPlan(observed, releases, now), d.fleet.planned.Jobs, d.changes, d.fleet.planned.startsClusters, d.fleet.startsRollback()}
 }
 
 // decide runs the steps of one pass. A step that writes a spec, such as creating a Release, ends the pass. The next pass observes that write.
