@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -22,12 +23,12 @@ const reporterRole role = "reporter"
 // statusKey is a commit, and the name under which one of its statuses is shown.
 type statusKey struct{ sha, context string }
 
-// postedStatus is what a Git host shows, and who posted it for which Source.
+// postedStatus is what a Git host shows, and who posted it for which Source and Placement.
 type postedStatus struct {
-	state       statuses.State
-	description string
-	process     *engine.Process
-	source      types.UID
+	state             statuses.State
+	description       string
+	process           *engine.Process
+	source, placement types.UID
 }
 
 // postStatuses turns commit statuses on for a repository's Source, from the next command `source` on.
@@ -47,24 +48,27 @@ type standInHost struct {
 }
 
 // Post implements commitstatus.Host.
-func (h standInHost) Post(ctx context.Context, request githost.Request) error {
+func (h standInHost) Post(ctx context.Context, request githost.Request) (pipeline int64, _ error) {
 	name := strings.TrimPrefix(request.Source.Git.URL, repositoryURL)
 	posted := postedStatus{state: request.State, description: request.Description, process: h.process}
 	if source := stored[v1alpha1.Source](h.hub, tenant, name); source != nil {
 		posted.source = source.UID
 	}
+	if placement := stored[v1alpha1.Placement](h.hub, tenant, path.Base(request.Context)); placement != nil {
+		posted.placement = placement.UID
+	}
 	r, key := h.repositories[name], statusKey{request.SHA, request.Context}
 	if err := h.process.Sleep(ctx, 0); err != nil {
-		return err
+		return 0, err
 	} else if r.state == serverDown {
-		return errors.New("the connection was refused")
+		return 0, errors.New("the connection was refused")
 	}
 	if r.statuses[key] == posted && h.hasOneReporter() {
 		h.Fail(fmt.Errorf("%s broke the rule that only changes are posted: commit %d shows %q already", reporterRole, numberOf(key.sha), posted.description))
 	}
 	r.statuses[key] = posted
 	h.trace.say("git", fmt.Sprintf("%s shows %s on commit %d: %s", name, key.context, numberOf(key.sha), posted.description))
-	return nil
+	return 0, nil
 }
 
 // hasOneReporter is false once the record of what was posted may differ from the host's statuses, through no fault of the controller.

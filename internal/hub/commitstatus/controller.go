@@ -28,7 +28,7 @@ const bySource = "commit-status-source"
 
 // Host is githost.Client, or a stand-in.
 type Host interface {
-	Post(context.Context, githost.Request) error
+	Post(context.Context, githost.Request) (pipeline int64, err error)
 }
 
 // Controller declares the controller. Its cache of ConfigMaps needs only those with plan.RecordLabel.
@@ -156,12 +156,12 @@ func (r *reconciler) report(ctx context.Context, key client.ObjectKey, placement
 			continue
 		}
 		if !retries.isDone(post) {
-			if err := r.post(ctx, observed.Source, post, retries); err != nil {
+			if err := r.post(ctx, observed, post, retries); err != nil {
 				return posts, err
 			}
 		}
 		if retries.isDone(post) {
-			record := plan.Record(observed, post)
+			record := plan.Record(observed, post, retries.posts[post].pipeline)
 			if err := r.API.Do(ctx, record); err != nil {
 				return posts, err
 			}

@@ -24,13 +24,15 @@ const ReasonFailed = "CommitStatusFailed"
 const maxEventMessage = 1024
 
 // post makes one attempt, and notes its outcome in retries. It returns only errors of the API server.
-func (r *reconciler) post(ctx context.Context, source *v1alpha1.Source, post plan.Post, retries *retries) error {
+func (r *reconciler) post(ctx context.Context, observed plan.Observed, post plan.Post, retries *retries) error {
+	source := observed.Source
 	request, err := r.requestFor(ctx, source, post)
 	if err != nil {
 		return err
 	}
-	failure := r.host.Post(ctx, request)
-	if retries.note(post, failure, r.Clock.Now()); failure == nil {
+	request.Pipeline = plan.RunningIn(observed, post.SHA)
+	pipeline, failure := r.host.Post(ctx, request)
+	if retries.note(post, pipeline, failure, r.Clock.Now()); failure == nil {
 		return nil
 	}
 	log.FromContext(ctx).Error(failure, "Cannot post a commit status", "placement", post.Placement, "commit", post.SHA)
@@ -49,6 +51,9 @@ func (r *reconciler) post(ctx context.Context, source *v1alpha1.Source, post pla
 // requestFor leaves out a Secret that is missing, which the host's client then reports.
 func (r *reconciler) requestFor(ctx context.Context, source *v1alpha1.Source, post plan.Post) (request githost.Request, err error) {
 	request = githost.Request{Source: source.Spec, SHA: post.SHA, Context: plan.Context(source, post.Placement), State: post.State, Description: post.Description}
+	if revision := source.Status.Revision; revision != nil && revision.Commit != nil && revision.Commit.SHA == post.SHA && source.Spec.Git.Ref.Semver != "" {
+		request.Tag = revision.Ref
+	}
 	page := link.Page{Tenant: source.Namespace}
 	if post.Placement != plan.Folder {
 		page.Placement, page.Release = post.Placement, post.Release

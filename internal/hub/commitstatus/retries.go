@@ -41,6 +41,8 @@ type attempts struct {
 	refusals backoff
 	// isDone keeps a post from being repeated while its record cannot be written.
 	isDone bool
+	// pipeline is the host's answer to the post that succeeded.
+	pipeline int64
 }
 
 func newRetries(generation int64) *retries {
@@ -62,18 +64,18 @@ func (r *retries) anyIsDue(posts []plan.Post, now time.Time) bool {
 func (r *retries) isDone(post plan.Post) bool { return r.posts[post].isDone }
 
 // note takes the outcome of an attempt.
-func (r *retries) note(post plan.Post, failure error, now time.Time) {
+func (r *retries) note(post plan.Post, pipeline int64, failure error, now time.Time) {
 	tried := r.posts[post]
 	switch answer, isAnswer := errors.AsType[*githost.Error](failure); {
 	case failure == nil:
-		r.host, tried.isDone = backoff{}, true
+		r.host, tried.isDone, tried.pipeline = backoff{}, true, pipeline
 	case !isAnswer:
 		r.host.fail(now, 0)
 	case answer.IsRefusal():
 		tried.refusals.fail(now, 0)
 		tried.isDone = tried.refusals.failures >= maxRefusals
 	default:
-		r.host.fail(now, answer.RetryAfter)
+		r.host.fail(now, max(answer.RetryAfter, answer.MinDelay))
 	}
 	r.posts[post] = tried
 }

@@ -54,5 +54,8 @@ func gitHubAPI(server string) string {
 	if server == "https://github.com" || server == "https://ssh.github.com" {
 		return "https://api.github.com"
 	}
+	if host, ok := strings.CutPrefix(server, "https://"); ok && strings.HasSuffix(host, ".ghe.com") {
+		return "https://api." + host // GitHub Enterprise Cloud with data residency.
+	}
 	return server + "/api/v3" // GitHub Enterprise Server.
 }

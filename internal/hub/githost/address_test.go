@@ -15,6 +15,7 @@ func TestTheAddressFollowsFromTheRepository(t *testing.T) {
 	}{
 		{"github", "https://github.com/acme/shop.git", "", "https://api.github.com/repos/acme/shop/statuses/abc"},
 		{"github", "ssh://git@ssh.github.com:443/acme/shop", "", "https://api.github.com/repos/acme/shop/statuses/abc"},
+		{"github", "ssh://acme@acme.ghe.com/acme/shop", "", "https://api.acme.ghe.com/repos/acme/shop/statuses/abc"},
 		{"github", "https://git.example.com:8443/acme/shop/", "", "https://git.example.com:8443/api/v3/repos/acme/shop/statuses/abc"},
 		{"github", "https://git.example.com/acme/shop", "https://api.example.com/", "https://api.example.com/repos/acme/shop/statuses/abc"},
 		{"github", "https://git.example.com/acme/a%3Fb", "", "https://git.example.com/api/v3/repos/acme/a%3Fb/statuses/abc"},

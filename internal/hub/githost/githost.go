@@ -1,6 +1,6 @@
 // Package githost posts commit statuses to GitHub, GitLab and Gitea.
 //
-// The address is a tenant's input. So it connects only where the tenant's Sources may, follows no redirect, and reads no answer's body.
+// The address is a tenant's input. So it connects only where the tenant's Sources may, follows no redirect, and reads only a number from an answer's body.
 package githost
 
 import (
@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/controller/retryafter"
 	"github.com/slipway/slipway/internal/fetch/dial"
 	"github.com/slipway/slipway/internal/hub/commitstatus/plan"
 )
@@ -26,6 +28,7 @@ const (
 	timeout = 10 * time.Second
 	// maxRetryAfter limits how long a host can ask the hub to wait.
 	maxRetryAfter = time.Hour
+	maxAnswerSize = 64 << 10
 )
 
 // Request is one status, and all that is needed to post it.
@@ -41,12 +44,17 @@ type Request struct {
 	State                     plan.State
 	// TargetURL is what the status links to. It may be empty.
 	TargetURL string
+	// Tag is the one by which a range of versions chose the commit, if that is known.
+	Tag string
+	// Pipeline is the one in which GitLab has the status running, or zero.
+	Pipeline int64
 }
 
 // Error is an answer that is not a success.
 type Error struct {
-	Status     int
-	RetryAfter time.Duration
+	Status int
+	// RetryAfter is the pause that the answer asks for, and MinDelay the one that the host's documents do.
+	RetryAfter, MinDelay time.Duration
 }
 
 func (e *Error) Error() string {
@@ -84,23 +92,29 @@ func New() *Client {
 }
 
 // Post makes one attempt. If the host answers with anything but a success, the error is an *Error.
-func (c *Client) Post(ctx context.Context, status Request) error {
-	if err := post(ctx, status); err != nil {
+// It returns the pipeline in which GitLab has filed the status, and zero for other hosts.
+func (c *Client) Post(ctx context.Context, status Request) (pipeline int64, err error) {
+	pipeline, err = post(ctx, status)
+	if answer, ok := errors.AsType[*Error](err); ok && answer.Status == http.StatusNotFound && status.Pipeline != 0 {
+		status.Pipeline = 0 // Someone has deleted it.
+		pipeline, err = post(ctx, status)
+	}
+	if err != nil {
 		c.posts.WithLabelValues("failed").Inc()
-		return err
+		return 0, err
 	}
 	c.posts.WithLabelValues("posted").Inc()
-	return nil
+	return pipeline, nil
 }
 
-func post(ctx context.Context, status Request) error {
+func post(ctx context.Context, status Request) (pipeline int64, _ error) {
 	request, err := newRequest(ctx, status)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	config, err := dial.TLSConfig(status.Certificates, status.Credentials)
 	if err != nil {
-		return fmt.Errorf("reading the Source's certificates: %w", err)
+		return 0, fmt.Errorf("reading the Source's certificates: %w", err)
 	}
 	// A connection is never shared, since another tenant's may have been allowed what this one is not.
 	transport := dial.Transport(status.AllowPrivate, config)
@@ -108,15 +122,25 @@ func post(ctx context.Context, status Request) error {
 	client := http.Client{Transport: transport, Timeout: timeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	_ = response.Body.Close() // The status code is the whole answer.
-	// GitLab refuses to start a status that is running already, as after a lost answer.
-	isRunning := status.Source.CommitStatus.Provider == v1alpha1.ProviderGitLab && status.State == plan.Pending && response.StatusCode == http.StatusBadRequest
-	if response.StatusCode/100 == 2 || isRunning {
-		return nil
+	defer response.Body.Close() //nolint:errcheck // It is only read.
+	switch provider := status.Source.CommitStatus.Provider; {
+	case response.StatusCode/100 == 2 && provider == v1alpha1.ProviderGitLab:
+		var answer struct {
+			Pipeline int64 `json:"pipeline_id"`
+		}
+		_ = json.NewDecoder(io.LimitReader(response.Body, maxAnswerSize)).Decode(&answer) // The status is posted all the same.
+		return answer.Pipeline, nil
+	case response.StatusCode/100 == 2:
+		return 0, nil
+	case response.StatusCode == http.StatusBadRequest && provider == v1alpha1.ProviderGitLab && status.State == plan.Pending:
+		return status.Pipeline, nil // GitLab refuses to start a status that is running already, as after a lost answer.
+	case provider == v1alpha1.ProviderGitHub && (response.StatusCode == http.StatusForbidden || response.StatusCode == http.StatusTooManyRequests):
+		// Its secondary rate limits may send no header. It then wants a minute's pause, and may ban a client that goes on.
+		return 0, &Error{Status: response.StatusCode, RetryAfter: retryAfter(response.Header, time.Now()), MinDelay: time.Minute}
 	}
-	return &Error{Status: response.StatusCode, RetryAfter: retryAfter(response.Header, time.Now())}
+	return 0, &Error{Status: response.StatusCode, RetryAfter: retryAfter(response.Header, time.Now())}
 }
 
 // body has the fields of all three APIs. GitLab takes context as another word for its name.
@@ -127,6 +151,8 @@ type body struct {
 	TargetURL   string `json:"target_url,omitempty"`
 	// Ref is for GitLab, which otherwise files the status under any branch that has the commit.
 	Ref string `json:"ref,omitempty"`
+	// Pipeline is for GitLab, which otherwise takes the commit's newest pipeline, and leaves the status running in an older one.
+	Pipeline int64 `json:"pipeline_id,omitempty"`
 }
 
 func newRequest(ctx context.Context, status Request) (*http.Request, error) {
@@ -156,7 +182,9 @@ func newRequest(ctx context.Context, status Request) (*http.Request, error) {
 	case v1alpha1.ProviderGitLab:
 		states[plan.Pending], states[plan.Failure], states[plan.Canceled] = "running", "failed", "canceled"
 		header.Set("Private-Token", token)
-		fields.Ref = cmp.Or(status.Source.Git.Ref.Branch, status.Source.Git.Ref.Tag)
+		if fields.Pipeline = status.Pipeline; status.Pipeline == 0 {
+			fields.Ref = cmp.Or(status.Source.Git.Ref.Branch, status.Source.Git.Ref.Tag, status.Tag)
+		}
 	}
 	fields.State = states[status.State]
 	text, _ := json.Marshal(fields) // It has only strings.
@@ -170,9 +198,9 @@ func newRequest(ctx context.Context, status Request) (*http.Request, error) {
 
 // retryAfter reads Retry-After, or else when GitHub's exhausted rate limit is reset.
 func retryAfter(header http.Header, now time.Time) time.Duration {
-	seconds, err := strconv.ParseInt(header.Get("Retry-After"), 10, 32)
-	if reset, resetErr := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); err != nil && resetErr == nil && header.Get("X-Ratelimit-Remaining") == "0" {
-		seconds = reset - now.Unix()
+	delay := retryafter.Delay(header.Get("Retry-After"), now)
+	if reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64); delay == 0 && err == nil && header.Get("X-Ratelimit-Remaining") == "0" {
+		delay = time.Unix(reset, 0).Sub(now).Round(time.Second)
 	}
-	return time.Duration(max(0, min(seconds, int64(maxRetryAfter.Seconds())))) * time.Second
+	return max(0, min(delay, maxRetryAfter))
 }

@@ -48,7 +48,24 @@ func serve(t *testing.T, provider v1alpha1.GitProvider, handler http.Handler) *h
 	return h
 }
 
-func (h *host) post(t *testing.T) error { return githost.New().Post(t.Context(), h.Request) }
+func (h *host) post(t *testing.T) (err error) {
+	h.Pipeline, err = githost.New().Post(t.Context(), h.Request)
+	return err
+}
+
+func TestAStatusEndsInTheGitLabPipelineWhereItBegan(t *testing.T) {
+	for want, later := range map[int64][]int64{1: {1, 2}, 2: {2}} {
+		mock := newGitLab()
+		h := serve(t, v1alpha1.ProviderGitLab, mock)
+		h.Source.Git.Ref, h.Tag = v1alpha1.GitRef{Semver: "1.x"}, "v1.2.0"
+		mock.pipelines, h.State = []int64{1}, plan.Pending
+		verify.NoError(t, h.post(t))
+		mock.pipelines, h.State = later, plan.Success
+		verify.NoError(t, h.post(t))
+		verify.Equal(t, "the ref", mock.posted()[0].Ref, "v1.2.0")
+		verify.Equal(t, "the pipeline of the outcome", mock.posted()[1].Pipeline, want)
+	}
+}
 
 func TestEachHostAcceptsEveryStateAndARepeatedPost(t *testing.T) {
 	for _, test := range []struct {
@@ -101,7 +118,7 @@ func TestARateLimitSaysHowLongToWait(t *testing.T) {
 			}
 			w.WriteHeader(http.StatusForbidden)
 		})).post(t)
-		if answer, isAnswer := errors.AsType[*githost.Error](err); !isAnswer || answer.RetryAfter.Round(time.Minute) != want {
+		if answer, isAnswer := errors.AsType[*githost.Error](err); !isAnswer || answer.RetryAfter.Round(time.Minute) != want || answer.MinDelay != time.Minute {
 			t.Errorf("%v: got %v, want a pause of %s", headers, err, want)
 		}
 	}

@@ -20,12 +20,15 @@ const (
 type status struct {
 	State, Context, Name, Description, Ref string
 	TargetURL                              string `json:"target_url"`
+	Pipeline                               int64  `json:"pipeline_id"`
 }
 
 type mock struct {
 	http.ServeMux
 	mu       sync.Mutex
 	statuses []status
+	// pipelines are those of the commit in GitLab, oldest first.
+	pipelines []int64
 }
 
 // handle stores each status for which refuse returns no HTTP status.
@@ -39,8 +42,12 @@ func (m *mock) handle(pattern string, refuse func(*http.Request, status) int) *m
 		} else if code := refuse(r, posted); code != 0 {
 			http.Error(w, "a private explanation", code)
 		} else {
+			if len(m.pipelines) > 0 {
+				posted.Pipeline = cmp.Or(posted.Pipeline, m.pipelines[len(m.pipelines)-1])
+			}
 			m.statuses = append(m.statuses, posted)
 			w.WriteHeader(http.StatusCreated)
+			_ = json.NewEncoder(w).Encode(posted)
 		}
 	})
 	return m
@@ -83,7 +90,7 @@ func newGitLab() *mock {
 		switch {
 		case r.Header.Get("Private-Token") != token:
 			return http.StatusUnauthorized
-		case r.PathValue("id") != "acme/shop", r.PathValue("sha") != commit:
+		case r.PathValue("id") != "acme/shop", r.PathValue("sha") != commit, posted.Pipeline != 0 && !slices.Contains(m.pipelines, posted.Pipeline):
 			return http.StatusNotFound
 		case !slices.Contains([]string{"pending", "running", "success", "failed", "canceled"}, posted.State),
 			len(posted.Description) > 255,

@@ -16,7 +16,7 @@ import (
 // proves reports whether a call shows that its sender knows the secret. It reads the whole body, and keeps none of it.
 // An old call is not refused: repeating one causes only a poll.
 func proves(header http.Header, body io.Reader, secret []byte) (bool, error) {
-	// GitHub and Gitea sign the body. With a signing token, GitLab signs as the Standard Webhooks specification says.
+	// GitHub, Bitbucket and Gitea sign the body. With a signing token, GitLab signs as the Standard Webhooks specification says.
 	ofBody, standard := hmac.New(sha256.New, secret), hmac.New(sha256.New, signingKey(secret))
 	standard.Write([]byte(header.Get("Webhook-Id") + "." + header.Get("Webhook-Timestamp") + "."))
 	if _, err := io.Copy(io.MultiWriter(ofBody, standard), body); err != nil {
@@ -24,6 +24,7 @@ func proves(header http.Header, body io.Reader, secret []byte) (bool, error) {
 	}
 	inHex, inBase64 := hex.EncodeToString(ofBody.Sum(nil)), base64.StdEncoding.EncodeToString(standard.Sum(nil))
 	return same(header.Get("X-Hub-Signature-256"), "sha256="+inHex) ||
+		same(header.Get("X-Hub-Signature"), "sha256="+inHex) ||
 		same(header.Get("X-Gitea-Signature"), inHex) ||
 		same(header.Get("X-Gitlab-Token"), string(secret)) ||
 		slices.ContainsFunc(strings.Fields(header.Get("Webhook-Signature")), func(given string) bool { return same(given, "v1,"+inBase64) }), nil

@@ -121,6 +121,7 @@ func TestEachHostsProofAsksForAPollAtOnce(t *testing.T) {
 	standard := "v1," + base64.StdEncoding.EncodeToString(sign(signingKey, "7.1700000000."+body))
 	for host, call := range map[string][]string{
 		"GitHub":                  {"shop", "X-Hub-Signature-256", "sha256=" + signature},
+		"Bitbucket":               {"shop", "X-Hub-Signature", "sha256=" + signature},
 		"Gitea":                   {"shop", "X-Gitea-Signature", signature},
 		"GitLab's secret token":   {"shop", "X-Gitlab-Token", secret},
 		"GitLab's signing tokens": {"signed", "Webhook-Id", "7", "Webhook-Timestamp", "1700000000", "Webhook-Signature", "v1,b2xk " + standard},

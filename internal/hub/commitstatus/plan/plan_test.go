@@ -47,7 +47,8 @@ func (s *shop) posts(want ...string) {
 	posts, _ := plan.Plan(s.Observed, s.now)
 	for _, post := range posts {
 		got = append(got, fmt.Sprintf("%s %s: %s", post.SHA, post.State, post.Description))
-		s.Record = plan.Record(s.Observed, post).Object.(*corev1.ConfigMap)
+		s.Record = plan.Record(s.Observed, post, 7).Object.(*corev1.ConfigMap)
+		verify.Equal(s.t, "whether the pipeline is remembered", plan.RunningIn(s.Observed, post.SHA) == 7, post.State == plan.Pending)
 	}
 	verify.Equal(s.t, "the posts", got, want)
 	again, _ := plan.Plan(s.Observed, s.now)

@@ -29,6 +29,8 @@ type record struct {
 	Commits map[string]Status `json:"commits"`
 	// Unbuilt are the last commits that got a status without a release, oldest first. They stay in Commits, since a branch may return to one.
 	Unbuilt []string `json:"unbuilt,omitempty"`
+	// Pipelines are GitLab's, in which the pending statuses run, by the commit's hash.
+	Pipelines map[string]int64 `json:"pipelines,omitempty"`
 }
 
 // RecordKey names the record of a Source and a Placement. It is beside the Source's Secrets, where releasers cannot change it.
@@ -50,10 +52,20 @@ func readRecord(stored *corev1.ConfigMap) record {
 	return read
 }
 
+// RunningIn is the pipeline that has a commit's pending status, or zero.
+func RunningIn(observed Observed, sha string) int64 {
+	return readRecord(observed.Record).Pipelines[sha]
+}
+
 // Record is the write that follows a post. It drops the commits whose status can no longer change.
-func Record(observed Observed, post Post) planning.Action {
+func Record(observed Observed, post Post, pipeline int64) planning.Action {
 	posted, wanted := readRecord(observed.Record), wantedBy(observed)
 	posted.Commits[post.SHA] = post.Status
+	if delete(posted.Pipelines, post.SHA); pipeline != 0 && post.State == Pending {
+		running := map[string]int64{post.SHA: pipeline}
+		maps.Copy(running, posted.Pipelines)
+		posted.Pipelines = running
+	}
 	posted.Unbuilt = slices.DeleteFunc(posted.Unbuilt, func(sha string) bool { return sha == post.SHA })
 	if post.Release == 0 {
 		posted.Unbuilt = append(posted.Unbuilt[max(0, len(posted.Unbuilt)+1-maxUnbuilt):], post.SHA)
