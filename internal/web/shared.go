@@ -52,6 +52,10 @@ type seenUser struct {
 // Serve answers over plain HTTP until ctx ends. Something in front of it must provide the HTTPS of its URL.
 func (s Shared) Serve(ctx context.Context, listener net.Listener, log logr.Logger) error {
 	s.SignIn.Check = func(session signin.Session) error { _, err := s.configOf(session); return err }
+	// An API server that trusts the issuer is most often set up for these.
+	if s.SignIn.Claims = []string{"email", "email_verified", "groups"}; s.Impersonation != nil {
+		s.SignIn.Claims = []string{s.Impersonation.UsernameClaim, "email_verified", s.Impersonation.GroupsClaim}
+	}
 	signIn, err := signin.New(s.SignIn, log)
 	if err != nil {
 		return err
@@ -100,7 +104,7 @@ func (s *sessions) userOf(r *http.Request) (*User, error) {
 	switch {
 	case apierrors.IsUnauthorized(err) && s.Impersonation == nil:
 		return nil, &refusal{http.StatusForbidden, fmt.Sprintf("you are signed in, but the hub does not accept your token. An administrator must make its API server trust "+
-			"the issuer %s with the audience %s, or set the chart's `dashboard.access` to Impersonate", s.SignIn.Issuer, s.SignIn.ClientID)}
+			"the issuer %s with the audience %s, or set the chart's `dashboard.access` to Impersonate. If it does already, the token may lack the claim for the user's name, or have an unverified email address", s.SignIn.Issuer, s.SignIn.ClientID)}
 	case err != nil:
 		return nil, err
 	}

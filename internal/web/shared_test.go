@@ -109,12 +109,19 @@ func TestATokenThatNamesNobodyNeverReachesTheHub(t *testing.T) {
 		"a name of two lines":   {webtest.Claims{"sub": "1", "email": "a\nb"}, "no name"},
 		"a name that is a list": {webtest.Claims{"sub": "1", "email": []string{"a"}}, "no name"},
 		"an unverified address": {webtest.Claims{"sub": "1", "email": "a@example.com", "email_verified": false}, "has not verified"},
+		"groups left out": {webtest.Claims{"sub": "1", "email": "a@example.com", "email_verified": "true", "_claim_names": webtest.Claims{"groups": "a"},
+			"_claim_sources": webtest.Claims{"a": webtest.Claims{"endpoint": "https://example.com"}}}, "left your groups out"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := s.visitor()
 			s.refuses(t, v, v.SignIn(t.Context(), s.issuer, test.claims), test.want)
 		})
 	}
+}
+
+func TestTheClaimsThatAreNeededAreAskedFor(t *testing.T) {
+	s := serveShared(t, impersonating())
+	verify.Equal(t, "the claims parameter", s.visitor().Begin(t.Context(), "").Get("claims"), `{"id_token":{"email":null,"email_verified":null,"groups":null}}`)
 }
 
 func TestTheHubIsAskedOnlyAsThePerson(t *testing.T) {

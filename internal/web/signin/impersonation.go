@@ -37,8 +37,12 @@ func (i Impersonation) Of(session Session) (as rest.ImpersonationConfig, _ error
 	if !isName(name) {
 		return as, fmt.Errorf("the ID token has no name in the claim %q; the dashboard may need to ask for another scope", i.UsernameClaim)
 	}
-	if isVerified, isSet := claims["email_verified"]; i.UsernameClaim == "email" && isSet && isVerified != true {
+	// Amazon Cognito sends a string for users of other providers.
+	if isVerified, isSet := claims["email_verified"]; i.UsernameClaim == "email" && isSet && isVerified != true && isVerified != "true" {
 		return as, errors.New("the identity provider has not verified your email address")
+	}
+	if elsewhere, _ := claims["_claim_names"].(map[string]any); elsewhere[i.GroupsClaim] != nil && len(i.Groups) > 0 {
+		return as, errors.New("the identity provider has left your groups out of the ID token, as Entra ID does with over 200; have it list only those assigned to the dashboard")
 	}
 	groups, isList := claims[i.GroupsClaim].([]any)
 	if !isList {

@@ -6,6 +6,7 @@ package signin
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -40,6 +41,8 @@ type Options struct {
 	Issuer, ClientID, ClientSecret string
 	// Scopes are asked for beside openid.
 	Scopes []string
+	// Claims are asked for in the ID token, if the provider takes such a request. Some put a scope's claims there only then.
+	Claims []string
 	// Client reaches the provider.
 	Client *http.Client
 	// Check refuses a session that could not be used.
@@ -108,9 +111,27 @@ func (s *SignIn) discover(ctx context.Context) (*oidc.Provider, error) {
 	return provider, nil
 }
 
+// abilities are the parts of a provider's settings that go-oidc does not use.
+type abilities struct {
+	AuthMethods     []string `json:"token_endpoint_auth_methods_supported"`
+	ClaimsParameter bool     `json:"claims_parameter_supported"`
+}
+
+func abilitiesOf(provider *oidc.Provider) (found abilities) {
+	_ = provider.Claims(&found) // What it does not state in the standard's form has the standard's default.
+	return found
+}
+
 func (s *SignIn) client(provider *oidc.Provider) *oauth2.Config {
+	// Left to guess, package oauth2 sends a refused code a second time, and reports only the second refusal.
+	endpoint, methods := provider.Endpoint(), abilitiesOf(provider).AuthMethods
+	if endpoint.AuthStyle = oauth2.AuthStyleInHeader; slices.Contains(methods, "client_secret_post") && !slices.Contains(methods, "client_secret_basic") {
+		endpoint.AuthStyle = oauth2.AuthStyleInParams
+	} else if slices.Contains(methods, "client_secret_post") {
+		endpoint.AuthStyle = oauth2.AuthStyleAutoDetect // Each client is registered for one of the two.
+	}
 	return &oauth2.Config{
-		ClientID: s.ClientID, ClientSecret: s.ClientSecret, Endpoint: provider.Endpoint(), RedirectURL: s.URL + "/auth/callback",
+		ClientID: s.ClientID, ClientSecret: s.ClientSecret, Endpoint: endpoint, RedirectURL: s.URL + "/auth/callback",
 		Scopes: slices.Compact(slices.Sorted(slices.Values(append([]string{oidc.ScopeOpenID}, s.Scopes...)))),
 	}
 }
@@ -127,7 +148,16 @@ func (s *SignIn) begin(w http.ResponseWriter, r *http.Request) error {
 	if err := s.cookies.write(w, r, attemptCookie+state, begun, attemptLength); err != nil {
 		return err
 	}
-	http.Redirect(w, r, s.client(provider).AuthCodeURL(state, oidc.Nonce(begun.Nonce), oauth2.S256ChallengeOption(begun.Verifier)), http.StatusSeeOther)
+	options := []oauth2.AuthCodeOption{oidc.Nonce(begun.Nonce), oauth2.S256ChallengeOption(begun.Verifier)}
+	if abilitiesOf(provider).ClaimsParameter {
+		wanted := map[string]*struct{}{}
+		for _, claim := range s.Claims {
+			wanted[claim] = nil // That makes it optional.
+		}
+		text, _ := json.Marshal(wanted) // It has only names.
+		options = append(options, oauth2.SetAuthURLParam("claims", fmt.Sprintf(`{"id_token":%s}`, text)))
+	}
+	http.Redirect(w, r, s.client(provider).AuthCodeURL(state, options...), http.StatusSeeOther)
 	return nil
 }
 

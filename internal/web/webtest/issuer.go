@@ -63,6 +63,12 @@ func StartIssuer(host string) (*Issuer, error) {
 	i, mux := &Issuer{Authority: chain, key: key, grants: map[string]grant{}}, http.NewServeMux()
 	discovery := &oidctest.Server{Algorithms: []string{oidc.ES256}, PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "1", Algorithm: oidc.ES256}}}
 	mux.Handle("/", discovery)
+	mux.HandleFunc("GET /.well-known/openid-configuration", func(w http.ResponseWriter, r *http.Request) {
+		standard, settings := httptest.NewRecorder(), map[string]any{"claims_parameter_supported": true}
+		discovery.ServeHTTP(standard, r)
+		_ = json.Unmarshal(standard.Body.Bytes(), &settings) // Otherwise no client finds the endpoints.
+		_ = json.NewEncoder(w).Encode(settings)
+	})
 	mux.HandleFunc("POST /token", i.exchange)
 	mux.HandleFunc("GET /auth", func(w http.ResponseWriter, r *http.Request) {
 		i.mu.Lock()
