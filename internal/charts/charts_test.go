@@ -231,9 +231,10 @@ func TestARemoteSchemaIsNotFetched(t *testing.T) {
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
 	defer server.Close()
-	chart := chartOf(files{"templates/t.yaml": configMap("a", ""), "values.yaml": "{remote: 1, own: 1}", "values.schema.json": `{
+	chart := chartOf(files{"templates/t.yaml": configMap("a", ""), "values.yaml": "{remote: 1, own: 1, not: 1}", "values.schema.json": `{
 		"$schema": "http://json-schema.org/draft-07/schema#", "$id": "` + server.URL + `/own.json", "definitions": {"number": {"type": "number"}},
-		"properties": {"remote": {"$ref": "` + server.URL + `/all.json#/definitions/a"}, "own": {"$ref": "` + server.URL + `/own.json#/definitions/number"}}}`})
+		"additionalProperties": false,
+		"properties": {"not": {"oneOf": [{"type": "number"}, {"$ref": "#/properties/remote"}], "not": {"$ref": "#/properties/remote"}}, "remote": {"$ref": "` + server.URL + `/all.json#/definitions/a"}, "own": {"$ref": "` + server.URL + `/own.json#/definitions/number"}}}`})
 	preview, err := new(Previewer).Preview(t.Context(), chart, Occasion{})
 	if err != nil || len(preview.Warnings) != 1 || !strings.Contains(preview.Warnings[0], "/all.json, which is not fetched") {
 		t.Errorf("got %q and %v", preview.Warnings, err)

@@ -36,7 +36,9 @@ func newHelmRepository(t *testing.T) *helmRepository {
 	h := &helmRepository{}
 	h.Server = fetchtest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/charts/index.yaml" {
-			_, _ = w.Write(chartArchive(t, path.Base(r.URL.Path)))
+			if strings.Contains(r.Header.Get("Accept"), "application/octet-stream") {
+				_, _ = w.Write(chartArchive(t, path.Base(r.URL.Path)))
+			}
 			return
 		}
 		index := h.index.Load().(string)
@@ -95,6 +97,8 @@ func TestAChartComesFromARepository(t *testing.T) {
 		repository.index.Store(index)
 		shop.gives(t, "1.0.0")
 	}
+	repository.index.Store("entries: {shop: [{version: 1.0.0+f, created: 2026-01-01T00:00:00Z, urls: [1.0.0]}, {version: 1.0.0+a, created: 2026-01-02T00:00:00.5Z, urls: [1.0.0]}]}")
+	shop.gives(t, "1.0.0+a")
 	repository.index.Store("entries: {shop: [{version: 1.0.0, digest: abc, urls: [1.0.0]}]}")
 	shop.fails(t, v1alpha1.ReasonVerificationFailed, "does not have the digest")
 	repository.index.Store("entries: {shop: [{version: 1.0.0, urls: [empty]}]}")
@@ -120,6 +124,10 @@ func TestAChartComesFromARegistry(t *testing.T) {
 	}
 	registry.PushArtifact("charts/shop:3.0.0", "", files{"a": "a"})
 	at("3.0.0").fails(t, v1alpha1.ReasonBuildFailed, "is not a Helm chart")
+	registry.PushArtifact("charts/shop:v1.9.0", "", files{"a": "the image"})
+	at("~1.9").gives(t, "1.9.0@"+digests["1.9.0"])
+	index := registry.PushIndex("charts/shop:4.0.0", map[string]string{"application/vnd.cncf.helm.config.v1+json": "1.9.0", "application/x.other": "3.0.0"})
+	verify.Equal(t, "the archive in an index", at("4.0.0").gives(t, "4.0.0@"+index).Archive, chartArchive(t, "1.9.0"))
 
 	repository := newHelmRepository(t)
 	repository.index.Store("entries: {shop: [{version: 1.9.0, urls: ['oci://" + registry.Host() + "/charts/shop:1.9.0']}]}")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (f *Fetcher) openRegistry(ctx context.Context, location string) (*registry.
 		return nil, notFound("the URL must name no tag or digest; put that in ref, or in a chart's version")
 	}
 	access := registry.Access{PlainHTTP: f.source.Spec.Insecure}
-	if access.Login, err = f.registryLogin(reference.Repository.RegistryStr()); err != nil {
+	if access.Login, err = f.registryLogin(reference.Repository.RegistryStr(), reference.Repository.RepositoryStr()); err != nil {
 		return nil, err
 	} else if access.Own, access.Others, err = f.transports(); err != nil {
 		return nil, err
@@ -36,7 +37,7 @@ func (f *Fetcher) openRegistry(ctx context.Context, location string) (*registry.
 }
 
 // registryLogin runs no credential helper that the Secret may name.
-func (f *Fetcher) registryLogin(host string) (authn.AuthConfig, error) {
+func (f *Fetcher) registryLogin(host, repository string) (authn.AuthConfig, error) {
 	text := f.source.Credentials[".dockerconfigjson"]
 	if len(text) == 0 {
 		login := authn.AuthConfig{Username: f.credential("username"), Password: f.credential("password")}
@@ -49,18 +50,39 @@ func (f *Fetcher) registryLogin(host string) (authn.AuthConfig, error) {
 	if json.Unmarshal(text, &config) != nil { // Its error may quote a password.
 		return authn.AuthConfig{}, invalidSecret(".dockerconfigjson is not valid")
 	}
-	if login, ok := config.Auths[host]; ok {
-		return login, nil
+	var chosen string
+	best := -1
+	for _, key := range slices.Sorted(maps.Keys(config.Auths)) {
+		if rank := rankOfLogin(key, host, repository); rank > best {
+			chosen, best = key, rank
+		}
 	}
-	canonical := func(server string) string {
-		server, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(server), "https://"), "http://"), "/")
-		return cmp.Or(map[string]string{"index.docker.io": "docker.io", "registry-1.docker.io": "docker.io"}[server], server)
+	if best < 0 {
+		return authn.AuthConfig{}, invalidSecret(".dockerconfigjson has no login for %s/%s", host, repository)
 	}
-	servers := slices.Sorted(maps.Keys(config.Auths))
-	if i := slices.IndexFunc(servers, func(server string) bool { return canonical(server) == canonical(host) }); i >= 0 {
-		return config.Auths[servers[i]], nil
+	return config.Auths[chosen], nil
+}
+
+// rankOfLogin reads a key of .dockerconfigjson as the kubelet does: its host may have wildcards, and a path limits it to the
+// repositories below. The rank is higher for a closer match, and -1 for none.
+func rankOfLogin(key, host, repository string) int {
+	labels := func(server string) string {
+		server = cmp.Or(map[string]string{"index.docker.io": "docker.io", "registry-1.docker.io": "docker.io"}[server], server)
+		return strings.NewReplacer(".", "/", "[", `\[`).Replace(server) // So a wildcard stands for one label.
 	}
-	return authn.AuthConfig{}, invalidSecret(".dockerconfigjson has no login for %s", host)
+	pattern, below, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(key), "https://"), "http://"), "/")
+	if below = strings.TrimSuffix(below, "/") + "/"; below == "/" || strings.HasPrefix(below, "v1/") || strings.HasPrefix(below, "v2/") {
+		below = below[strings.Index(below, "/")+1:] // That is the API's path.
+	}
+	switch matches, _ := path.Match(labels(pattern), labels(strings.ToLower(host))); {
+	case !matches || !strings.HasPrefix(repository+"/", below):
+		return -1
+	case key == host:
+		return 2
+	case strings.Contains(pattern, "*"):
+		return 3 * len(below)
+	}
+	return 3*len(below) + 1
 }
 
 // openVerified opens the Source's repository, and checks the signature of a digest if the Source says so.

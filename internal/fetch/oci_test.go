@@ -140,14 +140,16 @@ func TestARegistryTakesALogin(t *testing.T) {
 	registry := fetchtest.NewRegistry(t)
 	revision := "latest@" + registry.PushArtifact("shop:latest", "", files{"a": "a"})
 	shop, service := artifactSource(t, registry, ""), fetchtest.Serve(t, http.HandlerFunc(grantToken))
+	byPath := secret{".dockerconfigjson": fmt.Appendf(nil, `{"auths": {"%[1]s": {"username": "all"}, "%[1]s/other": {"username": "other"}, "%[1]s/shop": {"username": "deploy", "password": %q}}}`, registry.Host(), password)}
 	for _, require := range []func(){func() { registry.RequireLogin("deploy", password) }, func() { requireToken(registry, service.URL) }} {
 		require()
-		for _, credentials := range []secret{login(), dockerConfig(registry.Host()), dockerConfig(registry.URL + "/v1/")} {
+		for _, credentials := range []secret{login(), dockerConfig(registry.Host()), dockerConfig(registry.URL + "/v1/"), dockerConfig(strings.Replace(registry.Host(), "127", "*", 1)), byPath} {
 			shop.with(credentials).gives(t, revision)
 		}
 		shop.fails(t, v1alpha1.ReasonAuthenticationFailed, "401")
 	}
 	shop.with(dockerConfig("127.0.0.1")).fails(t, v1alpha1.ReasonSecretInvalid, "no login for "+registry.Host())
+	shop.with(dockerConfig(registry.Host()+"/sh")).fails(t, v1alpha1.ReasonSecretInvalid, "no login for "+registry.Host()+"/shop")
 	shop.with(secret{".dockerconfigjson": []byte(password)}).fails(t, v1alpha1.ReasonSecretInvalid, "not valid")
 
 	service.Intercept(func(w http.ResponseWriter, _ *http.Request) bool {
@@ -163,6 +165,33 @@ func TestARegistryTakesALogin(t *testing.T) {
 		return true
 	})
 	verify.Equal(t, "Retry-After", shop.fails(t, v1alpha1.ReasonRateLimited, "429"), 30*time.Second)
+}
+
+func TestTagsMayNeedTheirOwnScopeAndComeInPages(t *testing.T) {
+	t.Parallel()
+	registry := fetchtest.NewRegistry(t)
+	digest := registry.PushArtifact("shop:1.1.0", "", files{"a": "a"})
+	service := fetchtest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"token": %q}`, strings.Join(r.URL.Query()["scope"], "+"))
+	}))
+	registry.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		needed := "repository:shop:pull"
+		if strings.HasSuffix(r.URL.Path, "/tags/list") {
+			needed = "repository:shop:metadata_read"
+		}
+		switch {
+		case !strings.Contains(r.Header.Get("Authorization"), needed):
+			w.Header().Set("WWW-Authenticate", fmt.Sprintf(`Bearer realm=%q,service="test",scope=%q`, service.URL, needed))
+			w.WriteHeader(http.StatusUnauthorized)
+		case strings.HasSuffix(r.URL.Path, "/tags/list") && r.FormValue("last") == "":
+			w.Header().Set("Link", `<http://`+registry.Host()+`/v2/shop/tags/list?last=1.0.0>; rel="next"`)
+			_, _ = w.Write([]byte(`{"tags": ["1.0.0"]}`))
+		default:
+			return false
+		}
+		return true
+	})
+	artifactSource(t, registry, "ref: {semver: 1.x}").gives(t, "1.1.0@"+digest)
 }
 
 func TestArtifactsAndChartsNeedATrustedSignature(t *testing.T) {
@@ -210,6 +239,18 @@ func TestArtifactsAndChartsNeedATrustedSignature(t *testing.T) {
 		return true
 	})
 	chart.gives(t, "1.0.0@"+digest)
+
+	// A simple signature may be a referrer too, and then has no tag.
+	simple := registry.PushChart("charts/shop:1.1.0", chartArchive(t, "1.1.0"))
+	cosign.Sign(registry, "charts/shop@"+simple, fetchtest.SignatureTag)
+	registry.PushIndex("charts/shop:"+tagOf(simple), map[string]string{"application/vnd.dev.cosign.artifact.sig.v1+json": tagOf(simple) + ".sig"})
+	registry.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		if strings.HasSuffix(r.URL.Path, ".sig") {
+			http.NotFound(w, r)
+		}
+		return strings.HasSuffix(r.URL.Path, ".sig")
+	})
+	chart.gives(t, "1.1.0@"+simple)
 
 	registry.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
 		isDown := strings.Contains(r.URL.Path, "/blobs/")

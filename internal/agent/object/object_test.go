@@ -149,6 +149,7 @@ func TestProtection(t *testing.T) {
 		{"ConfigMap", "", false},
 		{"ConfigMap", "slipway.dev/prune: 'false'", true},
 		{"ConfigMap", "slipway.dev/prune: 'true', helm.sh/resource-policy: keep", true},
+		{"ConfigMap", "helm.sh/resource-policy: ' Keep'", true},
 		{"Namespace", "", true},
 		{"PersistentVolume", "", true},
 		{"CustomResourceDefinition.apiextensions.k8s.io", "", true},

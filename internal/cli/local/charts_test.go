@@ -184,6 +184,8 @@ func TestAChartComesFromARepository(t *testing.T) {
 
 	t.Setenv("HELM_REPOSITORY_CONFIG", fileWith(t, "repositories.yaml", "repositories: [{name: ours, url: '"+address+"/', username: ann, password: hunter2}]"))
 	finds(t, local.Charts{}, "ours/shop", "version: 1.10.0")
+	finds(t, local.Charts{}, address+"/1.9.0", "version: 1.9.0")
+	finds(t, local.Charts{}, address+"-other/1.9.0", "401 Unauthorized")
 	for _, repository := range []string{address, "@ours"} {
 		folder := needing(t, repository)
 		finds(t, local.Charts{}, folder, "version: 1.9.0")

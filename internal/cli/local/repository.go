@@ -2,6 +2,8 @@ package local
 
 import (
 	"cmp"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,8 +29,8 @@ type savedRepository struct {
 	Insecure                      bool   `yaml:"insecure_skip_tls_verify"`
 }
 
-// findSaved returns the zero value if Helm's file has no repository of that name or URL.
-func findSaved(nameOrURL string) (savedRepository, error) {
+// findSaved returns the repository of that name or URL in Helm's file. Failing that, it returns the nearest that the URL is below, or the zero value.
+func findSaved(nameOrURL string) (nearest savedRepository, _ error) {
 	name := cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
 	var file struct{ Repositories []savedRepository }
 	if text, err := os.ReadFile(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -39,9 +41,11 @@ func findSaved(nameOrURL string) (savedRepository, error) {
 	for _, saved := range file.Repositories {
 		if saved.Name == nameOrURL || strings.TrimSuffix(saved.URL, "/") == strings.TrimSuffix(nameOrURL, "/") {
 			return saved, nil
+		} else if strings.HasPrefix(nameOrURL, strings.TrimSuffix(saved.URL, "/")+"/") && len(saved.URL) > len(nearest.URL) {
+			nearest = saved
 		}
 	}
-	return savedRepository{}, nil
+	return nearest, nil
 }
 
 func isSaved(name string) bool {
@@ -57,8 +61,10 @@ func openRepository(location string, login *url.Userinfo) (*helmrepo.Repository,
 		return nil, err
 	} else if name != location && saved.URL == "" {
 		return nil, fmt.Errorf("`helm repo list` has no repository %s", name)
+	} else if saved.Name == name {
+		location = saved.URL
 	}
-	address, err := url.Parse(cmp.Or(saved.URL, location))
+	address, err := url.Parse(location)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return nil, errors.New("the URL of a chart or a repository must start with https://, http:// or oci://") // It is not repeated, since it may hold a password.
 	}
@@ -67,10 +73,27 @@ func openRepository(location string, login *url.Userinfo) (*helmrepo.Repository,
 	}
 	address.User = nil
 	password, _ := login.Password()
-	r := &helmrepo.Repository{Client: download.Client{Origin: address, Authorization: download.Basic(login.Username(), password), Others: http.DefaultTransport}}
+	r := &helmrepo.Repository{Client: download.Client{Origin: address, Authorization: download.Basic(login.Username(), password)}}
 	r.Own, err = transport.New(&transport.Config{TLS: transport.TLSConfig{CAFile: saved.CAFile, CertFile: saved.CertFile, KeyFile: saved.KeyFile, Insecure: saved.Insecure}})
+	if err == nil {
+		r.Others, err = alsoTrusting(saved.CAFile)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("reading the certificates of %s: %w", r, err)
 	}
 	return r, nil
+}
+
+// alsoTrusting is for the servers that an index leads to, which may have the repository's certificate authority, or a public one.
+func alsoTrusting(caFile string) (http.RoundTripper, error) {
+	if caFile == "" {
+		return http.DefaultTransport, nil
+	}
+	pool, errPool := x509.SystemCertPool()
+	authorities, errFile := os.ReadFile(caFile)
+	if err := errors.Join(errPool, errFile); err != nil {
+		return nil, err
+	}
+	pool.AppendCertsFromPEM(authorities)
+	return &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: pool}}, nil
 }

@@ -25,7 +25,7 @@ const (
 // ConsentOf reads Slipway's annotation, Helm's and Argo CD's, and Flux's annotation or label.
 func ConsentOf(object *unstructured.Unstructured) Consent {
 	switch annotations := object.GetAnnotations(); {
-	case annotations[v1alpha1.PruneAnnotation] == "false" || annotations["helm.sh/resource-policy"] == "keep" ||
+	case annotations[v1alpha1.PruneAnnotation] == "false" || strings.EqualFold(strings.TrimSpace(annotations["helm.sh/resource-policy"]), "keep") ||
 		slices.ContainsFunc(strings.Split(annotations["argocd.argoproj.io/sync-options"], ","), isArgoKeep) || SaysToFlux(object, "prune", "disabled"):
 		return Forbidden
 	case annotations[v1alpha1.PruneAnnotation] == "true":

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io"
 	"log"
@@ -102,6 +104,22 @@ func (r *Registry) PushArtifact(reference, revision string, files map[string]str
 func (r *Registry) PushChart(reference string, archive []byte) string {
 	r.t.Helper()
 	return r.Push(reference, "application/vnd.cncf.helm.config.v1+json", nil, Layer{"application/vnd.cncf.helm.chart.content.v1.tar+gzip", archive})
+}
+
+// PushIndex pushes an index of manifests of the same repository, which are given as a tag for each artifact type. It returns its digest.
+func (r *Registry) PushIndex(reference string, tags map[string]string) string {
+	r.t.Helper()
+	index := v1.IndexManifest{SchemaVersion: 2, MediaType: types.OCIImageIndex}
+	for artifactType, tag := range tags {
+		entry, err := remote.Head(r.reference(reference).Context().Tag(tag))
+		verify.NoError(r.t, err)
+		entry.ArtifactType = artifactType
+		index.Manifests = append(index.Manifests, *entry)
+	}
+	text, err := json.Marshal(index)
+	verify.NoError(r.t, err)
+	verify.NoError(r.t, remote.Put(r.reference(reference), &remote.Descriptor{Descriptor: v1.Descriptor{MediaType: types.OCIImageIndex}, Manifest: text}))
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
 }
 
 // Tag gives the manifest at a reference another tag in its repository.

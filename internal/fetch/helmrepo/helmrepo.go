@@ -71,7 +71,9 @@ func (r Repository) Locate(entry Entry) (*url.URL, error) {
 // Archive downloads a chart, and checks its digest unless that is empty.
 func (r Repository) Archive(ctx context.Context, address *url.URL, digest string) ([]byte, error) {
 	// Some servers call an archive's own compression an encoding, which Go would then undo.
-	_, data, err := r.get(ctx, address, http.Header{"Accept-Encoding": {"identity"}}, chart.MaxArchiveSize) //nolint:bodyclose // get closes it.
+	// Without Accept, GitHub's API describes a release's file, and does not send it.
+	header := http.Header{"Accept-Encoding": {"identity"}, "Accept": {"application/gzip,application/octet-stream"}}
+	_, data, err := r.get(ctx, address, header, chart.MaxArchiveSize) //nolint:bodyclose // get closes it.
 	if err != nil {
 		return nil, err
 	}

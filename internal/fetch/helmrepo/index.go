@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -34,6 +36,8 @@ type Validators struct {
 type Entry struct {
 	Version, Digest string
 	URLs            []string
+	// Created is a time in the format of RFC 3339.
+	Created string
 }
 
 // Index downloads the index, unless it still has the validators that are known. Those may be zero.
@@ -124,5 +128,22 @@ func Choose(entries []Entry, name, version string) (Entry, error) {
 	} else if newest == "" {
 		return Entry{}, builder.Failf(v1alpha1.ReasonRevisionNotFound, "no version of %s matches %s; the first that it lists is %s", name, cmp.Or(version, "*"), listed[0])
 	}
-	return entries[slices.Index(listed, newest)], nil
+	// Versions that differ only in build metadata are equal. As in Flux, the one that was created last counts.
+	chosen := entries[slices.Index(listed, newest)]
+	for _, entry := range entries {
+		if withoutBuild(entry.Version) == withoutBuild(newest) && entry.createdAt().After(chosen.createdAt()) {
+			chosen = entry
+		}
+	}
+	return chosen, nil
+}
+
+func withoutBuild(version string) string {
+	version, _, _ = strings.Cut(version, "+")
+	return version
+}
+
+func (e Entry) createdAt() time.Time {
+	created, _ := time.Parse(time.RFC3339, e.Created) // Without one, it is the oldest.
+	return created
 }

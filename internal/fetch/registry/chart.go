@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,6 +30,9 @@ func (r *Repository) ResolveChart(wanted string) (version, digest string, err er
 			if version, err = versions.NewestTag(tags, wanted); err != nil {
 				return "", "", fmt.Errorf("%s: %w", r.name, err)
 			}
+			if bare := strings.TrimPrefix(version, "v"); slices.Contains(tags, bare) {
+				version = bare // Where one repository has a chart and its image, the image is the one with the v.
+			}
 		}
 	}
 	digest, err = r.Resolve(strings.ReplaceAll(version, "+", "_")) // A tag cannot have a plus sign.
@@ -37,7 +41,7 @@ func (r *Repository) ResolveChart(wanted string) (version, digest string, err er
 
 // Chart downloads the archive of the chart whose manifest has a digest.
 func (r *Repository) Chart(digest string) ([]byte, error) {
-	manifest, err := r.Manifest(digest)
+	manifest, err := r.chartManifest(digest)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +52,26 @@ func (r *Repository) Chart(digest string) ([]byte, error) {
 		return nil, builder.Failf(v1alpha1.ReasonBuildFailed, "%s@%s is not a Helm chart", r.name, digest)
 	}
 	return r.Layer(manifest.Layers[i], chart.MaxArchiveSize)
+}
+
+// chartManifest looks inside an index, which may have images and attestations beside the chart. Those have a platform.
+func (r *Repository) chartManifest(digest string) (*v1.Manifest, error) {
+	found, err := r.get(digest)
+	if err != nil {
+		return nil, err
+	} else if !found.MediaType.IsIndex() {
+		return r.parse(found)
+	}
+	var charts []v1.Descriptor
+	if index, err := v1.ParseIndexManifest(bytes.NewReader(found.Manifest)); err == nil {
+		charts = slices.DeleteFunc(index.Manifests, func(entry v1.Descriptor) bool {
+			return entry.ArtifactType != "application/vnd.cncf.helm.config.v1+json" && (entry.ArtifactType != "" || entry.Platform != nil)
+		})
+	}
+	if len(charts) != 1 {
+		return nil, builder.Failf(v1alpha1.ReasonBuildFailed, "%s@%s is an index that does not have exactly one Helm chart", r.name, digest)
+	}
+	return r.Manifest(charts[0].Digest.String())
 }
 
 // Pull downloads the chart at a reference to this repository that has a digest or a tag.

@@ -26,6 +26,8 @@ import (
 
 const (
 	simpleSigningType = "application/vnd.dev.cosign.simplesigning.v1+json"
+	// referrerType is that of a simple signature which was pushed with --registry-referrers-mode=oci-1-1.
+	referrerType = "application/vnd.dev.cosign.artifact.sig.v1+json"
 	// bundleType is followed by the version of the format.
 	bundleType       = "application/vnd.dev.sigstore.bundle"
 	maxSignatureSize = 1 << 20
@@ -111,7 +113,7 @@ func (r *Repository) signatureManifests(digest string) (found []string, _ error)
 		return found, cmp.Or[error](errTag, failureOf(err))
 	}
 	for _, referrer := range listed.Manifests { // Some clients list a referrer under the type of its empty config.
-		if kind := referrer.ArtifactType; kind == "" || kind == "application/vnd.oci.empty.v1+json" || strings.HasPrefix(kind, bundleType) {
+		if kind := referrer.ArtifactType; kind == "" || kind == "application/vnd.oci.empty.v1+json" || kind == referrerType || strings.HasPrefix(kind, bundleType) {
 			found = append(found, referrer.Digest.String())
 		}
 	}

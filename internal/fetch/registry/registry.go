@@ -62,16 +62,22 @@ type Access struct {
 type Repository struct {
 	name    name.Repository
 	options []remote.Option
+	// withScope logs in again, for one more scope.
+	withScope func(string) (*Repository, error)
 }
 
 // Open logs in to a repository.
 func Open(ctx context.Context, repository name.Repository, access Access) (*Repository, error) {
+	return open(ctx, repository, access, repository.Scope(transport.PullScope))
+}
+
+func open(ctx context.Context, repository name.Repository, access Access, scopes ...string) (*Repository, error) {
 	client := download.Client{Origin: &url.URL{Scheme: "https", Host: repository.RegistryStr()}, Own: access.Own, Others: access.Others}
 	if access.PlainHTTP {
 		client.Origin.Scheme = "http"
 	}
 	var err error
-	if client.Authorization, err = authorize(ctx, repository, client, access.Login); err != nil {
+	if client.Authorization, err = authorize(ctx, repository, client, access.Login, scopes); err != nil {
 		return nil, fmt.Errorf("logging in to %s: %w", repository.RegistryStr(), err)
 	}
 	// With this wrapper, the library neither logs in nor retries.
@@ -79,15 +85,18 @@ func Open(ctx context.Context, repository name.Repository, access Access) (*Repo
 	if err != nil {
 		return nil, fmt.Errorf("preparing a client for %s: %w", repository.RegistryStr(), err)
 	}
-	return &Repository{repository, []remote.Option{remote.WithTransport(wrapped), remote.WithContext(ctx)}}, nil
+	return &Repository{repository, []remote.Option{remote.WithTransport(wrapped), remote.WithContext(ctx)}, func(scope string) (*Repository, error) {
+		return open(ctx, repository, access, append(scopes, scope)...)
+	}}, nil
 }
 
 // libraryTransport follows redirects itself, and overrules the library's guess of the scheme. So only the
 // client decides which servers are contacted, and which of them get credentials.
 type libraryTransport struct{ client download.Client }
 
-func (l libraryTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	if request = request.Clone(request.Context()); request.URL.Host == l.client.Origin.Host {
+func (l libraryTransport) RoundTrip(guessed *http.Request) (*http.Response, error) {
+	request := guessed.Clone(guessed.Context())
+	if request.URL.Host == l.client.Origin.Host {
 		request.URL.Scheme = l.client.Origin.Scheme
 	}
 	response, err := l.client.Do(request)
@@ -96,11 +105,16 @@ func (l libraryTransport) RoundTrip(request *http.Request) (*http.Response, erro
 		answer.Status == http.StatusNotFound || answer.Status == http.StatusBadRequest || answer.Status == http.StatusNotAcceptable) {
 		return &http.Response{StatusCode: answer.Status, Header: answer.Header, Body: http.NoBody, Request: request}, nil
 	}
+	// The library refuses a link to the next page unless that has the scheme of its guess.
+	if host := l.client.Origin.Host; err == nil && response.Header.Get("Link") != "" {
+		response.Request = guessed
+		response.Header.Set("Link", strings.NewReplacer("<http://"+host+"/", "</", "<https://"+host+"/", "</").Replace(response.Header.Get("Link")))
+	}
 	return response, err
 }
 
 // authorize returns the Authorization header that the registry's challenge asks for.
-func authorize(ctx context.Context, repository name.Repository, client download.Client, login authn.AuthConfig) (string, error) {
+func authorize(ctx context.Context, repository name.Repository, client download.Client, login authn.AuthConfig, scopes []string) (string, error) {
 	challenge, err := transport.Ping(ctx, repository.Registry, libraryTransport{client})
 	switch {
 	case err != nil:
@@ -124,7 +138,7 @@ func authorize(ctx context.Context, repository name.Repository, client download.
 	// The dialer decides whether the service's address is allowed. Given its host as the registry's, the library does not.
 	host, _ := name.NewRegistry(realm.Host)
 	challenge.Insecure = client.Origin.Scheme == "http"
-	token, err := transport.Exchange(ctx, host, authn.FromConfig(login), libraryTransport{service}, []string{repository.Scope(transport.PullScope)}, challenge)
+	token, err := transport.Exchange(ctx, host, authn.FromConfig(login), libraryTransport{service}, scopes, challenge)
 	if _, isOfRequest := errors.AsType[*url.Error](err); isOfRequest {
 		return "", failureOf(err)
 	} else if err != nil { // The error may quote the answer.
@@ -145,9 +159,20 @@ func failureOf(err error) *builder.Failure {
 	return download.Failure(err)
 }
 
+var scopeOfChallenge = regexp.MustCompile(`(?i)^Bearer .*\bscope="([^"]+)"`)
+
 // Tags lists the repository's tags.
 func (r *Repository) Tags() ([]string, error) {
 	tags, err := remote.List(r.name, r.options...)
+	if answer, ok := errors.AsType[*download.StatusError](err); ok && answer.Status == http.StatusUnauthorized {
+		// Azure Container Registry has a scope of its own for this.
+		if scope := scopeOfChallenge.FindStringSubmatch(answer.Header.Get("WWW-Authenticate")); scope != nil {
+			if r, err = r.withScope(scope[1]); err != nil {
+				return nil, err
+			}
+			tags, err = remote.List(r.name, r.options...)
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("listing the tags of %s: %w", r.name, failureOf(err))
 	}
@@ -176,6 +201,14 @@ func (r *Repository) Resolve(tag string) (string, error) {
 
 // Manifest downloads the manifest that has a digest.
 func (r *Repository) Manifest(digest string) (*v1.Manifest, error) {
+	found, err := r.get(digest)
+	if err != nil {
+		return nil, err
+	}
+	return r.parse(found)
+}
+
+func (r *Repository) get(digest string) (*remote.Descriptor, error) {
 	if _, err := v1.NewHash(digest); err != nil {
 		return nil, builder.Failf(v1alpha1.ReasonRevisionNotFound, "%q is not a digest", digest)
 	}
@@ -183,12 +216,16 @@ func (r *Repository) Manifest(digest string) (*v1.Manifest, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s@%s: %w", r.name, digest, failureOf(err))
 	}
+	return found, nil
+}
+
+func (r *Repository) parse(found *remote.Descriptor) (*v1.Manifest, error) {
 	manifest, err := v1.ParseManifest(bytes.NewReader(found.Manifest))
 	switch {
 	case err != nil || found.MediaType.IsSchema1(): // The library takes the registry's word for the digest of that format.
-		return nil, builder.Failf(v1alpha1.ReasonBuildFailed, "%s@%s is not a valid OCI manifest", r.name, digest)
+		return nil, builder.Failf(v1alpha1.ReasonBuildFailed, "%s@%s is not a valid OCI manifest", r.name, found.Digest)
 	case len(manifest.Layers) == 0:
-		return nil, builder.Failf(v1alpha1.ReasonBuildFailed, "%s@%s has no layers; an index of several manifests is not supported", r.name, digest)
+		return nil, builder.Failf(v1alpha1.ReasonBuildFailed, "%s@%s has no layers; an index of several manifests is not supported", r.name, found.Digest)
 	}
 	return manifest, nil
 }
