@@ -88,20 +88,20 @@ func (b *bench) gateway(ctx context.Context) {
 		traefik := &target{name: "Traefik", url: "http://" + address, host: "plain.test"}
 		f.withProcess(ctx, func(ctx context.Context, _ int) { b.measureInRounds(ctx, direct, plain, traefik, guarded) }, b.traefik,
 			"--entrypoints.web.address="+address, "--providers.file.filename="+config, "--global.checknewversion=false", "--global.sendanonymoususage=false")
-		b.compare("Gateway", plain, traefik, 0)
-		b.compare("With plugins", guarded, traefik, 0.1)
+		b.compare("Gateway", plain, traefik, 1.3, 1)
+		b.compare("With plugins", guarded, traefik, 0.9, 1.1)
 	})
 }
 
 // compare takes the ratios round by round, since a machine's speed drifts.
-func (t *table) compare(name string, ours, traefik *target, allowance float64) {
+func (t *table) compare(name string, ours, traefik *target, leastRate, longestTail float64) {
 	var rates, tails []float64
 	for round := range gatewayRounds {
 		rates = append(rates, ours.perSecond[round]/traefik.perSecond[round])
 		tails = append(tails, ours.p99[round].Seconds()/traefik.p99[round].Seconds())
 	}
-	t.atLeast(name+": requests a second against Traefik's", median(rates), 1-allowance, "%.2f ×", "")
-	t.atMost(name+": p99 against Traefik's", median(tails), 1+allowance, "%.2f ×", "")
+	t.atLeast(name+": requests a second against Traefik's", median(rates), leastRate, "%.2f ×", "")
+	t.atMost(name+": p99 against Traefik's", median(tails), longestTail, "%.2f ×", "")
 }
 
 // serveBackend releases the routes, and returns their backend's URL.

@@ -4,7 +4,7 @@ package v1alpha1
 const (
 	// GatewayController is the controllerName of the GatewayClasses that Slipway serves.
 	GatewayController = "slipway.dev/gateway"
-	// PluginsAnnotation on an HTTPRoute, Service, Consumer or ConsumerGroup is a
+	// PluginsAnnotation on an HTTPRoute, GRPCRoute, Service, Consumer or ConsumerGroup is a
 	// comma-separated list of GatewayPlugins in its namespace.
 	PluginsAnnotation = "slipway.dev/plugins"
 	// CredentialLabel on a Secret is its CredentialType.

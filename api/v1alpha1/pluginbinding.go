@@ -83,10 +83,14 @@ type PluginReference struct {
 // BindingTargets are objects in the binding's namespace.
 // +kubebuilder:validation:MinProperties=1
 // +kubebuilder:validation:XValidation:rule="!has(self.consumerRef) || !has(self.consumerGroupRef)",message="a binding cannot name both a consumer and a group"
+// +kubebuilder:validation:XValidation:rule="!has(self.routeRef) || !has(self.grpcRouteRef)",message="a binding cannot name both an HTTPRoute and a GRPCRoute"
 type BindingTargets struct {
 	// The HTTPRoute that matches the request.
 	// +optional
 	RouteRef LocalReference `json:"routeRef,omitzero"`
+	// The GRPCRoute that matches the request.
+	// +optional
+	GRPCRouteRef LocalReference `json:"grpcRouteRef,omitzero"`
 	// The Service that the request is sent to.
 	// +optional
 	ServiceRef LocalReference `json:"serviceRef,omitzero"`

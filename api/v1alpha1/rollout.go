@@ -41,6 +41,7 @@ type Rollout struct {
 // +kubebuilder:validation:XValidation:rule="has(self.selector) || !has(self.template)",message="a template needs a selector"
 // +kubebuilder:validation:XValidation:rule="!has(self.workloadRef) || self.workloadRef.kind == 'Deployment' || !has(self.restartAt)",message="restart a StatefulSet or DaemonSet with kubectl rollout restart"
 // +kubebuilder:validation:XValidation:rule="!has(self.workloadRef) || self.workloadRef.kind == 'Deployment' || !has(self.workloadRef.scaleDown) && has(self.strategy.canary) && !has(self.strategy.canary.stableService) && !has(self.strategy.canary.canaryService)",message="a StatefulSet or DaemonSet takes only a canary strategy, without Services or scaleDown"
+// +kubebuilder:validation:XValidation:rule="!has(self.workloadRef) || self.workloadRef.kind == 'Deployment' || !has(self.strategy.canary) || !has(self.strategy.canary.steps) || !self.strategy.canary.steps.exists(s, has(s.experiment))",message="a StatefulSet or DaemonSet takes no experiment step"
 type RolloutSpec struct {
 	// How many pods are needed to serve all traffic. An autoscaler may set it.
 	// +optional

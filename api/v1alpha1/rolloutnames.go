@@ -12,11 +12,15 @@ const (
 	RevisionLabel = "rollouts-pod-template-hash"
 	// RolloutLabel names the Rollout that a ReplicaSet, pod, AnalysisRun or copy of config was made for.
 	RolloutLabel = "slipway.dev/rollout"
+	// ExperimentLabel names the template of an experiment that a ReplicaSet, pod or Service was made for.
+	ExperimentLabel = "slipway.dev/experiment"
+	// CopyOfAnnotation on an experiment's Service names the Service that it is a copy of. That one's PluginBindings apply to it too.
+	CopyOfAnnotation = "slipway.dev/copy-of"
 	// TemplateAnnotation on a ReplicaSet is the Rollout's original pod template, for `slipway rollout undo`.
 	TemplateAnnotation = "slipway.dev/template"
 	// RoleAnnotation on a pod lists the labels and annotations that it has for its role.
 	RoleAnnotation = "slipway.dev/role"
-	// SteeringAnnotationPrefix, with a Rollout's name, is the annotation that says how it steers a Service or HTTPRoute.
+	// SteeringAnnotationPrefix, with a Rollout's name, is the annotation that says how it steers a Service or route.
 	SteeringAnnotationPrefix = "steering.slipway.dev/"
 	// CanaryAnnotation names the Rollout that was made for a Placement's spec.canaries. It is on that Rollout and on its workload.
 	CanaryAnnotation = "slipway.dev/canary"
@@ -29,7 +33,7 @@ const (
 // Reasons of a Rollout.
 const (
 	ReasonWaitingForPods      Reason = "WaitingForPods"      // A revision does not yet have the number of available pods that the step needs.
-	ReasonWaitingForTraffic   Reason = "WaitingForTraffic"   // A Service or HTTPRoute does not yet send traffic as the step requires.
+	ReasonWaitingForTraffic   Reason = "WaitingForTraffic"   // A Service or route does not yet send traffic as the step requires.
 	ReasonWaitingForInput     Reason = "WaitingForInput"     // An object that the Rollout uses is missing, or is not the version in spec.inputs.
 	ReasonRestarting          Reason = "Restarting"          // Pods are being restarted because of spec.restartAt.
 	ReasonRolloutPaused       Reason = "RolloutPaused"       // The update is paused, because spec.paused is true or there are no replicas to analyse.

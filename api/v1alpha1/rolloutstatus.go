@@ -69,7 +69,7 @@ type RolloutStatus struct {
 	// +kubebuilder:validation:MaxItems=64
 	Draining []Drain `json:"draining,omitempty"`
 
-	// The Services and HTTPRoutes whose selectors or weights the Rollout may have changed to
+	// The Services and routes whose selectors or weights the Rollout may have changed to
 	// steer traffic. It undoes those changes when it stops using an object.
 	// +optional
 	Steered SteeredObjects `json:"steered,omitzero"`
@@ -78,7 +78,7 @@ type RolloutStatus struct {
 	// recreated with its steering in place.
 	// +optional
 	// +listType=atomic
-	// +kubebuilder:validation:MaxItems=18
+	// +kubebuilder:validation:MaxItems=34
 	Steering []SavedSteering `json:"steering,omitempty"`
 
 	// What the Rollout asks of the StatefulSet or DaemonSet of its workloadRef.
@@ -124,9 +124,9 @@ type SavedRevision struct {
 	Copied []string `json:"copied,omitempty"`
 }
 
-// SavedSteering is a saved copy of a Rollout's annotation on a Service or an HTTPRoute.
+// SavedSteering is a saved copy of a Rollout's annotation on a Service or a route.
 type SavedSteering struct {
-	// Service or HTTPRoute.
+	// Service, HTTPRoute or GRPCRoute.
 	// +kubebuilder:validation:MaxLength=63
 	Kind string `json:"kind"`
 	// The name of the object.
@@ -280,6 +280,12 @@ type SteeredObjects struct {
 	// +kubebuilder:validation:MaxItems=128
 	// +kubebuilder:validation:items:MaxLength=253
 	HTTPRoutes []string `json:"httpRoutes,omitempty"`
+	// The names of the GRPCRoutes.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=128
+	// +kubebuilder:validation:items:MaxLength=253
+	GRPCRoutes []string `json:"grpcRoutes,omitempty"`
 }
 
 // RolloutCounts are the numbers of a Rollout's pods.

@@ -20,7 +20,7 @@ type RolloutStrategy struct {
 
 // CanaryStrategy gives a new revision more traffic step by step.
 // +kubebuilder:validation:XValidation:rule="!has(self.stableService) || !has(self.canaryService) || self.stableService != self.canaryService",message="stableService and canaryService must differ"
-// +kubebuilder:validation:XValidation:rule="has(self.trafficRouting) || !has(self.steps) || !self.steps.exists(s, has(s.setCanaryScale) || has(s.setHeaderRoute))",message="setCanaryScale and setHeaderRoute need trafficRouting"
+// +kubebuilder:validation:XValidation:rule="has(self.trafficRouting) || !has(self.steps) || !self.steps.exists(s, has(s.setCanaryScale) || has(s.setHeaderRoute) || has(s.setMirrorRoute))",message="setCanaryScale, setHeaderRoute and setMirrorRoute need trafficRouting"
 // +kubebuilder:validation:XValidation:rule="has(self.trafficRouting) || !(has(self.dynamicStableScale) && self.dynamicStableScale || has(self.minPodsPerReplicaSet) || has(self.scaleDownDelaySeconds) || has(self.scaleDownDelayRevisionLimit) || has(self.abortScaleDownDelaySeconds))",message="dynamicStableScale, minPodsPerReplicaSet and the scale-down delays need trafficRouting"
 type CanaryStrategy struct {
 	// The steps of an update, in order. After the last step, the new revision gets all traffic.
@@ -122,32 +122,8 @@ type BackgroundAnalysis struct {
 	StartingStep int32 `json:"startingStep,omitempty"`
 }
 
-// TrafficRouting says how traffic is split.
-type TrafficRouting struct {
-	// Splits traffic by setting the weights of backendRefs in Gateway API routes.
-	GatewayAPI GatewayAPIRouting `json:"gatewayAPI"`
-}
-
-// GatewayAPIRouting splits traffic by the weights of backendRefs.
-type GatewayAPIRouting struct {
-	// HTTPRoutes in the Rollout's namespace. The controller sets the weights in every rule that lists both Services.
-	// +listType=map
-	// +listMapKey=name
-	// +kubebuilder:validation:MinItems=1
-	// +kubebuilder:validation:MaxItems=16
-	HTTPRoutes []RouteReference `json:"httpRoutes"`
-}
-
-// RouteReference names an HTTPRoute.
-type RouteReference struct {
-	// The name of the HTTPRoute.
-	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=253
-	Name string `json:"name"`
-}
-
 // CanaryStep is one step of a canary update.
-// +kubebuilder:validation:XValidation:rule="[has(self.setWeight), has(self.pause), has(self.analysis), has(self.setCanaryScale), has(self.setHeaderRoute)].exists_one(given, given)",message="a step has exactly one of setWeight, pause, analysis, setCanaryScale and setHeaderRoute"
+// +kubebuilder:validation:XValidation:rule="[has(self.setWeight), has(self.pause), has(self.analysis), has(self.setCanaryScale), has(self.setHeaderRoute), has(self.setMirrorRoute), has(self.experiment)].exists_one(given, given)",message="a step has exactly one of setWeight, pause, analysis, experiment, setCanaryScale, setHeaderRoute and setMirrorRoute"
 type CanaryStep struct {
 	// Sends this percentage of traffic to the new revision.
 	// +optional
@@ -166,6 +142,12 @@ type CanaryStep struct {
 	// Sends requests with certain headers to the new revision.
 	// +optional
 	SetHeaderRoute *HeaderRoute `json:"setHeaderRoute,omitempty"`
+	// Sends copies of certain requests to the new revision, and discards its responses.
+	// +optional
+	SetMirrorRoute *MirrorRoute `json:"setMirrorRoute,omitempty"`
+	// Runs extra pods of both revisions for a while, with analyses that compare them.
+	// +optional
+	Experiment *Experiment `json:"experiment,omitempty"`
 }
 
 // PauseStep waits for a duration, or for a promotion.
@@ -194,52 +176,6 @@ type CanaryScale struct {
 	// If true, the number of pods follows the traffic weight again.
 	// +optional
 	MatchTrafficWeight bool `json:"matchTrafficWeight,omitempty"`
-}
-
-// HeaderRoute sends matching requests to the new revision.
-type HeaderRoute struct {
-	// The name of the header route. A later step with the same name replaces or removes it.
-	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=63
-	Name string `json:"name"`
-
-	// The headers that a request must all have. An empty list removes the header route.
-	// +optional
-	// +listType=map
-	// +listMapKey=headerName
-	// +kubebuilder:validation:MaxItems=8
-	Match []HeaderMatch `json:"match,omitempty"`
-}
-
-// HeaderMatch matches one request header.
-type HeaderMatch struct {
-	// The name of the header.
-	// +kubebuilder:validation:MaxLength=256
-	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9!#$%&'*+.^_|~-]+$`
-	HeaderName string `json:"headerName"`
-	// How to match the header's value. Set exactly one field.
-	HeaderValue HeaderValue `json:"headerValue"`
-}
-
-// HeaderValue matches the value of a header in one of three ways.
-// +kubebuilder:validation:MinProperties=1
-// +kubebuilder:validation:MaxProperties=1
-type HeaderValue struct {
-	// The value must equal this text.
-	// +optional
-	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=256
-	Exact string `json:"exact,omitempty"`
-	// The value must start with this text.
-	// +optional
-	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=256
-	Prefix string `json:"prefix,omitempty"`
-	// The value must match this regular expression.
-	// +optional
-	// +kubebuilder:validation:MinLength=1
-	// +kubebuilder:validation:MaxLength=256
-	Regex string `json:"regex,omitempty"`
 }
 
 // BlueGreenStrategy starts a new revision beside the old one, and then switches all traffic at once.
@@ -318,6 +254,9 @@ func (s RolloutStrategy) Analyses() []*RolloutAnalysis {
 		}
 		for _, step := range s.Canary.Steps {
 			analyses = append(analyses, step.Analysis)
+			for i := 0; step.Experiment != nil && i < len(step.Experiment.Analyses); i++ {
+				analyses = append(analyses, step.Experiment.Analyses[i].Analysis())
+			}
 		}
 	}
 	return slices.DeleteFunc(analyses, func(analysis *RolloutAnalysis) bool { return analysis == nil })
@@ -335,6 +274,9 @@ func (s RolloutStrategy) Steered() SteeredObjects {
 	if s.Canary != nil && s.Canary.TrafficRouting != nil {
 		for _, route := range s.Canary.TrafficRouting.GatewayAPI.HTTPRoutes {
 			steered.HTTPRoutes = append(steered.HTTPRoutes, route.Name)
+		}
+		for _, route := range s.Canary.TrafficRouting.GatewayAPI.GRPCRoutes {
+			steered.GRPCRoutes = append(steered.GRPCRoutes, route.Name)
 		}
 	}
 	return steered

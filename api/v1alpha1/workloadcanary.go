@@ -18,6 +18,7 @@ const (
 // -canary, and lists that in the routes. stableService defaults to the routes' backend that selects the Deployment's pods.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.steps) || has(self.analysis)",message="give steps or analysis"
+// +kubebuilder:validation:XValidation:rule="self.target.kind == 'Deployment' || !has(self.steps) || !self.steps.exists(s, has(s.experiment))",message="a StatefulSet or DaemonSet takes no experiment step"
 type WorkloadCanary struct {
 	// The workload. It must be in the release of every selected cluster.
 	Target CanaryTarget `json:"target"`

@@ -73,19 +73,39 @@ func (in *input) canary(canary *field) {
 
 func convertStep(step *field, routed bool) {
 	analysisArgs(step.get("analysis"))
-	// These steps may have tested the new version, so a pause for a person replaces them.
-	for _, key := range []string{"experiment", "plugin"} {
-		if gate := step.get(key); gate.isSet() {
-			gate.dropAndReport("Slipway has no such step; a pause for a promotion takes its place")
-			step.get("pause").replace(tree{})
-		}
+	if gate := step.get("plugin"); gate.isSet() { // It may have tested the new version.
+		gate.dropAndReport("Slipway has no such step; a pause for a promotion takes its place")
+		step.get("pause").replace(tree{})
 	}
-	if step.get("setMirrorRoute").isSet() {
-		step.dropAndReport("Slipway has no setMirrorRoute")
-	}
-	for _, key := range []string{"setCanaryScale", "setHeaderRoute"} {
+	convertExperiment(step.get("experiment"), routed)
+	for _, key := range []string{"setCanaryScale", "setHeaderRoute", "setMirrorRoute"} {
 		if step.get(key).isSet() && !routed {
 			step.dropAndReport("%s needs trafficRouting by Gateway API", key)
+		}
+	}
+	for _, match := range step.get("setMirrorRoute", "match").items() {
+		if match.get("path", "regex").isSet() || match.get("method").isSet() && !match.get("method", "exact").isSet() {
+			step.dropAndReport("a mirror route matches a method only exactly, and a path exactly or by its prefix")
+		}
+	}
+}
+
+func convertExperiment(experiment *field, routed bool) {
+	for _, analysis := range experiment.get("analyses").items() {
+		analysisArgs(analysis)
+	}
+	for _, template := range experiment.get("templates").items() {
+		dropShared(template.get("selector", "matchLabels"), template.get("metadata", "labels")) // The pods are selected by their hash.
+		weight, service := template.get("weight"), template.get("service")
+		switch {
+		case !routed:
+			weight.dropAndReport("it needs trafficRouting by Gateway API")
+			service.dropAndReport("it needs trafficRouting by Gateway API")
+		case service.isSet():
+			if service.get("name").dropAndReport("the Service has its ReplicaSet's name, which an arg gets from {{templates.NAME.replicaset.name}}"); !weight.isSet() {
+				weight.replace(int64(0))
+			}
+			service.dropped = true
 		}
 	}
 }
@@ -95,54 +115,65 @@ func (in *input) trafficRouting(canary *field) bool {
 	routing := canary.get("trafficRouting")
 	routing.get("maxTrafficWeight").dropIf(int64(100))
 	for _, managed := range routing.get("managedRoutes").items() {
-		managed.get("name").consumeText() // Header routes need no list.
+		managed.get("name").consumeText() // Header and mirror routes need no list.
 	}
 	routes := in.pluginRoutes(routing.get("plugins", gatewayPlugin), canary)
-	if len(routes) == 0 {
-		routing.dropAndReport("Slipway steers only Gateway API's HTTPRoutes; until it is given one, a weight is a ratio of pods, and traffic needs a Service that selects both versions")
+	routes.HTTPRoutes = slices.Concat(routes.HTTPRoutes, in.istioRoutes(routing.get("istio"), canary), in.nginxRoutes(routing.get("nginx"), canary))
+	listed := tree{}
+	for _, route := range routes.Routes() {
+		key := pluginKey(route.Kind) + "s"
+		before, _ := listed[key].([]any)
+		listed[key] = append(before, tree{"name": route.Name})
+	}
+	if len(listed) == 0 {
+		routing.dropAndReport("Slipway steers only Gateway API's HTTPRoutes and GRPCRoutes; until it is given one, a weight is a ratio of pods, and traffic needs a Service that selects both versions")
 		return false
 	}
-	var listed []any
-	for _, name := range routes {
-		listed = append(listed, tree{"name": name})
-	}
-	routing.get("gatewayAPI").replace(tree{"httpRoutes": listed})
+	routing.get("gatewayAPI").replace(listed)
 	return true
 }
 
-// pluginRoutes are the names of the HTTPRoutes in the Gateway API plugin's block.
-func (in *input) pluginRoutes(block, canary *field) []string {
+// pluginKey is httpRoute or grpcRoute.
+func pluginKey(kind string) string {
+	return strings.ToLower(strings.TrimSuffix(kind, "Route")) + "Route"
+}
+
+// pluginRoutes are those in the Gateway API plugin's block.
+func (in *input) pluginRoutes(block, canary *field) (routes v1alpha1.SteeredObjects) {
 	rollout := block.source
 	namespace := block.get("namespace")
 	if !mayBeSameNamespace(namespace.consumeText(), rollout.namespace) {
 		namespace.report("a Rollout steers only routes of its own namespace")
-		return nil
+		return routes
 	}
 	if rollout.namespace == "" && namespace.text() != "" {
 		namespace.note("a Rollout steers only routes of its own namespace, so release it to %s", namespace.text())
 	}
 	block.get("disableInProgressLabel").dropIf(true) // Slipway sets none.
+	return v1alpha1.SteeredObjects{HTTPRoutes: in.pluginRoutesOfKind(block, canary, v1alpha1.KindHTTPRoute), GRPCRoutes: in.pluginRoutesOfKind(block, canary, v1alpha1.KindGRPCRoute)}
+}
 
-	var names []string
+func (in *input) pluginRoutesOfKind(block, canary *field, kind string) (names []string) {
 	add := func(name string, at *field) {
 		if name != "" && !slices.Contains(names, name) {
 			names = append(names, name)
-			if route := in.lookUp(gatewayGroup, "HTTPRoute", rollout.namespace, name); route != nil && !listsBoth(route, canary) {
-				at.report("no rule of HTTPRoute %s lists both stableService and canaryService; add the canary with weight: 0", name)
+			if route := in.lookUp(gatewayGroup, kind, block.source.namespace, name); route != nil && !listsBoth(route, canary) {
+				at.report("no rule of %s %s lists both stableService and canaryService; add the canary with weight: 0", kind, name)
 			}
 		}
 	}
-	add(block.get("httpRoute").consumeText(), block.get("httpRoute"))
+	key := pluginKey(kind)
+	add(block.get(key).consumeText(), block.get(key))
 	setsHeaders := slices.ContainsFunc(canary.get("steps").items(), func(step *field) bool { return step.get("setHeaderRoute").isSet() })
-	for _, route := range block.get("httpRoutes").items() {
+	for _, route := range block.get(key + "s").items() {
 		add(route.get("name").consumeText(), route.get("name"))
 		if use := route.get("useHeaderRoutes"); !use.dropIf(true) && setsHeaders {
 			route.report("setHeaderRoute steers every route of a Rollout, and this one lacks useHeaderRoutes")
 		}
 		route.get("useHeaderRoutes").dropIf(false)
 	}
-	if selector := block.get("httpRouteSelector"); selector.isSet() {
-		matched := in.routesMatching(selector)
+	if selector := block.get(key + "Selector"); selector.isSet() {
+		matched := in.routesMatching(selector, kind)
 		for _, name := range matched {
 			add(name, selector)
 		}
@@ -151,7 +182,7 @@ func (in *input) pluginRoutes(block, canary *field) []string {
 	return names
 }
 
-func (in *input) routesMatching(written *field) []string {
+func (in *input) routesMatching(written *field, kind string) []string {
 	var parsed metav1.LabelSelector
 	fields, _ := written.value.(map[string]any)
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &parsed) != nil {
@@ -162,7 +193,7 @@ func (in *input) routesMatching(written *field) []string {
 		return nil
 	}
 	var names []string
-	for _, route := range in.ofKind(gatewayGroup, "HTTPRoute") {
+	for _, route := range in.ofKind(gatewayGroup, kind) {
 		if mayBeSameNamespace(route.namespace, written.source.namespace) && selector.Matches(labels.Set(route.document.Object.GetLabels())) {
 			names = append(names, route.name)
 		}

@@ -85,6 +85,7 @@ func draftAll(ctx context.Context, documents []manifest.Document, tenant string,
 		in := &input{
 			tenant: tenant, checkouts: checkouts, unnamed: unnamed,
 			byKind: map[schema.GroupKind][]*source{}, owners: map[string]string{}, read: map[string]bool{}, noted: map[string]bool{},
+			subsets: map[subset]string{},
 		}
 		for _, object := range objects {
 			s, err := newSource(object.Document)

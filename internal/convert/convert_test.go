@@ -23,7 +23,7 @@ var (
 	update    = flag.Bool("update", false, "rewrite testdata/*.golden")
 	stride    = flag.Int("stride", 23, "try every nth wrong shape")
 	converter = sync.OnceValues(convert.New)
-	tools     = []string{"argo", "kubefleet", "kong", "flux", "argocd"}
+	tools     = []string{"argo", "routers", "kubefleet", "kong", "flux", "argocd"}
 )
 
 func inputOf(t testing.TB, tool string) []byte {

@@ -81,6 +81,13 @@ func (f *field) consumeText() string {
 	return text
 }
 
+// consumeNumber returns a whole number, and marks it as handled. Any other value is left to be reported.
+func (f *field) consumeNumber() (int64, bool) {
+	number, isNumber := f.value.(int64)
+	f.handled = f.handled || isNumber
+	return number, isNumber
+}
+
 // dropIf drops a scalar that has one of the values, such as a default that Slipway shares. Any other value is left to be reported.
 func (f *field) dropIf(values ...any) bool {
 	if slices.Contains(values, f.value) {
@@ -146,6 +153,15 @@ func (f *field) reportUnhandled() {
 		}
 		for _, item := range f.items() {
 			item.reportUnhandled()
+		}
+	}
+}
+
+// dropShared drops the labels that another set has too.
+func dropShared(labels, others *field) {
+	for _, key := range labels.keys() {
+		if value := others.get(key).text(); value != "" {
+			labels.get(key).dropIf(value)
 		}
 	}
 }

@@ -96,6 +96,8 @@ func (in *input) convert(ctx context.Context, s *source) {
 		gatewayClass(s)
 	case "HTTPRoute." + gatewayGroup:
 		httpRoute(s)
+	case "GRPCRoute." + gatewayGroup:
+		convertPlugins(s)
 	case "Service":
 		removeArgoSelector(s)
 		convertPlugins(s)

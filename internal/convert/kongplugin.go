@@ -125,8 +125,11 @@ func (in *input) pluginBinding(s *source) {
 		scope.note("it binds the routes of its own namespace; in %s it would bind all", v1alpha1.GatewayNamespace)
 	}
 	route, service := spec.get("targets", "routeRef"), spec.get("targets", "serviceRef")
-	if route.isSet() && !route.get("kind").dropIf("KongRoute", "HTTPRoute") {
-		route.commentOut("the gateway serves only HTTPRoutes")
+	if route.get("kind").dropIf("GRPCRoute") {
+		spec.get("targets", "grpcRouteRef").replace(tree{"name": route.get("name").consumeText()})
+		route.dropped = true
+	} else if route.isSet() && !route.get("kind").dropIf("KongRoute", "HTTPRoute") {
+		route.commentOut("the gateway serves only HTTPRoutes and GRPCRoutes")
 	}
 	if service.get("kind").dropIf("KongService") {
 		in.bindBackend(service)

@@ -3,6 +3,7 @@ package convert
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -122,7 +123,11 @@ func meansUnset(value any, schema *structural.Structural) bool {
 	if list, isList := value.([]any); isList {
 		return len(list) == 0
 	}
-	return value == "" && (len(limits.Enum) > 0 || limits.MinLength != nil || limits.Pattern != "")
+	if value != "" {
+		return false
+	}
+	fitsPattern, _ := regexp.MatchString(limits.Pattern, "") // The API server accepts only valid patterns.
+	return len(limits.Enum) > 0 || limits.MinLength != nil || !fitsPattern
 }
 
 func listOf[T any](items []T) []any {

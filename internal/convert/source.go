@@ -26,6 +26,8 @@ type source struct {
 	used         bool
 	commentedOut bool
 	findings     []Finding
+	// routes are the HTTPRoutes among the drafts of a VirtualService or an Ingress.
+	routes []routeDraft
 
 	// The rest is for Flux and Argo CD. placement is the name of the Placement that it becomes, and content is that one's spec.source.
 	placement string
@@ -129,6 +131,8 @@ type input struct {
 	read, noted map[string]bool
 	// owners has what each KIND/NAME of the output was made for.
 	owners map[string]string
+	// subsets has the Service that takes the place of each of Istio's subsets.
+	subsets map[subset]string
 }
 
 func (in *input) add(s *source) {

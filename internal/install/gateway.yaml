@@ -7,10 +7,10 @@ kind: ClusterRole
 metadata: {name: "slipway:gateway"}
 rules:
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gatewayclasses, gateways, httproutes, referencegrants]
+    resources: [gatewayclasses, gateways, httproutes, grpcroutes, referencegrants]
     verbs: [get, list, watch]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gatewayclasses/status, gateways/status, httproutes/status]
+    resources: [gatewayclasses/status, gateways/status, httproutes/status, grpcroutes/status]
     verbs: [update]
   - apiGroups: [slipway.dev]
     resources: [consumers, consumergroups]

@@ -72,7 +72,7 @@ func Member() ([]*unstructured.Unstructured, error) {
 // CRDs and Gateway API's, its roles and its class, in the order to apply them.
 func Gateway() ([]*unstructured.Unstructured, error) {
 	standard := func(plural string) string { return "gatewayapi/gateway.networking.k8s.io_" + plural + ".yaml" }
-	return load(standard("gatewayclasses"), standard("gateways"), standard("httproutes"), standard("referencegrants"),
+	return load(standard("gatewayclasses"), standard("gateways"), standard("httproutes"), standard("grpcroutes"), standard("referencegrants"),
 		crd("gatewayplugins"), crd("pluginbindings"), crd("consumers"), crd("consumergroups"), crd("konnectcontrolplanes"), "gateway.yaml")
 }
 

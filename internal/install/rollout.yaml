@@ -32,11 +32,12 @@ rules:
   - apiGroups: [apps]
     resources: [controllerrevisions]
     verbs: [list]
+  # An experiment gets Services of its own.
   - apiGroups: [""]
     resources: [services]
-    verbs: [get, list, watch, patch]
+    verbs: [get, list, watch, create, patch]
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [httproutes]
+    resources: [httproutes, grpcroutes]
     verbs: [get, list, watch, patch]
   # Role metadata, restarts, and the canaries of DaemonSets.
   - apiGroups: [""]

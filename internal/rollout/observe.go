@@ -158,17 +158,23 @@ func (o *observer) runs(ctx context.Context) {
 }
 
 func (o *observer) steered(ctx context.Context) {
-	findAll := func(kind schema.GroupVersionKind, names []string) map[string]*unstructured.Unstructured {
-		found := map[string]*unstructured.Unstructured{}
-		for _, name := range names {
-			if object := o.findUnstructured(ctx, kind, name); object != nil {
-				found[name] = object
-			}
-		}
-		return found
-	}
 	steered := plan.Steered(o.Rollout)
-	o.Services, o.Routes = findAll(steering.ServiceKind(), steered.Services), findAll(steering.RouteKind(), steered.HTTPRoutes)
+	o.Services, o.Routes = o.findServices(ctx, steered.Services), map[v1alpha1.RouteName]*unstructured.Unstructured{}
+	for _, route := range steered.Routes() {
+		if object := o.findUnstructured(ctx, steering.RouteKind(route.Kind), route.Name); object != nil {
+			o.Routes[route] = object
+		}
+	}
+}
+
+func (o *observer) findServices(ctx context.Context, names []string) map[string]*unstructured.Unstructured {
+	found := map[string]*unstructured.Unstructured{}
+	for _, name := range names {
+		if object := o.findUnstructured(ctx, steering.ServiceKind(), name); object != nil {
+			found[name] = object
+		}
+	}
+	return found
 }
 
 // otherRollouts reads the Rollouts that share this one's Services or Deployment.
@@ -198,6 +204,14 @@ func (o *observer) pods(ctx context.Context) {
 	var sets appsv1.ReplicaSetList
 	var pods corev1.PodList
 	o.listOwned(ctx, o.owned, &sets)
+	var experiments []string
+	for i := range sets.Items {
+		if plan.IsOfExperiment(&sets.Items[i]) {
+			experiments = append(experiments, sets.Items[i].Name)
+		}
+	}
+	slices.Sort(experiments)
+	o.ExperimentServices = o.findServices(ctx, experiments)
 	from := fromCache(o.api)
 	if plan.RestartPending(o.Rollout) {
 		from = o.owned

@@ -85,6 +85,7 @@ func (r reconciler) do(ctx context.Context, action planning.Action) (plan.Refusa
 	if !refused {
 		return plan.Refusal{}, err
 	}
-	_, isSet := action.Object.(*appsv1.ReplicaSet)
+	set, isSet := action.Object.(*appsv1.ReplicaSet)
+	isSet = isSet && !plan.IsOfExperiment(set)
 	return plan.Refusal{Message: phrase.Shorten(err.Error(), maxRefusal), OfTemplate: isSet && action.Verb == planning.Create && apierrors.IsInvalid(err)}, err
 }

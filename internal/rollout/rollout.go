@@ -75,7 +75,9 @@ func Controller(env wiring.Environment) wiring.Controller {
 			{Side: wiring.Member, Kind: &appsv1.StatefulSet{}, Keys: naming("StatefulSet")},
 			{Side: wiring.Member, Kind: &appsv1.DaemonSet{}, Keys: naming("DaemonSet")},
 			{Side: wiring.Member, Kind: &corev1.Service{}, Keys: naming("Service")},
-			{Side: wiring.Member, Kind: &gatewayv1.HTTPRoute{}, Keys: naming("HTTPRoute"), Optional: true},
+			{Side: wiring.Member, Kind: &gatewayv1.HTTPRoute{}, Keys: naming(v1alpha1.KindHTTPRoute), Optional: true},
+			{Side: wiring.Member, Kind: &gatewayv1.GRPCRoute{}, Keys: naming(v1alpha1.KindGRPCRoute), Optional: true},
+			{Side: wiring.Member, Kind: &corev1.Service{}, Keys: labelled},
 		},
 	}
 }
@@ -91,8 +93,8 @@ func references(object client.Object) []string {
 	for _, name := range steered.Services {
 		keys = append(keys, "Service/"+name)
 	}
-	for _, name := range steered.HTTPRoutes {
-		keys = append(keys, "HTTPRoute/"+name)
+	for _, route := range steered.Routes() {
+		keys = append(keys, route.Kind+"/"+route.Name)
 	}
 	if workload := rollout.Spec.WorkloadRef; workload != nil {
 		keys = append(keys, workload.Kind+"/"+workload.Name)

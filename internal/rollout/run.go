@@ -77,7 +77,12 @@ func trim(cached any) (any, error) {
 	case *appsv1.DaemonSet:
 		*object = appsv1.DaemonSet{ObjectMeta: name}
 	case *corev1.Service:
+		if object.Labels[v1alpha1.ExperimentLabel] != "" {
+			name.Labels = object.Labels
+		}
 		*object = corev1.Service{ObjectMeta: name}
+	case *gatewayv1.GRPCRoute:
+		*object = gatewayv1.GRPCRoute{ObjectMeta: name}
 	case *gatewayv1.HTTPRoute:
 		*object = gatewayv1.HTTPRoute{ObjectMeta: name}
 	case *appsv1.ReplicaSet:

@@ -235,7 +235,7 @@ func (f *fleet) checkHooks(c commit) error {
 	switch _, isDue := f.hooksOf(work)[run]; {
 	case !isDue:
 		return fmt.Errorf("%s is not due under %s %d", run, work.Spec.Mode, work.Spec.Release.Number)
-	case f.history.run(c.site.Name, run).rememberedFor == work.Spec.PlacementUID:
+	case f.history.run(c.site.Name, run).rememberedFor == work.Spec.PlacementUID && !f.history.restored: // A restored hub uses a number again.
 		return fmt.Errorf("%s has already completed", run)
 	case run.Hook == "after" && entryOf(c.inventory(), c.Key.Name).Pending:
 		return errors.Join(f.requireRuns(work, "before"), f.requireWasReady(c, work))

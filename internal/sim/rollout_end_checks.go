@@ -42,7 +42,7 @@ func isRoutineMeasurement(c commit) bool {
 func (s *shopSite) checkAtRest() error {
 	rollout := s.rollout()
 	if rollout == nil {
-		if s.selected(world.Shop)+s.selected(world.ShopCanary) != "" || weightOf(s.route()) > 0 || hasHeaderRule(s.route()) {
+		if s.selected(world.Shop)+s.selected(world.ShopCanary) != "" || weightOf(s.route()) > 0 || hasHeaderRule(s.route()) || len(experimentBackends(s.route())) > 0 {
 			return fmt.Errorf("a deleted Rollout has left its steering behind: %s", s.outcome())
 		}
 		return nil
@@ -84,13 +84,17 @@ func (s *shopSite) checkStateAtRest(rollout *v1alpha1.Rollout) error {
 		if status.Updating() && status.StableRS != "" && rollout.Spec.ProgressDeadlineAbort == nil {
 			return errors.New("has not aborted")
 		}
-	case reason == v1alpha1.ReasonRefNotFound && (s.route() == nil || len(every[corev1.Service](s.site)) < 2 || len(every[v1alpha1.AnalysisTemplate](s.site)) < 3):
+	case reason == v1alpha1.ReasonRefNotFound && (s.route() == nil || s.lacksAService() || len(every[v1alpha1.AnalysisTemplate](s.site)) < 3):
 	case reason == v1alpha1.ReasonWaitingForInput && v1alpha1.IsLeaving(rollout) && s.hasPodThatIsNotReady(): // The release that turns it off is not healthy.
 	case reason == v1alpha1.ReasonInvalidSpec && strings.Contains(status.Message, "garbled"):
 	default:
 		return errors.New("is stuck, and names no real cause")
 	}
 	return nil
+}
+
+func (s *shopSite) lacksAService() bool {
+	return stored[corev1.Service](s.site, world.Namespace, world.Shop) == nil || stored[corev1.Service](s.site, world.Namespace, world.ShopCanary) == nil
 }
 
 func (s *shopSite) hasPodThatIsNotReady() bool {
@@ -107,6 +111,9 @@ func (s *shopSite) checkOnlyStableServes(rollout *v1alpha1.Rollout) error {
 	}
 	if weightOf(s.route()) > 0 || hasHeaderRule(s.route()) {
 		return errors.New("has left traffic on the canary Service")
+	}
+	if len(experimentBackends(s.route())) > 0 || slices.ContainsFunc(every[appsv1.ReplicaSet](s.site), func(set *appsv1.ReplicaSet) bool { return isOfExperiment(set) }) {
+		return errors.New("has left an experiment")
 	}
 	for _, service := range []string{world.Shop, world.ShopCanary} {
 		steered := slices.Contains(rollout.Spec.Strategy.Steered().Services, service) && stored[corev1.Service](s.site, world.Namespace, service) != nil

@@ -130,10 +130,17 @@ func (g *generator) steps(mode string) string {
 		return ""
 	}
 	var steps []string
+	switch isRouted := strings.HasPrefix(mode, "routed"); {
+	case !g.oneIn(4):
+	case isRouted:
+		steps = append(steps, pick(g, "0", "30"), "experiment:10")
+	default:
+		steps = append(steps, "experiment")
+	}
 	for range 1 + g.rand.IntN(3) {
 		steps = append(steps, pick(g, "10", "30", "50", "50", "90", "100", "0"))
 		if strings.HasPrefix(mode, "routed") && g.oneIn(4) {
-			steps = append(steps, pick(g, "scale:1", "scale:3", "scale", "header", "header", "noheader"))
+			steps = append(steps, pick(g, "scale:1", "scale:3", "scale", "header", "header", "noheader", "mirror", "nomirror"))
 		}
 		steps = append(steps, pick(g, "pause", "5s", "20s", "analysis"))
 	}

@@ -36,6 +36,7 @@ func rolloutRules() []rule {
 	return []rule{
 		{"capacity comes before traffic, and no route leads to nothing", rolloutRole, across((*shopSite).checkCapacity)},
 		{"traffic is off before pods are", rolloutRole, across((*shopSite).checkDrain)},
+		{"an experiment's pods have traffic only while they run", rolloutRole, across((*shopSite).checkExperimentTraffic)},
 		{"budgets hold", rolloutRole, across((*shopSite).checkBudgets)},
 		{"a rejected version gains neither pods nor traffic", rolloutRole, across((*shopSite).checkRejectedGainsNothing)},
 		{"the last good version is kept, and each version has its own config", rolloutRole, across((*shopSite).checkKept)},
@@ -103,7 +104,7 @@ func (s *shopSite) steers(c commit) [][2]steer {
 		return [][2]steer{{was, now}}
 	}
 	service := store.As[corev1.Service](c.Before)
-	if service == nil {
+	if service == nil || isOfExperiment(service) {
 		return nil
 	}
 	if hash := service.Spec.Selector[v1alpha1.RevisionLabel]; service.Name == world.Shop {
@@ -154,8 +155,11 @@ func (s *shopSite) checkCapacity(rollout *v1alpha1.Rollout, c commit) error {
 	return nil
 }
 
-// resized returns a ReplicaSet's sizes before and after a commit. They are equal for any other object.
+// resized returns the sizes of a revision's ReplicaSet before and after a commit. They are equal for any other object.
 func resized(c commit) (set *appsv1.ReplicaSet, from, to int32) {
+	if isOfExperiment(c.Latest().Object) {
+		return nil, 0, 0
+	}
 	if before := store.As[appsv1.ReplicaSet](c.Before); before != nil {
 		set, from = before, *before.Spec.Replicas
 	}
@@ -201,7 +205,9 @@ func (s *shopSite) checkDrain(rollout *v1alpha1.Rollout, c commit) error {
 func (s *shopSite) checkBudgets(rollout *v1alpha1.Rollout, c commit) error {
 	var total, available int32
 	for _, set := range every[appsv1.ReplicaSet](s.site) {
-		total, available = total+*set.Spec.Replicas, available+s.available(set)
+		if !isOfExperiment(set) {
+			total, available = total+*set.Spec.Replicas, available+s.available(set)
+		}
 	}
 	surge, unavailable := budgetOf(rollout)
 	if pod := store.As[corev1.Pod](c.Before); pod != nil && c.After == nil && !world.ReadySince(pod).IsZero() && isByRatio(rollout) && available < replicasOf(rollout)-max(1, unavailable) ||
@@ -301,7 +307,7 @@ func dropsEarlierRevision(c commit) bool {
 
 func (f *fleet) checkSteeringKept(c commit) error {
 	if s := c.site.shop; s != nil && c.After != nil {
-		if rollout := stored[v1alpha1.Rollout](s.site, world.Namespace, world.Shop); c.Before == nil && rollout != nil && !f.hadSecondWriter(c) &&
+		if rollout := stored[v1alpha1.Rollout](s.site, world.Namespace, world.Shop); c.Before == nil && rollout != nil && rollout.DeletionTimestamp == nil && !f.hadSecondWriter(c) &&
 			c.After.Object.GetAnnotations()[v1alpha1.SteeringAnnotationPrefix+world.Shop] == "" &&
 			slices.ContainsFunc(rollout.Status.Steering, func(kept v1alpha1.SavedSteering) bool { return kept.Kind == c.Kind.Kind && kept.Name == c.Key.Name }) {
 			return fmt.Errorf("it made %s %s again without its steering", c.Kind.Kind, c.Key.Name)

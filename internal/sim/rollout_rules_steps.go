@@ -94,8 +94,13 @@ func (s *shopSite) checkGates(before, after *v1alpha1.Rollout) error {
 	for i, step := range stepsOf(after)[:to] {
 		promoted := commands.Promote != nil && commands.Promote.Is(current) && int(commands.Promote.StepIndex) == i
 		place := fmt.Sprint("step", i+1, "-")
+		if step.Experiment != nil {
+			step.Pause = &v1alpha1.PauseStep{Duration: step.Experiment.Duration}
+		}
 		switch {
 		case i < from:
+		case step.Experiment != nil && !s.hasRun(after, place, v1alpha1.AnalysisSuccessful) && (!promoted || !s.hasRun(after, place, v1alpha1.AnalysisInconclusive, v1alpha1.AnalysisCancelled)):
+			return fmt.Errorf("the experiment of step %d has not passed", i+1)
 		case step.Analysis != nil && !hasEvidence(place) && (!promoted || !s.hasRun(after, place, v1alpha1.AnalysisInconclusive, v1alpha1.AnalysisCancelled)):
 			return fmt.Errorf("the analysis of step %d has not passed", i+1)
 		case step.Pause == nil || promoted || commands.Expedite.Is(current):

@@ -170,10 +170,14 @@ func weightOf(route *gatewayv1.HTTPRoute) int32 {
 	if route == nil || len(route.Spec.Rules[0].BackendRefs) == 1 {
 		return 0
 	}
-	backends := route.Spec.Rules[0].BackendRefs
-	return 100 * *backends[1].Weight / (*backends[0].Weight + *backends[1].Weight)
+	var total int32
+	for _, backend := range route.Spec.Rules[0].BackendRefs {
+		total += *backend.Weight
+	}
+	return 100 * *route.Spec.Rules[0].BackendRefs[1].Weight / total
 }
 
+// hasHeaderRule is also true of a mirror rule, which leads to the canary in the same way.
 func hasHeaderRule(route *gatewayv1.HTTPRoute) bool { return route != nil && len(route.Spec.Rules) > 1 }
 
 func sharesOf(weight int32, stable, canary string) map[string]int32 {
@@ -216,6 +220,10 @@ func (s *shopSite) remember(c commit, step int) {
 		}
 	case *appsv1.ReplicaSet:
 		s.learn(object)
+	case *corev1.ConfigMap:
+		if set := s.set(hashOf(object)); set != nil {
+			s.learn(set)
+		}
 	case *corev1.Pod:
 		before, after := store.As[corev1.Pod](c.Before), store.As[corev1.Pod](c.After)
 		lost := before != nil && !world.ReadySince(before).IsZero() && (after == nil && c.Process == nil || after != nil && world.ReadySince(after).IsZero())
@@ -278,6 +286,11 @@ func (s *shopSite) name(hash string) string {
 	}
 }
 
+// nameOfSet returns text like "v2", or "baseline v1" for an experiment's.
+func (s *shopSite) nameOfSet(set *appsv1.ReplicaSet) string {
+	return strings.TrimSpace(set.Labels[v1alpha1.ExperimentLabel] + " " + s.name(hashOf(set)))
+}
+
 // summary returns false for an object that has nothing to do with the Rollout.
 func (s *shopSite) summary(version *store.Version) (summary, bool) {
 	switch object := version.Typed().(type) {
@@ -285,8 +298,11 @@ func (s *shopSite) summary(version *store.Version) (summary, bool) {
 		return summary{subject: "rollout", state: rolloutState(object)}, true
 	case *appsv1.ReplicaSet:
 		s.learn(object)
-		return summary{subject: s.name(hashOf(object)), state: fmt.Sprint("sized ", *object.Spec.Replicas)}, true
+		return summary{subject: s.nameOfSet(object), state: fmt.Sprint("sized ", *object.Spec.Replicas)}, true
 	case *corev1.Service:
+		if isOfExperiment(object) {
+			return summary{subject: "service of " + object.Labels[v1alpha1.ExperimentLabel], state: "made"}, true
+		}
 		return summary{subject: "service " + object.Name, state: "selects " + s.name(object.Spec.Selector[v1alpha1.RevisionLabel])}, true
 	case *gatewayv1.HTTPRoute:
 		return summary{subject: "route", state: routeState(object)}, true
@@ -318,8 +334,14 @@ func rolloutState(rollout *v1alpha1.Rollout) string {
 
 func routeState(route *gatewayv1.HTTPRoute) string {
 	state := fmt.Sprintf("gives the canary %d%%", weightOf(route))
-	if hasHeaderRule(route) {
+	if len(route.Spec.Rules[0].Filters) > 0 {
+		state += " and copies"
+	} else if hasHeaderRule(route) {
 		state += " and the testers"
+	}
+	for _, backend := range experimentBackends(route) {
+		template, _, _ := strings.Cut(string(backend.Name), "-")
+		state += fmt.Sprintf(", the experiment's %s %d%%", template, *backend.Weight)
 	}
 	return state
 }
@@ -335,7 +357,7 @@ func (s *shopSite) outcome() string {
 	}
 	var pods, traffic []string
 	for _, set := range every[appsv1.ReplicaSet](s.site) {
-		pods = append(pods, fmt.Sprintf("%s %d/%d", s.name(hashOf(set)), s.available(set), *set.Spec.Replicas))
+		pods = append(pods, fmt.Sprintf("%s %d/%d", s.nameOfSet(set), s.available(set), *set.Spec.Replicas))
 	}
 	if workload := stored[appsv1.Deployment](s.site, world.Namespace, world.Shop); workload != nil {
 		pods = append(pods, fmt.Sprint("deployment ", *workload.Spec.Replicas))

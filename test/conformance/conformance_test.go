@@ -42,12 +42,17 @@ var extended = []features.FeatureName{
 	features.SupportHTTPRouteDestinationPortMatching,
 	features.SupportHTTPRouteNamedRouteRule,
 	features.SupportHTTPRouteBackendProtocolWebSocket,
+	features.SupportHTTPRouteBackendProtocolH2C,
+	features.SupportHTTPRouteRequestMirror,
+	features.SupportHTTPRouteRequestMultipleMirrors,
+	features.SupportHTTPRouteRequestPercentageMirror,
+	features.SupportGRPCRouteNamedRouteRule,
 }
 
 func TestConformance(t *testing.T) {
 	options := conformance.DefaultOptions(t)
 	options.GatewayClassName = "slipway"
-	options.ConformanceProfiles = []suite.ConformanceProfileName{suite.GatewayHTTPConformanceProfileName}
+	options.ConformanceProfiles = []suite.ConformanceProfileName{suite.GatewayHTTPConformanceProfileName, suite.GatewayGRPCConformanceProfileName}
 	options.SupportedFeatures = extended
 	options.ManifestFS = []fs.FS{localManifests(t)}
 	options.RestConfig.QPS = -1
@@ -61,7 +66,7 @@ func TestConformance(t *testing.T) {
 	}
 	// A cleanup runs after the parallel tests too.
 	t.Cleanup(func() {
-		core := suite.GatewayHTTPConformanceProfile.CoreFeatures
+		core := suite.GatewayHTTPConformanceProfile.CoreFeatures.Union(suite.GatewayGRPCConformanceProfile.CoreFeatures)
 		var corePassed, coreAll, extendedPassed int
 		for _, test := range tests.ConformanceTests {
 			switch isCore := core.HasAll(test.Features...); {
@@ -80,10 +85,10 @@ func TestConformance(t *testing.T) {
 }
 
 // localManifests are the suite's, with the echo server's image as it is built
-// here, and without the backends for other protocols, which no HTTP test calls.
+// here, and without the backends for other protocols, which none of these tests calls.
 func localManifests(t *testing.T) fs.FS {
 	image := regexp.MustCompile(`registry\.k8s\.io/gateway-api/echo-basic:\S+`)
-	otherProtocol := regexp.MustCompile(`(?m)^  name: (coredns|tcp-backend|tls-backend.*|grpc-infra-backend.*)$`)
+	otherProtocol := regexp.MustCompile(`(?m)^  name: (coredns|tcp-backend|tls-backend.*)$`)
 	local := fstest.MapFS{}
 	err := fs.WalkDir(&conformance.Manifests, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

@@ -174,23 +174,34 @@ func (s *site) run(verb string, flags ...string) *command {
 	return slipway(s.t, append([]string{"rollout", verb, "web", "--context", s.cluster, "-n", s.name}, flags...)...)
 }
 
-// answers waits until several requests in a row to a route, through the gateway, reach that version.
-func (s *site) answers(route string, header http.Header, version string) {
+// ask returns the version that answers a request to a route, through the gateway.
+func (s *site) ask(route string, header http.Header) (string, error) {
 	s.t.Helper()
 	gateway, err := fleet.Gateway(s.cluster)
 	must(s.t, err)
+	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, gateway, nil)
+	must(s.t, err)
+	request.Host, request.Header = route+"."+s.name+".test", header
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	var answer demoservice.Answer
+	if err := errors.Join(json.NewDecoder(response.Body).Decode(&answer), response.Body.Close()); err != nil || answer.Version == "" {
+		return "", fmt.Errorf("%s with %v answers %s", route, header, response.Status)
+	}
+	return answer.Version, nil
+}
+
+// answers waits until several requests in a row to a route reach that version.
+func (s *site) answers(route string, header http.Header, version string) {
+	s.t.Helper()
 	eventually(s.t, func() error {
 		for range 5 {
-			request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, gateway, nil)
-			must(s.t, err)
-			request.Host, request.Header = route+"."+s.name+".test", header
-			response, err := http.DefaultClient.Do(request)
-			if err != nil {
+			if got, err := s.ask(route, header); err != nil {
 				return err
-			}
-			var answer demoservice.Answer
-			if err := errors.Join(json.NewDecoder(response.Body).Decode(&answer), response.Body.Close()); err != nil || answer.Version != version {
-				return fmt.Errorf("%s with %v answers %s from %q, want %s", route, header, response.Status, answer.Version, version)
+			} else if got != version {
+				return fmt.Errorf("%s with %v is answered by %s, want %s", route, header, got, version)
 			}
 		}
 		return nil

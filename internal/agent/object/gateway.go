@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/objects/steering"
@@ -47,7 +48,8 @@ func bindingOf(object *unstructured.Unstructured) *Binding {
 // TargetsIn are the objects that a binding in namespace names. Some have no name.
 func TargetsIn(namespace string, targets v1alpha1.BindingTargets) []v1alpha1.ObjectReference {
 	return []v1alpha1.ObjectReference{
-		{Group: steering.RouteKind().Group, Kind: steering.RouteKind().Kind, Namespace: namespace, Name: targets.RouteRef.Name},
+		{Group: gatewayv1.GroupName, Kind: v1alpha1.KindHTTPRoute, Namespace: namespace, Name: targets.RouteRef.Name},
+		{Group: gatewayv1.GroupName, Kind: v1alpha1.KindGRPCRoute, Namespace: namespace, Name: targets.GRPCRouteRef.Name},
 		{Kind: serviceKind, Namespace: namespace, Name: targets.ServiceRef.Name},
 		{Group: v1alpha1.Group, Kind: "Consumer", Namespace: namespace, Name: targets.ConsumerRef.Name},
 		{Group: v1alpha1.Group, Kind: "ConsumerGroup", Namespace: namespace, Name: targets.ConsumerGroupRef.Name},

@@ -54,7 +54,7 @@ func (r *recipe) hasCanaries(cluster *v1alpha1.MemberCluster) bool {
 // concernsCanaries reports whether a canary may read or change an object.
 func concernsCanaries(object *unstructured.Unstructured) bool {
 	return len(policyTargets(object)) > 0 || slices.Contains([]string{
-		v1alpha1.KindDeployment, v1alpha1.KindStatefulSet, v1alpha1.KindDaemonSet, "Rollout", "Service", "HTTPRoute", "PluginBinding",
+		v1alpha1.KindDeployment, v1alpha1.KindStatefulSet, v1alpha1.KindDaemonSet, "Rollout", "Service", v1alpha1.KindHTTPRoute, v1alpha1.KindGRPCRoute, "PluginBinding",
 		"HorizontalPodAutoscaler", "ScaledObject", "VerticalPodAutoscaler",
 	}, object.GetKind())
 }

@@ -55,10 +55,10 @@ func (r *release) retargetAutoscalers(deployment *unstructured.Unstructured, rol
 // addTraffic completes the strategy's Services, and adds the canary Service to the release and the routes. It returns the release's objects that are steered.
 func (r *release) addTraffic(deployment *unstructured.Unstructured, strategy *v1alpha1.CanaryStrategy) (steered []*unstructured.Unstructured, err error) {
 	var routes []*unstructured.Unstructured
-	for _, name := range (v1alpha1.RolloutStrategy{Canary: strategy}).Steered().HTTPRoutes {
-		route := r.find(deployment, steering.RouteKind().Group, "HTTPRoute", name)
+	for _, name := range (v1alpha1.RolloutStrategy{Canary: strategy}).Steered().Routes() {
+		route := r.find(deployment, steering.RouteKind(name.Kind).Group, name.Kind, name.Name)
 		if route == nil {
-			return nil, fmt.Errorf("the release has no HTTPRoute %s in its namespace; add the route to the release, so that it can be given the canary's backend", name)
+			return nil, fmt.Errorf("the release has no %s in its namespace; add the route to the release, so that it can be given the canary's backend", name)
 		}
 		routes = append(routes, route)
 	}
@@ -80,7 +80,7 @@ func (r *release) addTraffic(deployment *unstructured.Unstructured, strategy *v1
 	split := steering.Split{Stable: stable.GetName(), Canary: strategy.CanaryService}
 	for _, route := range routes {
 		if err := split.AddCanary(r.placed(route)); err != nil {
-			return nil, fmt.Errorf("the HTTPRoute %s cannot be steered: %w", route.GetName(), err)
+			return nil, fmt.Errorf("the %s %s cannot be steered: %w", route.GetKind(), route.GetName(), err)
 		}
 	}
 	if strategy.CanaryService != "" {
@@ -115,7 +115,7 @@ func (r *release) findStableService(deployment *unstructured.Unstructured, name 
 	case len(names) > 1:
 		return nil, fmt.Errorf("the Services %s all select its pods; name one as stableService", phrase.Names(names))
 	case found == nil && len(routes) > 0:
-		return nil, fmt.Errorf("the release has no %s that selects its pods and is a backend of the HTTPRoute %s", wanted, routes[0].GetName())
+		return nil, fmt.Errorf("the release has no %s that selects its pods and is a backend of the %s %s", wanted, routes[0].GetKind(), routes[0].GetName())
 	case found == nil:
 		return nil, fmt.Errorf("the release has no %s that selects its pods", wanted)
 	}
@@ -136,8 +136,7 @@ func (r *release) checkServesOnly(service, deployment *unstructured.Unstructured
 // policies of the stable Service apply to the copy too, or the canary's requests would go round them.
 func (r *release) addCanaryService(stable *unstructured.Unstructured, name string) error {
 	service := derive(stable, "v1", "Service", name, func(annotation string) bool {
-		return annotation == v1alpha1.PluginsAnnotation || annotation == v1alpha1.SensitiveAnnotation ||
-			strings.HasPrefix(annotation, "konghq.com/") || strings.HasPrefix(annotation, "traefik.")
+		return annotation == v1alpha1.SensitiveAnnotation || steering.ConfiguresGateway(annotation)
 	})
 	joinLastWave(service, stable)
 	own, spec := runtime.DeepCopyJSON(fieldsAt(stable.Object, "spec")), map[string]any{}

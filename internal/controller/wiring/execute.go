@@ -100,7 +100,8 @@ func (a API) write(ctx context.Context, action planning.Action) (err error) {
 	case planning.Delete:
 		err = DeleteExactly(ctx, a, object)
 	case planning.Evict:
-		err = a.SubResource("eviction").Create(ctx, object, &policyv1.Eviction{DeleteOptions: metav1.NewPreconditionDeleteOptions(string(object.GetUID()))})
+		exactly := &metav1.Preconditions{UID: new(object.GetUID()), ResourceVersion: new(object.GetResourceVersion())}
+		err = a.SubResource("eviction").Create(ctx, object, &policyv1.Eviction{DeleteOptions: &metav1.DeleteOptions{Preconditions: exactly}})
 	default:
 		return errors.ErrUnsupported
 	}

@@ -34,10 +34,15 @@ spec:
         startingStep: 2
         templates: [{templateName: errors}]
       steps:
-        - setMirrorRoute: {name: copy, percentage: 10}
+        - setMirrorRoute: {name: copy, match: [{path: {regex: /a.*}}]}
         - setHeaderRoute: {name: testers, match: [{headerName: X-Test, headerValue: {exact: "1"}}]}
         - setWeight: 10
-        - experiment: {duration: 5m}
+        - setMirrorRoute: {name: copy, percentage: 10, match: [{method: {exact: GET}, path: {prefix: /api}, headers: {x-a: {prefix: b}}}]}
+        - experiment:
+            duration: 5m
+            templates: [{name: baseline, specRef: stable, weight: 5, selector: {matchLabels: {a: b}}, metadata: {labels: {a: b}}}, {name: canary, specRef: canary, service: {name: trial}}]
+            analyses: [{name: compare, templateName: errors, args: [{name: hash, value: "{{templates.baseline.podTemplateHash}}"}]}]
+        - plugin: {name: example/gate}
         - pause: {duration: 30}
 status: {phase: Healthy}
 ---

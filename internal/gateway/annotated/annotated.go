@@ -37,15 +37,18 @@ type User struct{ Kind, Name string }
 
 // The kinds of User.
 const (
-	Route    = "HTTPRoute"
-	Service  = "Service"
-	Consumer = "Consumer"
-	Group    = "ConsumerGroup"
+	Route     = v1alpha1.KindHTTPRoute
+	GRPCRoute = v1alpha1.KindGRPCRoute
+	Service   = "Service"
+	Consumer  = "Consumer"
+	Group     = "ConsumerGroup"
 )
 
 // addTo returns the targets with this user as one of them.
 func (u User) addTo(targets v1alpha1.BindingTargets) v1alpha1.BindingTargets {
-	references := map[string]*v1alpha1.LocalReference{Route: &targets.RouteRef, Service: &targets.ServiceRef, Consumer: &targets.ConsumerRef, Group: &targets.ConsumerGroupRef}
+	references := map[string]*v1alpha1.LocalReference{
+		Route: &targets.RouteRef, GRPCRoute: &targets.GRPCRouteRef, Service: &targets.ServiceRef, Consumer: &targets.ConsumerRef, Group: &targets.ConsumerGroupRef,
+	}
 	references[u.Kind].Name = u.Name
 	return targets
 }
@@ -113,6 +116,9 @@ func (u Users) Bindings(plugin types.NamespacedName) []*v1alpha1.PluginBinding {
 // BindingName derives the name of a managed binding, so the API server refuses a duplicate that a stale cache asks for.
 func BindingName(plugin string, targets v1alpha1.BindingTargets) string {
 	identity := []string{targets.RouteRef.Name, targets.ServiceRef.Name, targets.ConsumerRef.Name, targets.ConsumerGroupRef.Name}
+	if name := targets.GRPCRouteRef.Name; name != "" { // Stored bindings have names that were derived without it.
+		identity = append(identity, name)
+	}
 	sum := sha256.Sum256([]byte(strings.Join(identity, "/")))
 	return fmt.Sprintf("%s-%x", plugin, sum[:8])
 }

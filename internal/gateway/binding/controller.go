@@ -43,7 +43,7 @@ func Controller(env wiring.Environment) wiring.Controller {
 		},
 	}
 	for _, kind := range []client.Object{
-		&v1alpha1.PluginBinding{}, &gatewayv1.HTTPRoute{}, &corev1.Service{}, &v1alpha1.Consumer{}, &v1alpha1.ConsumerGroup{},
+		&v1alpha1.PluginBinding{}, &gatewayv1.HTTPRoute{}, &gatewayv1.GRPCRoute{}, &corev1.Service{}, &v1alpha1.Consumer{}, &v1alpha1.ConsumerGroup{},
 	} {
 		controller.Watches = append(controller.Watches, wiring.Watch{
 			Side: wiring.Member, Kind: kind, Matters: matters,
@@ -146,7 +146,7 @@ func usersOf(ctx context.Context, reader client.Reader, plugin client.ObjectKey,
 		kind string
 		list client.ObjectList
 	}{
-		{annotated.Route, &gatewayv1.HTTPRouteList{}}, {annotated.Service, &corev1.ServiceList{}},
+		{annotated.Route, &gatewayv1.HTTPRouteList{}}, {annotated.GRPCRoute, &gatewayv1.GRPCRouteList{}}, {annotated.Service, &corev1.ServiceList{}},
 		{annotated.Consumer, &v1alpha1.ConsumerList{}}, {annotated.Group, &v1alpha1.ConsumerGroupList{}},
 	} {
 		if err := reader.List(ctx, of.list, among, client.UnsafeDisableDeepCopy); err != nil {

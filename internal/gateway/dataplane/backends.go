@@ -64,8 +64,7 @@ func (b Backends) endpointsOf(ctx context.Context, cache client.Reader, plane *t
 	endpoints := proxy.Endpoints{}
 	for _, listener := range plane.Listeners {
 		for _, entry := range listener.Entries {
-			for i := range entry.Rule.Backends {
-				backend := &entry.Rule.Backends[i]
+			for _, backend := range table.WithMirrors(entry.Rule.Backends) {
 				if _, known := endpoints[proxy.DestinationOf(backend)]; known || backend.Object == nil {
 					continue
 				}

@@ -47,7 +47,7 @@ func Controller(env wiring.Environment, addressing table.Addressing, backends Ba
 		Indexes:    backends.indexes,
 	}
 	for _, kind := range []client.Object{
-		&gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}, &gatewayv1.HTTPRoute{}, &gatewayv1beta1.ReferenceGrant{},
+		&gatewayv1.GatewayClass{}, &gatewayv1.Gateway{}, &gatewayv1.HTTPRoute{}, &gatewayv1.GRPCRoute{}, &gatewayv1beta1.ReferenceGrant{},
 		&corev1.Namespace{}, &corev1.Service{}, &corev1.Secret{},
 		&v1alpha1.GatewayPlugin{}, &v1alpha1.PluginBinding{}, &v1alpha1.Consumer{}, &v1alpha1.ConsumerGroup{}, &v1alpha1.KonnectControlPlane{},
 	} {
@@ -93,6 +93,7 @@ func observe(ctx context.Context, cache client.Reader) (table.Objects, error) {
 		classes       gatewayv1.GatewayClassList
 		gateways      gatewayv1.GatewayList
 		routes        gatewayv1.HTTPRouteList
+		grpcRoutes    gatewayv1.GRPCRouteList
 		grants        gatewayv1beta1.ReferenceGrantList
 		namespaces    corev1.NamespaceList
 		services      corev1.ServiceList
@@ -104,14 +105,14 @@ func observe(ctx context.Context, cache client.Reader) (table.Objects, error) {
 		controlPlanes v1alpha1.KonnectControlPlaneList
 	)
 	for _, list := range []client.ObjectList{
-		&classes, &gateways, &routes, &grants, &namespaces, &services, &secrets, &plugins, &bindings, &consumers, &groups, &controlPlanes,
+		&classes, &gateways, &routes, &grpcRoutes, &grants, &namespaces, &services, &secrets, &plugins, &bindings, &consumers, &groups, &controlPlanes,
 	} {
 		if err := cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
 			return table.Objects{}, fmt.Errorf("reading the %T: %w", list, err)
 		}
 	}
 	return table.Objects{
-		Classes: classes.Items, Gateways: gateways.Items, Routes: routes.Items, Grants: grants.Items,
+		Classes: classes.Items, Gateways: gateways.Items, Routes: routes.Items, GRPCRoutes: grpcRoutes.Items, Grants: grants.Items,
 		Namespaces: namespaces.Items, Services: services.Items, Secrets: secrets.Items,
 		Plugins: plugins.Items, Bindings: bindings.Items, Consumers: consumers.Items, Groups: groups.Items, ControlPlanes: controlPlanes.Items,
 	}, nil

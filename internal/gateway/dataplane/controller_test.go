@@ -32,7 +32,7 @@ func TestOnlyVersionsThatGatewayAPI14ServesAreWatched(t *testing.T) {
 			watched = append(watched, kinds[0].Version+" "+kinds[0].Kind)
 		}
 	}
-	verify.Equal(t, "the kinds", watched, []string{"v1 GatewayClass", "v1 Gateway", "v1 HTTPRoute", "v1beta1 ReferenceGrant"})
+	verify.Equal(t, "the kinds", watched, []string{"v1 GatewayClass", "v1 Gateway", "v1 HTTPRoute", "v1 GRPCRoute", "v1beta1 ReferenceGrant"})
 }
 
 // An API server refuses loopback addresses in an EndpointSlice, so a fake client stands for the cache.

@@ -34,7 +34,7 @@ func Objects(t testing.TB, lines ...string) table.Objects {
 	t.Helper()
 	var o table.Objects
 	add := map[string]func() metav1.Object{
-		"GatewayClass": adder(&o.Classes), "Gateway": adder(&o.Gateways), "HTTPRoute": adder(&o.Routes), "ReferenceGrant": adder(&o.Grants),
+		"GatewayClass": adder(&o.Classes), "Gateway": adder(&o.Gateways), "HTTPRoute": adder(&o.Routes), "GRPCRoute": adder(&o.GRPCRoutes), "ReferenceGrant": adder(&o.Grants),
 		"Namespace": adder(&o.Namespaces), "Service": adder(&o.Services), "Secret": adder(&o.Secrets),
 		"GatewayPlugin": adder(&o.Plugins), "PluginBinding": adder(&o.Bindings), "Consumer": adder(&o.Consumers), "ConsumerGroup": adder(&o.Groups),
 		"KonnectControlPlane": adder(&o.ControlPlanes),

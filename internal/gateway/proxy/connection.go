@@ -16,6 +16,7 @@ import (
 type connection struct {
 	io.ReadCloser
 	controller *http.ResponseController
+	isHTTP2    bool
 
 	// mu is needed since the transport may go on reading after the handler has returned.
 	mu    sync.Mutex
@@ -26,9 +27,12 @@ type connection struct {
 	ended, stalled bool
 }
 
-// newConnection replaces the request's body with the connection.
-func newConnection(w http.ResponseWriter, request *http.Request) *connection {
-	c := &connection{ReadCloser: request.Body, controller: http.NewResponseController(w), pause: UploadPause, ended: request.ContentLength == 0}
+// newConnection replaces the request's body with the connection. A gRPC stream may pause for any time, unless a plugin reads it.
+func newConnection(w http.ResponseWriter, request *http.Request, isGRPC bool) *connection {
+	c := &connection{ReadCloser: request.Body, controller: http.NewResponseController(w), isHTTP2: request.ProtoMajor == 2, pause: UploadPause, ended: request.ContentLength == 0}
+	if isGRPC {
+		c.pause = 0
+	}
 	if !c.ended {
 		request.Body = c
 	}
@@ -41,7 +45,9 @@ func (c *connection) Read(into []byte) (int, error) {
 	if !c.until.IsZero() && c.until.Before(deadline) {
 		deadline = c.until
 	}
-	c.setReadDeadline(deadline)
+	if c.pause > 0 {
+		c.setReadDeadline(deadline)
+	}
 	c.mu.Unlock()
 
 	n, err := c.ReadCloser.Read(into)
@@ -72,6 +78,13 @@ func (c *connection) LimitUpload(pause, total time.Duration) {
 // LimitDownload implements plugin.Connection.
 func (c *connection) LimitDownload(total time.Duration) {
 	_ = c.controller.SetWriteDeadline(time.Now().Add(total)) // It fails only once the client has gone.
+}
+
+// interruptUpload ends a read that waits for the client. With HTTP/1.1, closing the body would itself wait for that read.
+func (c *connection) interruptUpload() {
+	if c.isHTTP2 {
+		_ = c.Close() // It never fails.
+	}
 }
 
 // abandonUpload limits how long the server may spend discarding the rest of a body, which it does before and after a response.

@@ -10,39 +10,35 @@ import (
 	"net/netip"
 	"os"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/slipway/slipway/internal/gateway/plugin"
+	"github.com/slipway/slipway/internal/gateway/table"
 )
 
 // statusClientGone is nginx's status for a client that left before the answer. Only metrics see it.
 const statusClientGone = 499
 
-func newTransport(headerTimeout time.Duration) *http.Transport {
-	return &http.Transport{
-		DialContext:           (&net.Dialer{Timeout: ConnectTimeout}).DialContext,
-		ResponseHeaderTimeout: headerTimeout,
-		MaxIdleConnsPerHost:   256,
-		// Shorter than most servers' idle timeouts, so that a server seldom closes a connection just as it is reused.
-		IdleConnTimeout:        4 * time.Second,
-		MaxResponseHeaderBytes: 1 << 20,
-		DisableCompression:     true,
-	}
-}
-
 // forward returns the gateway's own answer if the backend gave none that can be passed on.
-func (c *call) forward(addresses []netip.AddrPort) (reply *plugin.Reply) {
-	transport := c.proxy.withoutTimeout
-	if c.entry.Rule.Timeout == nil {
-		transport = c.proxy.withTimeout
+func (c *call) forward(backend *table.Backend, addresses []netip.AddrPort) (reply *plugin.Reply) {
+	// A gRPC stream may be silent for as long as it likes. Its client sets the deadline.
+	transport := c.proxy.transports.choose(backend, c.entry.Rule.Timeout == nil && !c.isGRPC)
+	if len(backend.Mirrors) > 0 {
+		defer c.mirror(backend.Mirrors)()
 	}
 	(&httputil.ReverseProxy{
-		Transport:      failover{transport, addresses},
-		BufferPool:     &c.proxy.buffers,
-		ErrorLog:       c.proxy.discardLog,
-		Rewrite:        restoreRequest,
-		ModifyResponse: c.finish,
-		ErrorHandler:   func(_ http.ResponseWriter, _ *http.Request, err error) { reply = c.failure(err) },
+		Transport:  failover{transport, addresses, c.connection.interruptUpload},
+		BufferPool: &c.proxy.buffers,
+		ErrorLog:   c.proxy.discardLog,
+		Rewrite:    restoreRequest,
+		ModifyResponse: func(response *http.Response) error {
+			if err := c.finish(response); err != nil {
+				return err
+			}
+			c.response = response
+			return nil
+		},
+		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) { reply = c.failure(err) },
 	}).ServeHTTP(c.writer, c.Request)
 	return reply
 }
@@ -81,8 +77,10 @@ func (c *call) failure(err error) *plugin.Reply {
 // failover moves on to the next address when it cannot connect. Nothing has been
 // sent by then, so that is safe for any request.
 type failover struct {
-	transport *http.Transport
+	transport http.RoundTripper
 	addresses []netip.AddrPort
+	// interrupt ends a read of the request's body.
+	interrupt func()
 }
 
 func (f failover) RoundTrip(request *http.Request) (response *http.Response, err error) {
@@ -90,7 +88,7 @@ func (f failover) RoundTrip(request *http.Request) (response *http.Response, err
 		attempt, target := *request, *request.URL
 		attempt.URL, target.Host = &target, address.String()
 		if request.Body != nil {
-			attempt.Body = io.NopCloser(request.Body) // ReverseProxy closes it, after the last attempt.
+			attempt.Body = &attemptBody{Reader: request.Body, interrupt: f.interrupt}
 		}
 		response, err = f.transport.RoundTrip(&attempt)
 		if failed, ok := errors.AsType[*net.OpError](err); !ok || failed.Op != "dial" {
@@ -98,6 +96,27 @@ func (f failover) RoundTrip(request *http.Request) (response *http.Response, err
 		}
 	}
 	return response, err
+}
+
+// attemptBody outlasts an attempt that has not read from it. Otherwise closing it ends the read, since HTTP/2's transport waits for that.
+type attemptBody struct {
+	io.Reader
+	interrupt         func()
+	wasRead, isClosed atomic.Bool
+}
+
+func (b *attemptBody) Read(into []byte) (int, error) {
+	if b.wasRead.Store(true); b.isClosed.Load() {
+		return 0, http.ErrBodyReadAfterClose
+	}
+	return b.Reader.Read(into)
+}
+
+func (b *attemptBody) Close() error {
+	if b.isClosed.Store(true); b.wasRead.Load() {
+		b.interrupt()
+	}
+	return nil
 }
 
 type bufferPool struct{ pool sync.Pool }

@@ -2,10 +2,13 @@ package proxy
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/slipway/slipway/internal/gateway/table"
 )
 
 // metrics are labelled only with names from the table, so clients cannot make them grow.
@@ -43,14 +46,22 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 
 // record counts a request against its backend only if the request was forwarded.
 func (m *metrics) record(c *call) {
-	route, backend := label(c.Route), ""
+	status, backend := c.status, types.NamespacedName{}
 	if c.forwarded {
-		backend = label(c.Service)
+		backend = c.Service
 	}
-	if c.status != 0 {
-		m.requests.WithLabelValues(route, backend, strconv.Itoa(c.status)).Inc()
-		m.latency.WithLabelValues(route, backend).Observe(c.answeredAt.Sub(c.Now).Seconds())
+	if c.isGRPC && c.response != nil {
+		status = outcomeOf(c.Request.Context(), c.response)
 	}
+	if status != 0 {
+		m.count(c.Route, backend, status, c.answeredAt.Sub(c.Now))
+	}
+}
+
+func (m *metrics) count(route, backend types.NamespacedName, status int, took time.Duration) {
+	of := series{label(route), label(backend)}
+	m.requests.WithLabelValues(of.route, of.backend, strconv.Itoa(status)).Inc()
+	m.latency.WithLabelValues(of.route, of.backend).Observe(took.Seconds())
 }
 
 // keepOnly forgets the series of routes and backends that have left the table.
@@ -58,7 +69,7 @@ func (m *metrics) keepOnly(next *config) {
 	known := sets.New[series]()
 	for rule, split := range next.splits {
 		known.Insert(series{route: label(rule.route)})
-		for _, backend := range split.backends {
+		for _, backend := range table.WithMirrors(split.backends) {
 			known.Insert(series{label(rule.route), label(backend.Service)})
 		}
 	}

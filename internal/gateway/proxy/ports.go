@@ -55,6 +55,10 @@ func (p *Proxy) openPort(number int32, isTLS bool) error {
 		// What it logs is mostly clients' failed handshakes.
 		ErrorLog: slog.NewLogLogger(logr.ToSlogHandler(p.Log.V(1)), slog.LevelInfo),
 	}
+	server.Protocols = &http.Protocols{}
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetHTTP2(isTLS)
+	server.Protocols.SetUnencryptedHTTP2(!isTLS)
 	serve := server.Serve
 	if isTLS {
 		server.TLSConfig = &tls.Config{

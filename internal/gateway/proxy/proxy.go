@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"io"
 	"log"
-	"net/http"
 	"net/netip"
 	"sync"
 	"sync/atomic"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
@@ -32,6 +32,8 @@ const (
 	DefaultTimeout    = 60 * time.Second
 	DrainTimeout      = 25 * time.Second
 	MaxRateIdentities = 100_000
+	MaxMirrored       = 256
+	MaxMirroredBody   = 128 << 10
 )
 
 // Destination is a port of a Service.
@@ -60,13 +62,14 @@ type Options struct {
 // Proxy serves the listeners of a table.
 type Proxy struct {
 	Options
-	current  atomic.Pointer[config]
-	counters *plugin.Counters
-	bodies   *plugin.Buffers
-	metrics  *metrics
-	// withTimeout gives a backend DefaultTimeout to start its response. withoutTimeout is for rules that have their own timeout.
-	withTimeout, withoutTimeout *http.Transport
-	buffers                     bufferPool
+	current    atomic.Pointer[config]
+	counters   *plugin.Counters
+	bodies     *plugin.Buffers
+	metrics    *metrics
+	transports transports
+	// mirrored counts the requests whose copies are in flight.
+	mirrored *semaphore.Weighted
+	buffers  bufferPool
 	// discardLog is for ReverseProxy, which only logs that a client or backend disconnected.
 	discardLog *log.Logger
 	// failures keeps a broken backend from flooding the log.
@@ -82,7 +85,7 @@ type Proxy struct {
 func New(options Options) *Proxy {
 	p := &Proxy{
 		Options: options, bodies: plugin.NewBuffers(), counters: plugin.NewCounters(MaxRateIdentities), metrics: newMetrics(options.Metrics),
-		withTimeout: newTransport(DefaultTimeout), withoutTimeout: newTransport(0), failures: rate.Sometimes{Interval: time.Second}, ports: map[int32]*port{},
+		transports: newTransports(), mirrored: semaphore.NewWeighted(MaxMirrored), failures: rate.Sometimes{Interval: time.Second}, ports: map[int32]*port{},
 		discardLog: log.New(io.Discard, "", 0),
 	}
 	p.current.Store(&config{})
@@ -113,8 +116,7 @@ func (p *Proxy) Close() (wait func()) {
 	}
 	return func() {
 		p.draining.Wait()
-		p.withTimeout.CloseIdleConnections()
-		p.withoutTimeout.CloseIdleConnections()
+		p.transports.closeIdle()
 	}
 }
 

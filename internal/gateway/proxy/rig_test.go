@@ -51,14 +51,7 @@ func newRig(t testing.TB, lines ...string) *rig {
 		},
 	}
 	for _, name := range []string{"a", "b", "c"} {
-		r.backend(name, func(w http.ResponseWriter, request *http.Request) {
-			body, err := io.ReadAll(request.Body)
-			if err != nil {
-				panic(http.ErrAbortHandler)
-			}
-			w.Header().Set("X-Backend", name)
-			_ = json.NewEncoder(w).Encode(seen{name, request.Method, request.Host, request.RequestURI, string(body), request.Header})
-		})
+		r.backend(name, echo(name))
 	}
 	r.proxy = proxy.New(proxy.Options{Address: netip.MustParseAddr("127.0.0.1"), Clock: r.clock, Metrics: r.metrics, Log: logr.Discard()})
 	t.Cleanup(func() {
@@ -67,6 +60,17 @@ func newRig(t testing.TB, lines ...string) *rig {
 	})
 	r.load(lines...)
 	return r
+}
+
+func echo(name string) http.HandlerFunc {
+	return func(w http.ResponseWriter, request *http.Request) {
+		body, err := io.ReadAll(request.Body)
+		if err != nil {
+			panic(http.ErrAbortHandler)
+		}
+		w.Header().Set("X-Backend", name)
+		_ = json.NewEncoder(w).Encode(seen{name, request.Method, request.Host, request.RequestURI, string(body), request.Header})
+	}
 }
 
 func destination(service string) proxy.Destination {

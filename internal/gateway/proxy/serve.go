@@ -32,11 +32,15 @@ type call struct {
 	socket, port int32
 	// host is in lower case, without a port.
 	host string
+	// isGRPC is set for a gRPC call over HTTP/2.
+	isGRPC bool
 
 	entry *table.Entry
 	// filters are the rule's, then the backend's.
 	filters []gatewayv1.HTTPRouteFilter
 
+	// response is the backend's, once it is being passed on.
+	response   *http.Response
 	status     int
 	answeredAt time.Time
 	// forwarded is whether the plugins and filters let it through to its backend.
@@ -50,14 +54,15 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request, socket int32) {
 	// The server has read what it needs of the header, so only the rest is copied.
 	request := r.WithContext(r.Context())
 	request.URL = new(*r.URL)
-	connection := newConnection(w, request)
+	isGRPC := r.ProtoMajor == 2 && table.IsGRPC(r)
+	connection := newConnection(w, request, isGRPC)
 	defer connection.abandonUpload()
 	c := &call{
 		Exchange: &plugin.Exchange{
 			Request: request, ID: hex.EncodeToString(id[:]), Client: client.Addr().Unmap().WithZone(""), Now: p.Clock.Now(), Counters: p.counters,
 			Buffers: p.bodies, Connection: connection,
 		},
-		proxy: p, config: p.current.Load(), writer: w, connection: connection, socket: socket, host: hostname(r.Host),
+		proxy: p, config: p.current.Load(), writer: w, connection: connection, socket: socket, host: hostname(r.Host), isGRPC: isGRPC,
 	}
 	defer c.Close()
 	// Deferred, because a response that breaks off ends in a panic.
@@ -109,7 +114,7 @@ func (c *call) handle() *plugin.Reply {
 	if pool == nil {
 		return c.Reject(http.StatusServiceUnavailable, "The service has no endpoint that is ready")
 	}
-	return c.forward(pool.next())
+	return c.forward(backend, pool.next())
 }
 
 func (c *call) route() *plugin.Reply {
@@ -198,6 +203,9 @@ func (c *call) reply(reply *plugin.Reply) {
 		c.proxy.Log.Error(err, "Withholding a response", "route", c.Route, "request", c.ID)
 		response = c.Unexpected().Response() //nolint:bodyclose // Its body is in memory.
 		c.answered(response.StatusCode)
+	}
+	if c.isGRPC {
+		asGRPC(response, reply)
 	}
 	maps.Copy(c.writer.Header(), response.Header)
 	c.writer.WriteHeader(response.StatusCode)

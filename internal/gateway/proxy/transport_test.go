@@ -200,28 +200,33 @@ func TestMetrics(t *testing.T) {
 	for _, path := range []string{"/a", "/a", "/b", "/locked", "/nowhere", "/nowhere"} {
 		r.ask(path)
 	}
-	r.expectSeries(
+	r.awaitSeries(
 		`slipway_gateway_requests_total{backend="shop/a",route="shop/web",status="200"} 2`,
 		`slipway_gateway_requests_total{backend="shop/b",route="shop/web",status="502"} 1`,
 		`slipway_gateway_requests_total{backend="",route="shop/locked",status="401"} 1`,
 		`slipway_gateway_requests_total{backend="",route="",status="404"} 2`,
 		`slipway_gateway_request_duration_seconds_sum{backend="shop/b",route="shop/web"} 0.3`)
 	r.load(Route("web", To("a")))
-	if text := r.expectSeries(`backend="shop/a",route="shop/web",status="200"} 2`); strings.Contains(text, "shop/b") || strings.Contains(text, "locked") {
+	if text := r.awaitSeries(`backend="shop/a",route="shop/web",status="200"} 2`); strings.Contains(text, "shop/b") || strings.Contains(text, "locked") {
 		t.Errorf("what left the table still has series:\n%s", text)
 	}
 }
 
-func (r *rig) expectSeries(series ...string) string {
+// awaitSeries returns the page of metrics once it has them all. A request is counted just after it is answered.
+func (r *rig) awaitSeries(series ...string) (text string) {
 	r.t.Helper()
-	page := httptest.NewRecorder()
-	promhttp.HandlerFor(r.metrics, promhttp.HandlerOpts{}).ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/", nil))
-	for _, want := range series {
-		if !strings.Contains(page.Body.String(), want) {
-			r.t.Errorf("there is no %s in\n%s", want, page.Body)
+	verify.Within(time.Minute)(r.t, func() error {
+		page := httptest.NewRecorder()
+		promhttp.HandlerFor(r.metrics, promhttp.HandlerOpts{}).ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/", nil))
+		text = page.Body.String()
+		for _, want := range series {
+			if !strings.Contains(text, want) {
+				return fmt.Errorf("there is no %s in\n%s", want, text)
+			}
 		}
-	}
-	return page.Body.String()
+		return nil
+	})
+	return text
 }
 
 func BenchmarkRequest(b *testing.B) {

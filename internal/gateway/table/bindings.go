@@ -45,6 +45,7 @@ func (b *builder) addBindings() {
 			bindings = append(bindings, binding)
 		}
 	}
+	bindings = append(bindings, b.bindingsOfCopies(bindings)...)
 	isLeaving := func(binding *v1alpha1.PluginBinding) bool {
 		source := plugins[binding.Plugin()].source
 		return v1alpha1.IsLeaving(binding) || source != nil && v1alpha1.IsLeaving(source)
@@ -53,7 +54,7 @@ func (b *builder) addBindings() {
 		result := b.bind(binding, plugins[binding.Plugin()])
 		switch {
 		case result.Cause.IsZero():
-			result.Cause = b.missingTarget(result.Scope)
+			result.Cause = b.missingTarget(binding, result.Scope)
 		case result.Cause.Reason == v1alpha1.ReasonConflict && isLeaving(binding): // Its replacement is in effect.
 		default:
 			b.Plugins.Close(result.Scope, result.Cause.Message)
@@ -63,6 +64,23 @@ func (b *builder) addBindings() {
 			b.Bindings = append(b.Bindings, result)
 		}
 	}
+}
+
+// bindingsOfCopies gives an experiment's Service the bindings of the Service that it is a copy of. It has the annotation of its own.
+func (b *builder) bindingsOfCopies(bindings []*v1alpha1.PluginBinding) (added []*v1alpha1.PluginBinding) {
+	for _, service := range notDeleted(b.objects.Services) {
+		original := service.Annotations[v1alpha1.CopyOfAnnotation]
+		for i := 0; original != "" && i < len(bindings); i++ {
+			if binding := bindings[i]; !binding.Managed() && binding.Namespace == service.Namespace && binding.Spec.Targets.ServiceRef.Name == original {
+				copied := &v1alpha1.PluginBinding{ObjectMeta: metav1.ObjectMeta{Namespace: binding.Namespace}, Spec: binding.Spec}
+				if copied.Spec.Targets.ServiceRef.Name = service.Name; v1alpha1.IsLeaving(binding) {
+					copied.Annotations = map[string]string{v1alpha1.LeavingAnnotation: "true"}
+				}
+				added = append(added, copied)
+			}
+		}
+	}
+	return added
 }
 
 // formerBindings returns a binding, marked as leaving, for each former target of the bindings.
@@ -82,6 +100,7 @@ func formerBindings(bindings []*v1alpha1.PluginBinding) []*v1alpha1.PluginBindin
 func (b *builder) annotatedBindings() (bindings []*v1alpha1.PluginBinding) {
 	users := map[types.NamespacedName]*annotated.Users{}
 	addUsers(users, annotated.Route, b.routes)
+	addUsers(users, annotated.GRPCRoute, b.grpcRoutes)
 	addUsers(users, annotated.Service, b.services)
 	addUsers(users, annotated.Consumer, b.consumers)
 	addUsers(users, annotated.Group, b.groups)
@@ -138,16 +157,21 @@ func scopeOf(binding *v1alpha1.PluginBinding) plugin.Scope {
 		return types.NamespacedName{Namespace: binding.Namespace, Name: target.Name}
 	}
 	targets := binding.Spec.Targets
-	return plugin.Scope{Route: key(targets.RouteRef), Service: key(targets.ServiceRef), Consumer: key(targets.ConsumerRef), Group: key(targets.ConsumerGroupRef)}
+	return plugin.Scope{
+		Route: cmp.Or(key(targets.RouteRef), grpcKey(key(targets.GRPCRouteRef))), Service: key(targets.ServiceRef), Consumer: key(targets.ConsumerRef), Group: key(targets.ConsumerGroupRef),
+	}
 }
 
-func (b *builder) missingTarget(scope plugin.Scope) v1alpha1.Cause {
+func (b *builder) missingTarget(binding *v1alpha1.PluginBinding, scope plugin.Scope) v1alpha1.Cause {
+	route := types.NamespacedName{Namespace: binding.Namespace, Name: binding.Spec.Targets.RouteRef.Name}
+	grpcRoute := types.NamespacedName{Namespace: binding.Namespace, Name: binding.Spec.Targets.GRPCRouteRef.Name}
 	for _, target := range []struct {
 		kind   string
 		key    types.NamespacedName
 		exists bool
 	}{
-		{"HTTPRoute", scope.Route, b.routes[scope.Route] != nil},
+		{v1alpha1.KindHTTPRoute, route, b.routes[route] != nil},
+		{v1alpha1.KindGRPCRoute, grpcRoute, b.grpcRoutes[grpcRoute] != nil},
 		{"Service", scope.Service, b.services[scope.Service] != nil},
 		{"Consumer", scope.Consumer, b.consumers[scope.Consumer] != nil},
 		{"ConsumerGroup", scope.Group, b.groups[scope.Group] != nil},

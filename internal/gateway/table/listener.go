@@ -28,8 +28,8 @@ type Listener struct {
 	Entries []*Entry
 
 	Refused, Conflict, Unresolved Problem
-	// TakesRoutes is false if it allows no kind of route that is supported.
-	TakesRoutes    bool
+	// Kinds are the kinds of route that it allows, and that its data plane supports.
+	Kinds          []string
 	AttachedRoutes int32
 
 	// replacement serves this listener's routes, if this Gateway has left its release and another Gateway has its port and hostname.
@@ -50,7 +50,7 @@ func (l *Listener) IsTLS() bool { return l.Spec.Protocol == gatewayv1.HTTPSProto
 
 // Unusable says why the listener cannot be served, if it cannot.
 func (l *Listener) Unusable() Problem {
-	if l.IsTLS() && len(l.Certificates) == 0 || !l.TakesRoutes {
+	if l.IsTLS() && len(l.Certificates) == 0 || len(l.Kinds) == 0 {
 		return cmp.Or(l.Refused, l.Conflict, l.Unresolved)
 	}
 	return cmp.Or(l.Refused, l.Conflict)
@@ -63,7 +63,7 @@ func (b *builder) addListeners(gateway *Gateway) {
 			listener.Socket = b.sockets.Of(gateway.Service, spec.Port)
 		}
 		if listener.Refused.IsZero() {
-			listener.TakesRoutes, listener.Unresolved = routeKinds(spec.AllowedRoutes)
+			listener.Kinds, listener.Unresolved = routeKinds(spec.AllowedRoutes, gateway.Plane == b.Builtin)
 		}
 		if listener.Refused.IsZero() && listener.IsTLS() {
 			listener.Unresolved = cmp.Or(b.addCertificates(listener), listener.Unresolved)
@@ -119,18 +119,22 @@ func unsupportedInListener(spec gatewayv1.Listener) Problem {
 	return Problem{}
 }
 
-func routeKinds(allowed *gatewayv1.AllowedRoutes) (takesRoutes bool, problem Problem) {
+func routeKinds(allowed *gatewayv1.AllowedRoutes, isBuiltin bool) (kinds []string, problem Problem) {
+	supported := []string{v1alpha1.KindHTTPRoute}
+	if isBuiltin {
+		supported = append(supported, v1alpha1.KindGRPCRoute)
+	}
 	if allowed == nil || len(allowed.Kinds) == 0 {
-		return true, Problem{}
+		return supported, Problem{}
 	}
 	for _, kind := range allowed.Kinds {
-		if kind.Kind == "HTTPRoute" && valueOr(kind.Group, gatewayv1.GroupName) == gatewayv1.GroupName {
-			takesRoutes = true
+		if slices.Contains(supported, string(kind.Kind)) && valueOr(kind.Group, gatewayv1.GroupName) == gatewayv1.GroupName {
+			kinds = append(kinds, string(kind.Kind))
 		} else {
-			problem = problemf(gatewayv1.ListenerReasonInvalidRouteKinds, "The kind %s is not supported; only HTTPRoute is", kind.Kind)
+			problem = problemf(gatewayv1.ListenerReasonInvalidRouteKinds, "The kind %s is not supported; use %s", kind.Kind, strings.Join(supported, " or "))
 		}
 	}
-	return takesRoutes, problem
+	return kinds, problem
 }
 
 // addCertificates adds all of a listener's certificates or none.
@@ -178,22 +182,23 @@ func namespacesFrom(spec gatewayv1.Listener) gatewayv1.FromNamespaces {
 	return *spec.AllowedRoutes.Namespaces.From
 }
 
-func (b *builder) allows(listener *Listener, namespace string) bool {
+func (b *builder) allows(listener *Listener, route *Route) bool {
+	namespace, takesKind := route.key.Namespace, slices.Contains(listener.Kinds, route.Kind)
 	if selector, err := namespaceSelector(listener.Spec); selector != nil && err == nil {
 		object := b.namespaces[types.NamespacedName{Name: namespace}]
-		return listener.TakesRoutes && object != nil && selector.Matches(labels.Set(object.Labels))
+		return takesKind && object != nil && selector.Matches(labels.Set(object.Labels))
 	}
 	from := namespacesFrom(listener.Spec)
-	return listener.TakesRoutes && (from == gatewayv1.NamespacesFromAll || from == gatewayv1.NamespacesFromSame && namespace == listener.Gateway.Namespace)
+	return takesKind && (from == gatewayv1.NamespacesFromAll || from == gatewayv1.NamespacesFromSame && namespace == listener.Gateway.Namespace)
 }
 
 // hostnamesFor returns the hostnames that the listener and a route have in common.
-func (l *Listener) hostnamesFor(route *gatewayv1.HTTPRoute) []string {
-	if len(route.Spec.Hostnames) == 0 {
+func (l *Listener) hostnamesFor(route *Route) []string {
+	if len(route.spec.Hostnames) == 0 {
 		return []string{l.Hostname}
 	}
 	var common []string
-	for _, hostname := range route.Spec.Hostnames {
+	for _, hostname := range route.spec.Hostnames {
 		if hostCovers(l.Hostname, string(hostname)) {
 			common = append(common, string(hostname))
 		} else if hostCovers(string(hostname), l.Hostname) {

@@ -104,7 +104,9 @@ func (e *Entry) Specificity() int64 {
 	case gatewayv1.PathMatchExact:
 		pathKind = 2
 	case gatewayv1.PathMatchRegularExpression:
-		pathKind = 1
+		if pathKind = 1; e.Rule.IsGRPC && strings.HasPrefix(m.Path.Value, "/"+anyName) {
+			pathKind, pathLength = 0, 1 // A match of the method alone comes after every match of a service.
+		}
 	case gatewayv1.PathMatchPathPrefix:
 		pathLength = len(m.Path.Value)
 	}
@@ -122,6 +124,12 @@ func (e *Entry) Specificity() int64 {
 
 // CompareEntries puts first the entry that takes precedence.
 func CompareEntries(a, b *Entry) int {
+	if a.Rule.IsGRPC != b.Rule.IsGRPC && hostRank(a.Hostname) == hostRank(b.Hostname) {
+		if a.Rule.IsGRPC {
+			return -1
+		}
+		return 1
+	}
 	return cmp.Or(
 		cmp.Compare(b.Specificity(), a.Specificity()),
 		cmp.Compare(a.Rule.ageRank, b.Rule.ageRank),
@@ -148,7 +156,7 @@ func (l *Listener) Find(host string, request *http.Request) *Entry {
 	parsed := parsedRequest{request: request, path: request.URL.EscapedPath()}
 	for _, entries := range [...][]*Entry{l.byHost[host], l.wildcards} {
 		for _, entry := range entries {
-			if hostCovers(entry.Hostname, host) && entry.Match.accepts(&parsed) {
+			if hostCovers(entry.Hostname, host) && (!entry.Rule.IsGRPC || IsGRPC(request)) && entry.Match.accepts(&parsed) {
 				return entry
 			}
 		}

@@ -20,6 +20,7 @@ type Objects struct {
 	Classes       []gatewayv1.GatewayClass
 	Gateways      []gatewayv1.Gateway
 	Routes        []gatewayv1.HTTPRoute
+	GRPCRoutes    []gatewayv1.GRPCRoute
 	Grants        []gatewayv1beta1.ReferenceGrant
 	Namespaces    []corev1.Namespace
 	Services      []corev1.Service
@@ -34,14 +35,23 @@ type Objects struct {
 // Versions are the highest resourceVersion of each kind in a table. A watch delivers one kind's changes in
 // order, so the table includes every change up to that version. A replica publishes them in its Lease.
 type Versions struct {
-	Gateways  Version `json:"gateways,omitempty"`
-	Routes    Version `json:"routes,omitempty"`
-	Plugins   Version `json:"plugins,omitempty"`
-	Bindings  Version `json:"bindings,omitempty"`
-	Consumers Version `json:"consumers,omitempty"`
-	Groups    Version `json:"groups,omitempty"`
+	Gateways   Version `json:"gateways,omitempty"`
+	Routes     Version `json:"routes,omitempty"`
+	GRPCRoutes Version `json:"grpcRoutes,omitempty"`
+	Plugins    Version `json:"plugins,omitempty"`
+	Bindings   Version `json:"bindings,omitempty"`
+	Consumers  Version `json:"consumers,omitempty"`
+	Groups     Version `json:"groups,omitempty"`
 	// Services counts only those that are Gateways' addresses.
 	Services Version `json:"services,omitempty"`
+}
+
+// CoverRoute reports whether a table with these versions includes a route.
+func (v Versions) CoverRoute(route *Route) bool {
+	if route.Kind == v1alpha1.KindGRPCRoute {
+		return v.GRPCRoutes.Covers(route.Object)
+	}
+	return v.Routes.Covers(route.Object)
 }
 
 // Version is a resourceVersion, or empty for none.
@@ -54,7 +64,7 @@ func (v Version) Covers(object metav1.Object) bool {
 }
 
 func (o Objects) versions() Versions {
-	return Versions{newest(o.Gateways), newest(o.Routes), newest(o.Plugins), newest(o.Bindings), newest(o.Consumers), newest(o.Groups), newest(o.addressServices())}
+	return Versions{newest(o.Gateways), newest(o.Routes), newest(o.GRPCRoutes), newest(o.Plugins), newest(o.Bindings), newest(o.Consumers), newest(o.Groups), newest(o.addressServices())}
 }
 
 type pointerTo[T any] interface {

@@ -24,6 +24,8 @@ import (
 type Rule struct {
 	Route types.NamespacedName
 	Index int
+	// IsGRPC is set for a GRPCRoute's rule, which takes only gRPC calls.
+	IsGRPC bool
 	// Invalid, if not empty, says why the rule answers 500.
 	Invalid  string
 	Matches  []*Match
@@ -39,17 +41,21 @@ type Rule struct {
 type Backend struct {
 	Weight  int32
 	Filters []gatewayv1.HTTPRouteFilter
+	// Mirrors are the rule's and the backend's own.
+	Mirrors []Mirror
 	// Unresolved says why its share of requests gets 500. The fields below are then zero.
 	Unresolved Problem
 	Service    types.NamespacedName
 	Object     *corev1.Service
 	Port       corev1.ServicePort
+	// IsHTTP2 is set if it speaks HTTP/2 without TLS, and not HTTP/1.1.
+	IsHTTP2 bool
 }
 
-func (b *builder) rulesOf(route *gatewayv1.HTTPRoute, ageRank int) []*Rule {
+func (b *builder) rulesOf(route *Route, ageRank int) []*Rule {
 	var rules []*Rule
-	for index, spec := range route.Spec.Rules {
-		rule := &Rule{Route: KeyOf(route), Index: index, Filters: spec.Filters, ageRank: ageRank}
+	for index, spec := range route.spec.Rules {
+		rule := &Rule{Route: route.key, Index: index, IsGRPC: route.Kind == v1alpha1.KindGRPCRoute, Filters: spec.Filters, ageRank: ageRank}
 		var invalid error
 		rule.Timeout, invalid = timeoutOf(spec.Timeouts)
 		if spec.Retry != nil || spec.SessionPersistence != nil {
@@ -68,7 +74,9 @@ func (b *builder) rulesOf(route *gatewayv1.HTTPRoute, ageRank int) []*Rule {
 		}
 		filters := slices.Clone(spec.Filters)
 		for _, ref := range spec.BackendRefs {
-			rule.Backends, filters = append(rule.Backends, b.backendOf(route, ref)), append(filters, ref.Filters...)
+			backend := b.backendOf(route, ref.BackendObjectReference)
+			backend.Weight, backend.Filters, backend.Mirrors = ptr.Deref(ref.Weight, 1), ref.Filters, b.mirrorsOf(route, backend, slices.Concat(spec.Filters, ref.Filters))
+			rule.Backends, filters = append(rule.Backends, backend), append(filters, ref.Filters...)
 		}
 		for _, filter := range filters {
 			invalid = cmp.Or(invalid, checkFilter(filter))
@@ -108,7 +116,7 @@ func checkFilter(filter gatewayv1.HTTPRouteFilter) error {
 		return checkHeaders(filter.RequestHeaderModifier)
 	case filter.ResponseHeaderModifier != nil:
 		return checkHeaders(filter.ResponseHeaderModifier)
-	case filter.RequestRedirect != nil, filter.URLRewrite != nil:
+	case filter.RequestRedirect != nil, filter.URLRewrite != nil, filter.RequestMirror != nil:
 		return nil
 	}
 	return fmt.Errorf("the filter %s is not supported", filter.Type)
@@ -126,26 +134,18 @@ func checkHeaders(filter *gatewayv1.HTTPHeaderFilter) error {
 	return nil
 }
 
-func (b *builder) backendOf(route *gatewayv1.HTTPRoute, ref gatewayv1.HTTPBackendRef) Backend {
-	backend := Backend{Weight: ptr.Deref(ref.Weight, 1), Filters: ref.Filters}
-	if backend.Object, backend.Port, backend.Unresolved = b.resolve(route, ref.BackendObjectReference); backend.Object != nil {
-		backend.Service = KeyOf(backend.Object)
-	}
-	return backend
-}
-
-func (b *builder) resolve(route *gatewayv1.HTTPRoute, ref gatewayv1.BackendObjectReference) (*corev1.Service, corev1.ServicePort, Problem) {
-	from := v1alpha1.ObjectReference{Group: gatewayv1.GroupName, Kind: "HTTPRoute", Namespace: route.Namespace}
-	to := v1alpha1.ObjectReference{Group: valueOr(ref.Group, ""), Kind: valueOr(ref.Kind, "Service"), Namespace: valueOr(ref.Namespace, route.Namespace), Name: string(ref.Name)}
-	refuse := func(reason gatewayv1.RouteConditionReason, format string, args ...any) (*corev1.Service, corev1.ServicePort, Problem) {
-		return nil, corev1.ServicePort{}, problemf(reason, format, args...)
+func (b *builder) backendOf(route *Route, ref gatewayv1.BackendObjectReference) Backend {
+	from := v1alpha1.ObjectReference{Group: gatewayv1.GroupName, Kind: route.Kind, Namespace: route.key.Namespace}
+	to := v1alpha1.ObjectReference{Group: valueOr(ref.Group, ""), Kind: valueOr(ref.Kind, "Service"), Namespace: valueOr(ref.Namespace, from.Namespace), Name: string(ref.Name)}
+	refuse := func(reason gatewayv1.RouteConditionReason, format string, args ...any) Backend {
+		return Backend{Unresolved: problemf(reason, format, args...)}
 	}
 	service := b.services[types.NamespacedName{Namespace: to.Namespace, Name: to.Name}]
 	switch {
 	case to.Group != "" || to.Kind != "Service":
 		return refuse(gatewayv1.RouteReasonInvalidKind, "The backend %s is not a Service", to.Describe())
 	case !mayRefer(b.objects.Grants, from, to):
-		return refuse(gatewayv1.RouteReasonRefNotPermitted, "No ReferenceGrant lets HTTPRoutes in %s use the %s", route.Namespace, to.Describe())
+		return refuse(gatewayv1.RouteReasonRefNotPermitted, "No ReferenceGrant lets %ss in %s use the %s", from.Kind, from.Namespace, to.Describe())
 	case service == nil:
 		return refuse(gatewayv1.RouteReasonBackendNotFound, "There is no %s", to.Describe())
 	case service.Spec.Type == corev1.ServiceTypeExternalName:
@@ -156,10 +156,12 @@ func (b *builder) resolve(route *gatewayv1.HTTPRoute, ref gatewayv1.BackendObjec
 		if port.Port != number || cmp.Or(port.Protocol, corev1.ProtocolTCP) != corev1.ProtocolTCP {
 			continue
 		}
-		if protocol := valueOr(port.AppProtocol, "http"); !slices.Contains([]string{"http", "tcp", "kubernetes.io/ws"}, strings.ToLower(protocol)) {
-			return refuse(gatewayv1.RouteReasonUnsupportedProtocol, "Port %d of the %s speaks %s, and only HTTP/1.1 is supported", number, to.Describe(), protocol)
+		protocol := strings.ToLower(valueOr(port.AppProtocol, "http"))
+		isHTTP2 := slices.Contains([]string{"kubernetes.io/h2c", "h2c", "http2", "grpc"}, protocol)
+		if !isHTTP2 && !slices.Contains([]string{"http", "tcp", "kubernetes.io/ws"}, protocol) {
+			return refuse(gatewayv1.RouteReasonUnsupportedProtocol, "Port %d of the %s speaks %s, and only HTTP/1.1 and HTTP/2 without TLS are supported", number, to.Describe(), *port.AppProtocol)
 		}
-		return service, port, Problem{}
+		return Backend{Service: KeyOf(service), Object: service, Port: port, IsHTTP2: isHTTP2 || route.Kind == v1alpha1.KindGRPCRoute}
 	}
 	return refuse(gatewayv1.RouteReasonBackendNotFound, "The %s has no TCP port %d", to.Describe(), number)
 }

@@ -78,6 +78,7 @@ type builder struct {
 	services   map[types.NamespacedName]*corev1.Service
 	secrets    map[types.NamespacedName]*corev1.Secret
 	routes     map[types.NamespacedName]*gatewayv1.HTTPRoute
+	grpcRoutes map[types.NamespacedName]*gatewayv1.GRPCRoute
 	consumers  map[types.NamespacedName]*v1alpha1.Consumer
 	groups     map[types.NamespacedName]*v1alpha1.ConsumerGroup
 	gateways   map[types.NamespacedName]*Gateway
@@ -97,6 +98,7 @@ func Build(addressing Addressing, objects Objects) *Table {
 		services:   notDeletedByKey(objects.Services),
 		secrets:    ByKey(objects.Secrets),
 		routes:     notDeletedByKey(objects.Routes),
+		grpcRoutes: notDeletedByKey(objects.GRPCRoutes),
 		consumers:  notDeletedByKey(objects.Consumers),
 		groups:     notDeletedByKey(objects.Groups),
 		gateways:   map[types.NamespacedName]*Gateway{},

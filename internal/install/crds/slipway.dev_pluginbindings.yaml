@@ -122,6 +122,17 @@ spec:
                     required:
                     - name
                     type: object
+                  grpcRouteRef:
+                    description: The GRPCRoute that matches the request.
+                    properties:
+                      name:
+                        description: The name of the object, in the same namespace.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                    required:
+                    - name
+                    type: object
                   routeRef:
                     description: The HTTPRoute that matches the request.
                     properties:
@@ -148,6 +159,8 @@ spec:
                 x-kubernetes-validations:
                 - message: a binding cannot name both a consumer and a group
                   rule: '!has(self.consumerRef) || !has(self.consumerGroupRef)'
+                - message: a binding cannot name both an HTTPRoute and a GRPCRoute
+                  rule: '!has(self.routeRef) || !has(self.grpcRouteRef)'
             required:
             - pluginRef
             type: object

@@ -1009,6 +1009,181 @@ spec:
                                 required:
                                 - templates
                                 type: object
+                              experiment:
+                                description: Runs extra pods of both revisions for
+                                  a while, with analyses that compare them.
+                                properties:
+                                  analyses:
+                                    description: The analyses that start once the
+                                      pods are all available. If one fails, the update
+                                      is aborted.
+                                    items:
+                                      description: ExperimentAnalysis is one analysis
+                                        of an experiment.
+                                      properties:
+                                        args:
+                                          description: |-
+                                            Values for the template's args. In a value, {{templates.NAME.podTemplateHash}} is the rollouts-pod-template-hash
+                                            of that group's pods, and {{templates.NAME.replicaset.name}} is the name of its ReplicaSet and Service.
+                                          items:
+                                            description: RolloutAnalysisArg is a value
+                                              that a Rollout gives to a template's
+                                              arg.
+                                            properties:
+                                              name:
+                                                description: The name of the arg.
+                                                maxLength: 63
+                                                minLength: 1
+                                                type: string
+                                              value:
+                                                description: The value.
+                                                maxLength: 4096
+                                                type: string
+                                              valueFrom:
+                                                description: Takes the value from
+                                                  the Rollout. Set exactly one field.
+                                                maxProperties: 1
+                                                minProperties: 1
+                                                properties:
+                                                  fieldRef:
+                                                    description: Uses a field of the
+                                                      Rollout's metadata.
+                                                    properties:
+                                                      fieldPath:
+                                                        description: One of metadata.name,
+                                                          metadata.namespace, metadata.uid,
+                                                          metadata.labels['KEY'] and
+                                                          metadata.annotations['KEY'].
+                                                        maxLength: 400
+                                                        type: string
+                                                    required:
+                                                    - fieldPath
+                                                    type: object
+                                                  podTemplateHashValue:
+                                                    description: Uses the hash of
+                                                      the stable revision (Stable)
+                                                      or of the new revision (Latest).
+                                                    enum:
+                                                    - Stable
+                                                    - Latest
+                                                    type: string
+                                                type: object
+                                            required:
+                                            - name
+                                            type: object
+                                          maxItems: 50
+                                          type: array
+                                        clusterScope:
+                                          description: If true, the template is a
+                                            ClusterAnalysisTemplate.
+                                          type: boolean
+                                        name:
+                                          description: The name of the analysis.
+                                          maxLength: 63
+                                          minLength: 1
+                                          type: string
+                                        requiredForCompletion:
+                                          description: |-
+                                            If true, the experiment waits for every measurement of this analysis. Otherwise the analysis is judged by its
+                                            measurements so far, once the duration is over and the required analyses have passed. With neither of those, every analysis is required.
+                                          type: boolean
+                                        templateName:
+                                          description: The name of the template.
+                                          maxLength: 253
+                                          minLength: 1
+                                          type: string
+                                      required:
+                                      - name
+                                      - templateName
+                                      type: object
+                                    maxItems: 4
+                                    type: array
+                                    x-kubernetes-list-map-keys:
+                                    - name
+                                    x-kubernetes-list-type: map
+                                  duration:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    description: 'How long the pods run once they
+                                      are all available: a number of seconds, or a
+                                      duration such as 30s, 5m or 1h30m.'
+                                    pattern: ^([0-9]{1,7}|([0-9]{1,5}[smh]){1,3})$
+                                    x-kubernetes-int-or-string: true
+                                    x-kubernetes-validations:
+                                    - message: cannot be negative
+                                      rule: self >= 0 || self.size() > 0
+                                  templates:
+                                    description: The groups of pods to run. Each gets
+                                      a ReplicaSet, which is deleted after the step.
+                                    items:
+                                      description: ExperimentTemplate is one group
+                                        of an experiment's pods.
+                                      properties:
+                                        metadata:
+                                          description: Labels and annotations to add
+                                            to the pods. They replace the pod template's
+                                            of the same key.
+                                          properties:
+                                            annotations:
+                                              additionalProperties:
+                                                type: string
+                                              description: Annotations to add to the
+                                                pods. The pod template must not have
+                                                the same keys.
+                                              maxProperties: 32
+                                              type: object
+                                            labels:
+                                              additionalProperties:
+                                                type: string
+                                              description: Labels to add to the pods.
+                                                The pod template must not have the
+                                                same keys.
+                                              maxProperties: 32
+                                              type: object
+                                          type: object
+                                        name:
+                                          description: The name of the group, such
+                                            as baseline.
+                                          maxLength: 30
+                                          pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                                          type: string
+                                        replicas:
+                                          description: The number of pods. Defaults
+                                            to 1.
+                                          format: int32
+                                          maximum: 1000000
+                                          minimum: 1
+                                          type: integer
+                                        specRef:
+                                          description: 'Whose pod template and config
+                                            the pods have: the stable revision''s,
+                                            or the canary''s.'
+                                          enum:
+                                          - stable
+                                          - canary
+                                          type: string
+                                        weight:
+                                          description: |-
+                                            Gives the pods a Service with their ReplicaSet's name, and this percentage of the traffic, which the stable
+                                            revision loses. It needs trafficRouting. Without it, the pods are reached only by Services that are not steered.
+                                          format: int32
+                                          maximum: 100
+                                          minimum: 0
+                                          type: integer
+                                      required:
+                                      - name
+                                      - specRef
+                                      type: object
+                                    maxItems: 8
+                                    minItems: 1
+                                    type: array
+                                    x-kubernetes-list-map-keys:
+                                    - name
+                                    x-kubernetes-list-type: map
+                                required:
+                                - templates
+                                type: object
                               pause:
                                 description: Waits for a duration. Without a duration,
                                   it waits until someone promotes the Rollout.
@@ -1114,6 +1289,108 @@ spec:
                                 required:
                                 - name
                                 type: object
+                              setMirrorRoute:
+                                description: Sends copies of certain requests to the
+                                  new revision, and discards its responses.
+                                properties:
+                                  match:
+                                    description: A request must meet one of these.
+                                      An empty list removes the mirror route, and
+                                      an empty item matches every request.
+                                    items:
+                                      description: MirrorMatch has conditions that
+                                        a request must all meet. One with a method
+                                        or a path applies only to HTTPRoutes.
+                                      properties:
+                                        headers:
+                                          additionalProperties:
+                                            description: HeaderValue matches the value
+                                              of a header in one of three ways.
+                                            maxProperties: 1
+                                            minProperties: 1
+                                            properties:
+                                              exact:
+                                                description: The value must equal
+                                                  this text.
+                                                maxLength: 256
+                                                minLength: 1
+                                                type: string
+                                              prefix:
+                                                description: The value must start
+                                                  with this text.
+                                                maxLength: 256
+                                                minLength: 1
+                                                type: string
+                                              regex:
+                                                description: The value must match
+                                                  this regular expression.
+                                                maxLength: 256
+                                                minLength: 1
+                                                type: string
+                                            type: object
+                                          description: The request's headers, by name.
+                                          maxProperties: 8
+                                          type: object
+                                        method:
+                                          description: The request's method.
+                                          properties:
+                                            exact:
+                                              description: The method must equal this
+                                                one.
+                                              enum:
+                                              - GET
+                                              - HEAD
+                                              - POST
+                                              - PUT
+                                              - DELETE
+                                              - OPTIONS
+                                              - TRACE
+                                              - PATCH
+                                              type: string
+                                          required:
+                                          - exact
+                                          type: object
+                                        path:
+                                          description: The request's path. Set exactly
+                                            one field.
+                                          maxProperties: 1
+                                          minProperties: 1
+                                          properties:
+                                            exact:
+                                              description: The path must equal this
+                                                one.
+                                              maxLength: 1024
+                                              pattern: ^/
+                                              type: string
+                                            prefix:
+                                              description: The path must be this one
+                                                or below it. So /api matches /api/users,
+                                                and not /apiary.
+                                              maxLength: 1024
+                                              pattern: ^/
+                                              type: string
+                                          type: object
+                                      type: object
+                                    maxItems: 8
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                  name:
+                                    description: The name of the mirror route. A later
+                                      step with the same name replaces or removes
+                                      it.
+                                    maxLength: 63
+                                    minLength: 1
+                                    type: string
+                                  percentage:
+                                    description: The percentage of the matching requests
+                                      that are copied. Defaults to 100.
+                                    format: int32
+                                    maximum: 100
+                                    minimum: 1
+                                    type: integer
+                                required:
+                                - name
+                                type: object
                               setWeight:
                                 description: Sends this percentage of traffic to the
                                   new revision.
@@ -1124,9 +1401,11 @@ spec:
                             type: object
                             x-kubernetes-validations:
                             - message: a step has exactly one of setWeight, pause,
-                                analysis, setCanaryScale and setHeaderRoute
+                                analysis, experiment, setCanaryScale, setHeaderRoute
+                                and setMirrorRoute
                               rule: '[has(self.setWeight), has(self.pause), has(self.analysis),
-                                has(self.setCanaryScale), has(self.setHeaderRoute)].exists_one(given,
+                                has(self.setCanaryScale), has(self.setHeaderRoute),
+                                has(self.setMirrorRoute), has(self.experiment)].exists_one(given,
                                 given)'
                           maxItems: 50
                           type: array
@@ -1164,16 +1443,16 @@ spec:
                             gatewayAPI:
                               description: Splits traffic by setting the weights of
                                 backendRefs in Gateway API routes.
+                              minProperties: 1
                               properties:
-                                httpRoutes:
-                                  description: HTTPRoutes in the Rollout's namespace.
-                                    The controller sets the weights in every rule
-                                    that lists both Services.
+                                grpcRoutes:
+                                  description: GRPCRoutes in the Rollout's namespace,
+                                    which are steered in the same way.
                                   items:
-                                    description: RouteReference names an HTTPRoute.
+                                    description: RouteReference names a route.
                                     properties:
                                       name:
-                                        description: The name of the HTTPRoute.
+                                        description: The name of the route.
                                         maxLength: 253
                                         minLength: 1
                                         type: string
@@ -1186,8 +1465,27 @@ spec:
                                   x-kubernetes-list-map-keys:
                                   - name
                                   x-kubernetes-list-type: map
-                              required:
-                              - httpRoutes
+                                httpRoutes:
+                                  description: HTTPRoutes in the Rollout's namespace.
+                                    The controller sets the weights in every rule
+                                    that lists both Services.
+                                  items:
+                                    description: RouteReference names a route.
+                                    properties:
+                                      name:
+                                        description: The name of the route.
+                                        maxLength: 253
+                                        minLength: 1
+                                        type: string
+                                    required:
+                                    - name
+                                    type: object
+                                  maxItems: 16
+                                  minItems: 1
+                                  type: array
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                  x-kubernetes-list-type: map
                               type: object
                           required:
                           - gatewayAPI
@@ -1198,12 +1496,16 @@ spec:
                       x-kubernetes-validations:
                       - message: give steps or analysis
                         rule: has(self.steps) || has(self.analysis)
+                      - message: a StatefulSet or DaemonSet takes no experiment step
+                        rule: self.target.kind == 'Deployment' || !has(self.steps)
+                          || !self.steps.exists(s, has(s.experiment))
                       - message: stableService and canaryService must differ
                         rule: '!has(self.stableService) || !has(self.canaryService)
                           || self.stableService != self.canaryService'
-                      - message: setCanaryScale and setHeaderRoute need trafficRouting
+                      - message: setCanaryScale, setHeaderRoute and setMirrorRoute
+                          need trafficRouting
                         rule: has(self.trafficRouting) || !has(self.steps) || !self.steps.exists(s,
-                          has(s.setCanaryScale) || has(s.setHeaderRoute))
+                          has(s.setCanaryScale) || has(s.setHeaderRoute) || has(s.setMirrorRoute))
                       - message: dynamicStableScale, minPodsPerReplicaSet and the
                           scale-down delays need trafficRouting
                         rule: has(self.trafficRouting) || !(has(self.dynamicStableScale)

@@ -28,7 +28,7 @@ func ToStable(kept, revision string) string {
 		state.Selection.Revision = revision
 	}
 	if state.Split != nil {
-		state.Split.Weight, state.Split.Headers = 0, nil
+		state.Split.Weight, state.Split.Rules, state.Split.Experiment = 0, Rules{}, nil
 	}
 	return state.encode()
 }

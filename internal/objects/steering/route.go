@@ -3,11 +3,9 @@ package steering
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
-	"strings"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -25,10 +23,28 @@ type Split struct {
 	Stable string `json:"stable"`
 	Canary string `json:"canary"`
 	// Weight is the canary's, of 100.
-	Weight  int32                  `json:"weight"`
-	Headers []v1alpha1.HeaderRoute `json:"headers,omitempty"`
+	Weight int32 `json:"weight"`
+	Rules
+	// Experiment has more backends, whose weights the stable Service loses.
+	Experiment []Backend `json:"experiment,omitempty"`
 	// Since is when it was written. It is set only if a gateway does not say which generation it has accepted.
 	Since metav1.MicroTime `json:"since,omitzero"`
+}
+
+// Rules send requests to the canary Service, whatever its weight.
+type Rules struct {
+	Headers []v1alpha1.HeaderRoute `json:"headers,omitempty"`
+	Mirrors []v1alpha1.MirrorRoute `json:"mirrors,omitempty"`
+}
+
+// IsEmpty reports whether there are none.
+func (r Rules) IsEmpty() bool { return len(r.Headers)+len(r.Mirrors) == 0 }
+
+// Backend is an experiment's Service. It gets the port and filters of the stable or the canary Service.
+type Backend struct {
+	Service string           `json:"service"`
+	Like    v1alpha1.SpecRef `json:"like"`
+	Weight  int32            `json:"weight"`
 }
 
 // SplitOf is the last that a Rollout made, if it has made one. Someone may since have changed the rules.
@@ -71,9 +87,12 @@ func (s Split) Check(route *unstructured.Unstructured) error {
 	return nil
 }
 
-// CheckRoom says which of Gateway API's limits a route would exceed with the split, if any.
+// CheckRoom says why a route that is not steered cannot take the split's rules, if it cannot.
 func (s Split) CheckRoom(route *unstructured.Unstructured, rollout string) error {
 	const maxRules, maxMatches, maxHeaders = 16, 128, 16
+	if len(s.Mirrors) > 0 && slices.ContainsFunc(elements(route.Object["spec"], "rules"), func(rule fields) bool { return s.mirrorsToCanary(rule, route) }) {
+		return fmt.Errorf("it has a filter of its own that mirrors to %s; remove that", s.Canary)
+	}
 	steered := route.DeepCopy()
 	Steer(steered, rollout, s)
 	rules, matches, headers := elements(steered.Object["spec"], "rules"), 0, 0
@@ -82,7 +101,7 @@ func (s Split) CheckRoom(route *unstructured.Unstructured, rollout string) error
 			matches, headers = matches+1, max(headers, len(elements(match, "headers")))
 		}
 	}
-	const exceeds = "it would have %d %s, and Gateway API allows %d"
+	const exceeds = "it would have %d %s, and Gateway API allows %d; split the route"
 	switch {
 	case len(rules) > maxRules:
 		return fmt.Errorf(exceeds, len(rules), "rules", maxRules)
@@ -114,31 +133,61 @@ func (s Split) AddCanary(route *unstructured.Unstructured) error {
 	return s.Check(route)
 }
 
-// addTo sets the weights, and appends for each steered rule and header route a rule that matches both.
+// addTo sets the weights and the experiment's backends. A steered rule's mirror rules go before it, since
+// they may match just what it does. For each of those rules and each header route, a rule that matches both goes last.
 func (s Split) addTo(route *unstructured.Unstructured) {
-	rules := elements(route.Object["spec"], "rules")
-	for _, rule := range rules {
-		stable, canary := s.backendsOf(rule, route)
-		if stable == nil || canary == nil {
-			continue
-		}
-		stable["weight"], canary["weight"] = int64(100-s.Weight), int64(s.Weight)
-		for _, headers := range s.Headers {
-			if added := headerRule(rule, canary, headers); added != nil {
-				rules = append(rules, added)
+	var rules, byHeader []fields
+	for _, rule := range elements(route.Object["spec"], "rules") {
+		if stable, canary := s.backendsOf(rule, route); stable != nil && canary != nil {
+			s.setWeights(rule, stable, canary)
+			unmirrored := []fields{rule}
+			for _, mirror := range s.Mirrors {
+				if added := mirrorRule(route, rule, canary, mirror); added != nil {
+					// A header rule needs the mirror rule's matches too, or that would take precedence over it.
+					plain := maps.Clone(rule)
+					plain["matches"] = added["matches"]
+					rules, unmirrored = append(rules, added), append(unmirrored, plain)
+				}
 			}
+			for _, base := range unmirrored {
+				for _, headers := range s.Headers {
+					if added := headerRule(route, base, canary, headers); added != nil {
+						byHeader = append(byHeader, added)
+					}
+				}
+			}
+		}
+		rules = append(rules, rule)
+	}
+	setRules(route, append(rules, byHeader...))
+}
+
+func (s Split) setWeights(rule, stable, canary fields) {
+	left := 100 - s.Weight
+	for _, backend := range s.Experiment {
+		added := runtime.DeepCopyJSON(map[v1alpha1.SpecRef]fields{v1alpha1.SpecRefStable: stable, v1alpha1.SpecRefCanary: canary}[backend.Like])
+		added["name"], added["weight"], left = backend.Service, int64(backend.Weight), left-backend.Weight
+		rule["backendRefs"] = append(rule["backendRefs"].([]any), added)
+	}
+	stable["weight"], canary["weight"] = int64(left), int64(s.Weight)
+}
+
+// removeFrom knows the added rules by their shape, since older CRDs drop a rule's name.
+func (s Split) removeFrom(route *unstructured.Unstructured) {
+	rules := slices.DeleteFunc(elements(route.Object["spec"], "rules"), func(rule fields) bool {
+		backends := elements(rule, "backendRefs")
+		return len(s.Mirrors) > 0 && s.mirrorsToCanary(rule, route) || len(backends) == 1 && isService(backends[0], s.Canary, route) &&
+			slices.ContainsFunc(s.Headers, func(headers v1alpha1.HeaderRoute) bool { return asksFor(rule, headers) })
+	})
+	for _, rule := range rules {
+		if backends, ok := rule["backendRefs"].([]any); ok {
+			rule["backendRefs"] = slices.DeleteFunc(backends, func(backend any) bool {
+				listed, _ := backend.(fields)
+				return slices.ContainsFunc(s.Experiment, func(added Backend) bool { return isService(listed, added.Service, route) })
+			})
 		}
 	}
 	setRules(route, rules)
-}
-
-// removeFrom knows a header rule by its shape, since older CRDs drop a rule's name.
-func (s Split) removeFrom(route *unstructured.Unstructured) {
-	setRules(route, slices.DeleteFunc(elements(route.Object["spec"], "rules"), func(rule fields) bool {
-		backends := elements(rule, "backendRefs")
-		return len(backends) == 1 && isService(backends[0], s.Canary, route) &&
-			slices.ContainsFunc(s.Headers, func(headers v1alpha1.HeaderRoute) bool { return asksFor(rule, headers) })
-	}))
 	Split{Stable: s.Stable, Canary: s.Canary}.addTo(route)
 }
 
@@ -159,55 +208,15 @@ func isService(backend fields, name string, route *unstructured.Unstructured) bo
 	return backend["name"] == name && is("group", "") && is("kind", "Service") && is("namespace", route.GetNamespace())
 }
 
-// headerRule keeps the rule's filters and timeouts. It is nil if each of the rule's matches has one of the headers already.
-func headerRule(rule, canary fields, route v1alpha1.HeaderRoute) fields {
-	added, backend := runtime.DeepCopyJSON(rule), runtime.DeepCopyJSON(canary)
-	bases := elements(added, "matches")
-	if len(bases) == 0 {
-		bases = []fields{{"path": fields{"type": "PathPrefix", "value": "/"}}}
+// matchesOf has a match for every request if the rule has none.
+func matchesOf(route *unstructured.Unstructured, rule fields) []fields {
+	switch matches := elements(rule, "matches"); {
+	case len(matches) > 0:
+		return matches
+	case route.GetKind() == v1alpha1.KindGRPCRoute:
+		return []fields{{}}
 	}
-	var matches []any
-	for _, match := range bases {
-		clashes := slices.ContainsFunc(elements(match, "headers"), func(header fields) bool {
-			name, _ := header["name"].(string)
-			return slices.ContainsFunc(route.Match, func(ours v1alpha1.HeaderMatch) bool { return strings.EqualFold(ours.HeaderName, name) })
-		})
-		if !clashes {
-			own, _ := match["headers"].([]any)
-			match["headers"] = append(own, headerMatches(route)...)
-			matches = append(matches, match)
-		}
-	}
-	if len(matches) == 0 {
-		return nil
-	}
-	delete(added, "name")
-	backend["weight"] = int64(100)
-	added["matches"], added["backendRefs"] = matches, []any{backend}
-	return added
-}
-
-func headerMatches(route v1alpha1.HeaderRoute) []any {
-	var headers []any
-	for _, match := range route.Match {
-		kind, value := "RegularExpression", match.HeaderValue.Regex
-		if exact := match.HeaderValue.Exact; exact != "" {
-			kind, value = "Exact", exact
-		} else if prefix := match.HeaderValue.Prefix; prefix != "" {
-			value = "^" + regexp.QuoteMeta(prefix) + ".*"
-		}
-		headers = append(headers, fields{"name": match.HeaderName, "type": kind, "value": value})
-	}
-	return headers
-}
-
-// asksFor reports whether each of a rule's matches ends with the headers of a header route.
-func asksFor(rule fields, route v1alpha1.HeaderRoute) bool {
-	ours, matches := headerMatches(route), elements(rule, "matches")
-	return len(matches) > 0 && !slices.ContainsFunc(matches, func(match fields) bool {
-		headers, _ := match["headers"].([]any)
-		return !equality.Semantic.DeepEqual(headers[max(0, len(headers)-len(ours)):], ours)
-	})
+	return []fields{{"path": fields{"type": "PathPrefix", "value": "/"}}}
 }
 
 // elements are the objects in a list, not copies of them.

@@ -3,7 +3,9 @@ package steering
 import (
 	"maps"
 	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -73,5 +75,28 @@ func narrow(service *unstructured.Unstructured, revision string) {
 	spec, _ := service.Object["spec"].(map[string]any)
 	if selector, ok := spec["selector"].(map[string]any); ok {
 		selector[v1alpha1.RevisionLabel] = revision
+	}
+}
+
+// ConfiguresGateway reports whether a copy of a Service needs an annotation, so that its requests are treated as the original's are.
+func ConfiguresGateway(annotation string) bool {
+	return annotation == v1alpha1.PluginsAnnotation || strings.HasPrefix(annotation, "konghq.com/") || strings.HasPrefix(annotation, "traefik.")
+}
+
+// CopyService returns a Service with another's ports, which is reached only within the cluster.
+func CopyService(model *unstructured.Unstructured, name string, selector map[string]string) *corev1.Service {
+	annotations := map[string]string{v1alpha1.CopyOfAnnotation: model.GetName()}
+	for key, value := range model.GetAnnotations() {
+		if ConfiguresGateway(key) {
+			annotations[key] = value
+		}
+	}
+	ports := backendOf(model).Ports
+	for i := range ports {
+		ports[i].NodePort = 0
+	}
+	return &corev1.Service{
+		ObjectMeta: metav1.ObjectMeta{Namespace: model.GetNamespace(), Name: name, Annotations: annotations},
+		Spec:       corev1.ServiceSpec{Selector: selector, Ports: ports},
 	}
 }

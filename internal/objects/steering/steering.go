@@ -24,9 +24,9 @@ func ServiceKind() schema.GroupVersionKind {
 	return schema.GroupVersionKind{Version: "v1", Kind: "Service"}
 }
 
-// RouteKind is the kind of HTTPRoutes.
-func RouteKind() schema.GroupVersionKind {
-	return schema.GroupVersionKind{Group: "gateway.networking.k8s.io", Version: "v1", Kind: "HTTPRoute"}
+// RouteKind is the full name of one of Gateway API's kinds of route.
+func RouteKind(kind string) schema.GroupVersionKind {
+	return schema.GroupVersionKind{Group: "gateway.networking.k8s.io", Version: "v1", Kind: kind}
 }
 
 // steering is one Rollout's annotation on one object.
@@ -67,7 +67,7 @@ func Field(object *unstructured.Unstructured) string {
 	switch kind := object.GroupVersionKind().GroupKind(); {
 	case kind == ServiceKind().GroupKind() && len(Rollouts(object)) > 0:
 		return "selector"
-	case kind == RouteKind().GroupKind() && len(Rollouts(object)) > 0:
+	case (kind == RouteKind(v1alpha1.KindHTTPRoute).GroupKind() || kind == RouteKind(v1alpha1.KindGRPCRoute).GroupKind()) && len(Rollouts(object)) > 0:
 		return "rules"
 	}
 	return ""

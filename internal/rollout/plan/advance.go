@@ -18,7 +18,11 @@ func advance(status v1alpha1.RolloutStatus, s state, traffic traffic, analyses a
 	status.Unmet = recordProgress(status.Unmet, s)
 	for s = s.at(status); s.progressing; s = s.at(status) {
 		current := currentStepOf(status, s.spec)
-		next := planChange(s, targetOf(s, current.setting), traffic, status.Draining)
+		t, groups := targetOf(s, current.setting), groupsOf(s.spec, status, current.index)
+		t.experiment = s.experiments.backends(groups, s, traffic.routes)
+		next := planChange(s, t, traffic, status.Draining)
+		// An experiment's pods start once the Services are steered, since those would otherwise select them.
+		next.result = chain(next.result, s.experiments.start(groups, s, traffic, next.wait.IsZero() && blocked.IsZero() && s.replicas > 0))
 		var checks result
 		status, checks = checkStep(status, s, current, blocked, next.wait, analyses)
 		all = chain(all, checks)
@@ -54,6 +58,8 @@ type currentStep struct {
 	promoted bool
 	// reached is set if pods and traffic are as the step asks. Its analysis and its pause start then.
 	reached bool
+	// pauseIsOver is set once the step is reached, and has no pause left.
+	pauseIsOver bool
 }
 
 func currentStepOf(status v1alpha1.RolloutStatus, spec spec) currentStep {
@@ -76,6 +82,8 @@ func checkStep(status v1alpha1.RolloutStatus, s state, current currentStep, bloc
 	}
 	var deadline, analysis result
 	status.Unmet, deadline = checkDeadline(status.Unmet, s, !blocked.IsZero(), podsAndTraffic)
+	pause := checkPause(status, s, current)
+	current.pauseIsOver = current.reached && pause.wait.IsZero()
 	status, analysis = checkAnalyses(status, s, current, analyses)
 	if !status.Abort && !deadline.wait.IsZero() && s.stable != nil && s.abortAtDeadline {
 		podsAndTraffic.Message = "there was no progress for " + s.deadline.String() + ": " + podsAndTraffic.Message
@@ -84,7 +92,7 @@ func checkStep(status v1alpha1.RolloutStatus, s state, current currentStep, bloc
 	if status.Abort {
 		return status, result{actions: analysis.actions}
 	}
-	return status, chain(result{wait: blocked}, deadline, result{wait: podsAndTraffic}, analysis, checkPause(status, s, current))
+	return status, chain(result{wait: blocked}, deadline, result{wait: podsAndTraffic}, analysis, pause)
 }
 
 func checkPause(status v1alpha1.RolloutStatus, s state, current currentStep) result {
@@ -98,7 +106,11 @@ func checkPause(status v1alpha1.RolloutStatus, s state, current currentStep) res
 	if !s.now.Before(end) {
 		return result{}
 	}
-	wait := conditions.Causef(v1alpha1.ReasonPausedForTime, "Paused for %s, until %s", *current.pause, end.UTC().Format(time.RFC3339))
+	state := "Paused"
+	if current.experiment != nil {
+		state = "The experiment runs"
+	}
+	wait := conditions.Causef(v1alpha1.ReasonPausedForTime, "%s for %s, until %s", state, *current.pause, end.UTC().Format(time.RFC3339))
 	return result{wait: wait, timers: []time.Time{end}}
 }
 

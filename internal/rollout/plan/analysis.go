@@ -20,6 +20,8 @@ type analysis struct {
 	// step is the index of its step. For the background analysis it is the starting step.
 	step       int32
 	background bool
+	// endsWithExperiment is set for an experiment's analysis that is not required for its completion.
+	endsWithExperiment bool
 	// field is its path in the spec.
 	field string
 	// wanted is the AnalysisRun to create, unless invalid says why there can be none.
@@ -36,16 +38,21 @@ func readAnalyses(observed Observed, spec spec, status v1alpha1.RolloutStatus) (
 	rollout, latest := observed.Rollout, status.CurrentPodHash
 	add := func(a analysis, place string, given *v1alpha1.RolloutAnalysis) {
 		// A first version has no stable version and gets no run, but its analyses are still validated.
-		subject := compose.Subject{Rollout: rollout, StableHash: cmp.Or(status.StableRS, latest), LatestHash: latest, Background: a.background}
+		subject := compose.Subject{Rollout: rollout, StableHash: cmp.Or(status.StableRS, latest), LatestHash: latest, Background: a.background || a.endsWithExperiment}
 		subject.StableService, subject.CanaryService = rollout.Spec.Strategy.Services()
 		if spec.mode == blueGreen && a.step > spec.promotionIndex() {
 			subject.StableService, subject.CanaryService = "", subject.StableService
+		}
+		if !a.background {
+			subject.StableService, subject.CanaryService = servicesToCompare(groupsOf(spec, status, a.step), subject.StableService, subject.CanaryService)
 		}
 		// The name changes with the analysis, so that an edited analysis never reuses an earlier result.
 		name := fmt.Sprintf("%s-%d-%s-%.6s", rollout.Name, status.Attempt, place, hashOf(latest, given))
 		a.wanted = &v1alpha1.AnalysisRun{ObjectMeta: ownedMetadata(rollout, name, latest)}
 		a.wanted.Labels, a.wanted.Annotations = labels.Merge(given.AnalysisRunMetadata.Labels, a.wanted.Labels), given.AnalysisRunMetadata.Annotations
-		a.wanted.Spec, a.invalid = compose.Run(*given, observed.Templates, subject)
+		if a.invalid == nil {
+			a.wanted.Spec, a.invalid = compose.Run(*given, observed.Templates, subject)
+		}
 		if i := slices.IndexFunc(observed.Runs, func(run v1alpha1.AnalysisRun) bool { return run.Name == name && metav1.IsControlledBy(&run, rollout) }); i >= 0 {
 			a.run = &observed.Runs[i]
 		}
@@ -60,6 +67,16 @@ func readAnalyses(observed Observed, spec spec, status v1alpha1.RolloutStatus) (
 	for i, step := range spec.steps {
 		if step.analysis != nil {
 			add(analysis{step: int32(i), field: step.field}, fmt.Sprint("step", i+1), step.analysis)
+		}
+		for j := 0; step.experiment != nil && j < len(step.experiment.Analyses); j++ {
+			given, a := step.experiment.Analyses[j], analysis{step: int32(i), field: fmt.Sprintf("%s.analyses[%d]", step.field, j)}
+			a.endsWithExperiment = !given.RequiredForCompletion &&
+				(step.experiment.Duration != nil || slices.ContainsFunc(step.experiment.Analyses, func(other v1alpha1.ExperimentAnalysis) bool { return other.RequiredForCompletion }))
+			groups := groupsOf(spec, status, a.step)
+			named, err := withGroups(given, groups)
+			a.invalid = err
+			// An edited template gets other pods, so it also needs another run.
+			add(a, fmt.Sprintf("step%d-%.4s", i+1, hashOf(given.Name, step.experiment.Templates)), named)
 		}
 	}
 	return all
@@ -86,9 +103,27 @@ func checkAnalyses(status v1alpha1.RolloutStatus, s state, current currentStep, 
 			all = chain(all, checkBackgroundRun(a, s, current))
 		default:
 			all = chain(all, checkRun(a, s, current.reached))
+			if a.endsWithExperiment && current.pauseIsOver && analyses.requiredHaveEnded(current.index) {
+				all.actions = append(all.actions, conclude(a, "The experiment is over")...)
+			}
 		}
 	}
 	return status, all
+}
+
+// requiredHaveEnded reports whether a step waits only for analyses that end with its experiment.
+func (all analyses) requiredHaveEnded(step int32) bool {
+	return !slices.ContainsFunc(all, func(a analysis) bool {
+		return a.step == step && !a.background && !a.endsWithExperiment && (a.run == nil || !a.run.Status.Phase.Ended())
+	})
+}
+
+// conclude asks a run to give its result from the measurements so far.
+func conclude(a analysis, reason string) []planning.Action {
+	if a.run == nil || a.run.Spec.Conclude || a.run.Status.Phase.Ended() {
+		return nil
+	}
+	return []planning.Action{patch(a.run, reason, func(run *v1alpha1.AnalysisRun) { run.Spec.Conclude = true })}
 }
 
 // isInconclusive reports whether the run has ended without a result, so that a person has to decide.
@@ -127,8 +162,8 @@ func checkBackgroundRun(a analysis, s state, current currentStep) result {
 	switch {
 	case a.isInconclusive():
 	case current.endsBackground && !r.wait.IsZero():
-		if a.run != nil && current.reached && !a.run.Spec.Conclude {
-			r.actions = append(r.actions, patch(a.run, "The steps are over", func(run *v1alpha1.AnalysisRun) { run.Spec.Conclude = true }))
+		if current.reached {
+			r.actions = append(r.actions, conclude(a, "The steps are over")...)
 		}
 	default:
 		r.wait = v1alpha1.Cause{}

@@ -6,19 +6,22 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/objects/steering"
 )
 
 // target is the traffic and the sizes that a step asks for. Old versions get no traffic and no pods.
 type target struct {
-	// weight and headers are the canary's traffic.
-	weight  int32
-	headers []v1alpha1.HeaderRoute
+	// weight and rules are the canary's traffic.
+	weight int32
+	rules  steering.Rules
+	// experiment has the backends of the step's experiment that can take their traffic.
+	experiment []steering.Backend
 	// canary and stable are numbers of pods.
 	canary, stable int32
 }
 
 func targetOf(s state, step setting) target {
-	t := target{weight: step.weight, headers: step.headers, stable: s.replicas}
+	t := target{weight: step.weight, rules: step.rules, stable: s.replicas}
 	if s.mode == byPodRatio || s.stable == nil {
 		t.canary, t.stable = splitPods(s.replicas, step.weight, s.maxSurge > 0)
 		return t

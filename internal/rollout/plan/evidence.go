@@ -28,7 +28,7 @@ func (a analysis) metric(name string) v1alpha1.AnalysisMetric {
 
 // runContext is what an analysis is told, given the analyses before it.
 func runContext(rollout *v1alpha1.Rollout, status v1alpha1.RolloutStatus, a analysis, earlier analyses) v1alpha1.RunContext {
-	context := v1alpha1.RunContext{Weight: ptr.Deref(status.Weight, 0), Background: a.background}
+	context := v1alpha1.RunContext{Weight: ptr.Deref(status.Weight, 0), Background: a.background || a.endsWithExperiment}
 	for _, other := range earlier {
 		if !other.background && other.countsRequests() {
 			context.EarlierSteps++

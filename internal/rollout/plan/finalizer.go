@@ -30,7 +30,14 @@ func finalize(observed Observed, spec spec, status v1alpha1.RolloutStatus, now t
 	if v := readVersions(observed, now).find(status.CurrentPodHash); v != nil && v.total() > 0 && status.Abort && v1alpha1.HasCanary(rollout) {
 		return Decision{Status: status, Actions: updateReplicaSet(rollout, v, 0, nil)}
 	}
-	_, routes := unsteer(rollout.Name, Steered(rollout).HTTPRoutes, nil, observed.Routes)
+	_, routes := unsteer(rollout.Name, Steered(rollout).Routes(), nil, observed.Routes)
+	// Nor may it select an experiment's pods.
+	if sets := readExperiments(observed, now).sets; len(sets) > 0 {
+		if len(routes.actions) == 0 {
+			return Decision{Status: status, Actions: []planning.Action{{Verb: planning.Delete, Object: sets[0].set, Reason: "Its Rollout is being deleted"}}}
+		}
+		return Decision{Status: status, Actions: routes.actions}
+	}
 	_, services := unsteer(rollout.Name, Steered(rollout).Services, nil, observed.Services)
 	actions := chain(routes, services).actions
 	if v1alpha1.HasCanary(rollout) {

@@ -41,9 +41,10 @@ type Observed struct {
 
 	// Config has an element for each of the revision's copies.
 	Config []Config
-	// Services and Routes are by name, and lack those that do not exist.
-	Services, Routes map[string]*unstructured.Unstructured
-	Templates        compose.Templates
+	// These lack the objects that do not exist. ExperimentServices are those with the name of an experiment's ReplicaSet.
+	Services, ExperimentServices map[string]*unstructured.Unstructured
+	Routes                       map[v1alpha1.RouteName]*unstructured.Unstructured
+	Templates                    compose.Templates
 	// Leaving are the other Rollouts that steer those Services, and are no longer part of their release.
 	Leaving []string
 	// SharesWorkload is set, on a Rollout that is being deleted, if another has taken over the same Deployment.
@@ -104,6 +105,8 @@ func Plan(observed Observed, now time.Time) Decision {
 	stillSteered, unsteered := unsteerRemoved(observed, s)
 	tookOverFrom, takeover := takeOver(observed, s, next.wait.IsZero() && blocked.IsZero())
 	restartedAt, restarting := restart(rollout, s, next)
+	status.Steered = stillSteered
+	drains, overExperiments := s.experiments.cleanUp(status, s, traffic.routes, status.Draining)
 	all := chain(
 		update,
 		next.result,
@@ -114,6 +117,7 @@ func Plan(observed Observed, now time.Time) Decision {
 		informRuns(s, status, analyses, next.weight),
 		cleanUpRuns(rollout, s, status, analyses, observed.Runs),
 		cleanUpReplicaSets(rollout, s, next.selected, status.FormerlyStable),
+		overExperiments,
 		unsteered,
 		takeover,
 		restarting,
@@ -121,7 +125,8 @@ func Plan(observed Observed, now time.Time) Decision {
 	)
 
 	// Make the status.
-	status.Steered, status.TookOverFrom, status.RestartedAt, status.Draining = stillSteered, tookOverFrom, restartedAt, next.draining
+	drains = append(next.draining, drains...)
+	status.TookOverFrom, status.RestartedAt, status.Draining = tookOverFrom, restartedAt, drains[:min(len(drains), maxDrains)]
 	status.Stable, status.Steering = saveStable(status.Stable, s.stable), saveSteering(observed, s, next.actions)
 	status = withCounts(status, s, next.weight, traffic.steerable(s).stable)
 	status = withCause(status, all, rollout.Generation, now)

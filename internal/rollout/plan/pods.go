@@ -27,10 +27,14 @@ func countAvailable(pods []*corev1.Pod, minReadySeconds int32, now time.Time) (c
 
 // checkPods blocks while a version has too few available pods, and says why if that is known.
 func checkPods(v *version, want int32, s state) v1alpha1.Cause {
+	return checkPodsOf("Revision "+v.hash, v, want, s)
+}
+
+func checkPodsOf(subject string, v *version, want int32, s state) v1alpha1.Cause {
 	if v.available >= want {
 		return v1alpha1.Cause{}
 	}
-	cause := conditions.Causef(v1alpha1.ReasonWaitingForPods, "Revision %s has %d of %s available", v.hash, v.available, phrase.Count(want, "pod"))
+	cause := conditions.Causef(v1alpha1.ReasonWaitingForPods, "%s has %d of %s available", subject, v.available, phrase.Count(want, "pod"))
 	if cause.Pod = podCause(v, s); cause.Pod.Name == "" && replicaFailure(v) != "" {
 		cause.Message += "; " + replicaFailure(v)
 	}

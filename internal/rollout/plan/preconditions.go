@@ -32,6 +32,7 @@ func checkPreconditions(observed Observed, s state, invalidTraffic v1alpha1.Caus
 	}
 	cause := conditions.Worst([]v1alpha1.Cause{
 		validatePodMetadata(s.spec, observed.Revision),
+		validateExperiments(s.spec),
 		validateAnalyses(analyses, observed.Rollout.Spec.Inputs, observed.Templates),
 		invalidTraffic,
 		missingConfig,

@@ -54,7 +54,10 @@ func restart(rollout *v1alpha1.Rollout, s state, next change) (restartedAt *meta
 		return rollout.Status.RestartedAt, result{timers: append(r.timers, s.restartAt.Time)}
 	}
 	// Until the last replacement is available, the ReplicaSets' counts may be from before the evictions.
-	if len(old) == 0 && (s.updating() || running >= wanted && s.stable.available >= s.replicas) {
+	isCounted := !slices.ContainsFunc(s.versions, func(v *version) bool {
+		return v.set != nil && v.available < min(v.size, v.set.Status.AvailableReplicas)
+	})
+	if len(old) == 0 && (s.updating() && isCounted || running >= wanted && s.stable.available >= s.replicas) {
 		return s.restartAt, r
 	}
 	// An update by pod ratio may already have used up maxUnavailable.

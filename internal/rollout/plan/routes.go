@@ -11,6 +11,7 @@ import (
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/controller/planning"
 	"github.com/slipway/slipway/internal/objects/steering"
+	"github.com/slipway/slipway/internal/phrase"
 )
 
 // sizedForRoutes raises a target's sizes for the traffic that a version has to take before the target can be reached.
@@ -30,11 +31,11 @@ func sizedForRoutes(s state, t target, traffic traffic) target {
 func steerByRoute(s state, t target, traffic traffic) trafficChange {
 	stable, canary := traffic.stable, traffic.canary
 	toStable, toCanary := maxWeights(traffic.routes)
-	confirmed := !slices.ContainsFunc(traffic.routes, func(r httpRoute) bool { return r.unconfirmed != nil })
-	hasHeaders := slices.ContainsFunc(traffic.routes, func(r httpRoute) bool { return len(r.Headers) > 0 })
+	confirmed := !slices.ContainsFunc(traffic.routes, func(r steeredRoute) bool { return r.unconfirmed != nil })
+	hasRules := slices.ContainsFunc(traffic.routes, func(r steeredRoute) bool { return !r.IsEmpty() })
 
 	stableTakesAll := s.stableCapacity() == 100
-	backend, safe := canaryBackend(s, t, canary), confirmed && toCanary == 0 && !hasHeaders
+	backend, safe := canaryBackend(s, t, canary), confirmed && toCanary == 0 && !hasRules
 	if backend == s.stable {
 		// A gateway that confirms nothing must not keep an aborted canary in service.
 		safe = safe || stableTakesAll || canary.selects == nil
@@ -79,16 +80,16 @@ func steerByRoute(s state, t target, traffic traffic) trafficChange {
 }
 
 // nextSplit moves a route's weight towards the target, as far as the version that gains traffic can serve it.
-func nextSplit(s state, t target, traffic traffic, r httpRoute, switching bool) steering.Split {
+func nextSplit(s state, t target, traffic traffic, r steeredRoute, switching bool) steering.Split {
 	stable, canary := traffic.stable, traffic.canary
 	next := steering.Split{Stable: r.Stable, Canary: r.Canary}
 	if s.progressing && canary.selects == s.latest && s.latest.available > 0 {
-		next.Weight, next.Headers = t.weight, t.headers
+		next.Weight, next.Rules = t.weight, t.rules
 	}
 	if switching || !canary.isSettled(s.now) {
 		next.Weight = min(next.Weight, r.Weight)
-		if len(r.Headers) == 0 {
-			next.Headers = nil
+		if r.IsEmpty() {
+			next.Rules = steering.Rules{}
 		}
 	}
 	switch {
@@ -100,20 +101,26 @@ func nextSplit(s state, t target, traffic traffic, r httpRoute, switching bool) 
 	case canary.selects != s.stable && (canary.selects != nil && canary.selects.available > 0 || s.stable.available == 0):
 		next.Weight = min(r.Weight, max(next.Weight, 100-s.stableCapacity()))
 	}
+	if next.Weight <= t.weight { // Otherwise the weights could add up to more than 100.
+		next.Experiment = t.experiment
+	}
 	return next
 }
 
-// checkRoute blocks until a route has the target's weight and headers, and the gateway has confirmed them.
-func checkRoute(s state, t target, r httpRoute, canary service) v1alpha1.Cause {
+// checkRoute blocks until a route has the target's weights and rules, and the gateway has confirmed them.
+func checkRoute(s state, t target, r steeredRoute, canary service) v1alpha1.Cause {
 	// A stable version without a pod cannot take traffic back, and an update does not wait for that.
-	stableIsDown := s.progressing && s.stable.available == 0 && r.Weight > t.weight && canary.selects == s.latest
-	switch name := r.object.GetName(); {
+	// With dynamicStableScale it may only have been scaled down, so it first gets time to start.
+	stableIsDown := s.progressing && s.stable.available == 0 && (!s.dynamicStableScale || s.stableTimedOut || s.stepWasReached) && r.Weight > t.weight && canary.selects == s.latest
+	switch name := r.name; {
 	case s.replicas == 0:
-	case r.Weight != t.weight && !stableIsDown || !equality.Semantic.DeepEqual(r.Headers, t.headers):
-		wait := conditions.Causef(v1alpha1.ReasonWaitingForTraffic, "The HTTPRoute %s gives the canary Service %d%%, and is to give it %d%%", name, r.Weight, t.weight)
+	case r.Weight != t.weight && !stableIsDown || !equality.Semantic.DeepEqual(r.Rules, t.rules):
+		wait := conditions.Causef(v1alpha1.ReasonWaitingForTraffic, "The %s gives the canary Service %d%%, and is to give it %d%%", name, r.Weight, t.weight)
 		return withStablePods(wait, t, s)
+	case !slices.Equal(r.Experiment, t.experiment):
+		return conditions.Causef(v1alpha1.ReasonWaitingForTraffic, "The %s is to have %s of an experiment, and has %d", name, phrase.Count(len(t.experiment), "backend"), len(r.Experiment))
 	case r.unconfirmed != nil:
-		return conditions.Causef(v1alpha1.ReasonWaitingForTraffic, "Waiting for the HTTPRoute %s: %v", name, r.unconfirmed)
+		return conditions.Causef(v1alpha1.ReasonWaitingForTraffic, "Waiting for the %s: %v", name, r.unconfirmed)
 	}
 	return v1alpha1.Cause{}
 }

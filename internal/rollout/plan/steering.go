@@ -14,11 +14,11 @@ import (
 func Steered(rollout *v1alpha1.Rollout) v1alpha1.SteeredObjects {
 	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
 	wanted, recorded := rollout.Spec.Strategy.Steered(), rollout.Status.Steered
-	return v1alpha1.SteeredObjects{Services: union(wanted.Services, recorded.Services), HTTPRoutes: union(wanted.HTTPRoutes, recorded.HTTPRoutes)}
+	return v1alpha1.SteeredObjects{Services: union(wanted.Services, recorded.Services), HTTPRoutes: union(wanted.HTTPRoutes, recorded.HTTPRoutes), GRPCRoutes: union(wanted.GRPCRoutes, recorded.GRPCRoutes)}
 }
 
 // unsteer removes a Rollout's steering from the named objects, except the wanted ones. It also returns the names that are wanted or still steered.
-func unsteer(rollout string, names, wanted []string, objects map[string]*unstructured.Unstructured) (remaining []string, r result) {
+func unsteer[N comparable](rollout string, names, wanted []N, objects map[N]*unstructured.Unstructured) (remaining []N, r result) {
 	for _, name := range names {
 		if object := objects[name]; slices.Contains(wanted, name) {
 			remaining = append(remaining, name)
@@ -33,9 +33,10 @@ func unsteer(rollout string, names, wanted []string, objects map[string]*unstruc
 // unsteerRemoved stops steering the Services and routes that the spec no longer names, once stable can serve their traffic.
 func unsteerRemoved(observed Observed, s state) (v1alpha1.SteeredObjects, result) {
 	wanted, all := observed.Rollout.Spec.Strategy.Steered(), Steered(observed.Rollout)
-	var services, routes result
+	var services result
 	all.Services, services = unsteer(s.name, all.Services, wanted.Services, observed.Services)
-	all.HTTPRoutes, routes = unsteer(s.name, all.HTTPRoutes, wanted.HTTPRoutes, observed.Routes)
+	remaining, routes := unsteer(s.name, all.Routes(), wanted.Routes(), observed.Routes)
+	all.SetRoutes(remaining)
 	if s.stable != nil && s.stableCapacity() < 100 {
 		return all, result{}
 	}
@@ -46,25 +47,27 @@ func unsteerRemoved(observed Observed, s state) (v1alpha1.SteeredObjects, result
 // be created again already steered. A missing object keeps its copy, which points to stable once the update is over.
 func saveSteering(observed Observed, s state, actions []planning.Action) (all []v1alpha1.SavedSteering) {
 	earlier, wanted := observed.Rollout.Status.Steering, observed.Rollout.Spec.Strategy.Steered()
-	save := func(kind string, names []string, objects map[string]*unstructured.Unstructured) {
-		for _, name := range names {
-			saved, object := v1alpha1.SavedSteering{Kind: kind, Name: name}, objects[name]
-			if i := slices.IndexFunc(actions, func(a planning.Action) bool { return a.Before == object }); i >= 0 {
-				object = actions[i].Object.(*unstructured.Unstructured)
-			}
-			if object != nil {
-				saved.Annotation = steering.Keep(object, s.name)
-			} else if i := slices.IndexFunc(earlier, func(e v1alpha1.SavedSteering) bool { return e.Kind == kind && e.Name == name }); i >= 0 {
-				if saved = earlier[i]; !s.progressing && s.stable != nil {
-					saved.Annotation = steering.ToStable(saved.Annotation, s.stable.hash)
-				}
-			}
-			if saved.Annotation != "" {
-				all = append(all, saved)
+	save := func(kind, name string, object *unstructured.Unstructured) {
+		saved := v1alpha1.SavedSteering{Kind: kind, Name: name}
+		if i := slices.IndexFunc(actions, func(a planning.Action) bool { return a.Before == object }); i >= 0 {
+			object = actions[i].Object.(*unstructured.Unstructured)
+		}
+		if object != nil {
+			saved.Annotation = steering.Keep(object, s.name)
+		} else if i := slices.IndexFunc(earlier, func(e v1alpha1.SavedSteering) bool { return e.Kind == kind && e.Name == name }); i >= 0 {
+			if saved = earlier[i]; !s.progressing && s.stable != nil {
+				saved.Annotation = steering.ToStable(saved.Annotation, s.stable.hash)
 			}
 		}
+		if saved.Annotation != "" {
+			all = append(all, saved)
+		}
 	}
-	save(steering.ServiceKind().Kind, wanted.Services, observed.Services)
-	save(steering.RouteKind().Kind, wanted.HTTPRoutes, observed.Routes)
+	for _, name := range wanted.Services {
+		save(steering.ServiceKind().Kind, name, observed.Services[name])
+	}
+	for _, route := range wanted.Routes() {
+		save(route.Kind, route.Name, observed.Routes[route])
+	}
 	return all
 }

@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	"github.com/slipway/slipway/internal/objects/steering"
 	"github.com/slipway/slipway/internal/rollout/revision"
 )
 
@@ -17,13 +19,13 @@ import (
 type setting struct {
 	weight int32
 	// scale is zero while the size follows the weight.
-	scale   v1alpha1.CanaryScale
-	headers []v1alpha1.HeaderRoute
+	scale v1alpha1.CanaryScale
+	rules steering.Rules
 }
 
 // wantsPods reports whether the canary runs at all.
 func (s setting) wantsPods() bool {
-	return s.weight > 0 || len(s.headers) > 0 || ptr.Deref(s.scale.Replicas, 0) > 0 || ptr.Deref(s.scale.Weight, 0) > 0
+	return s.weight > 0 || !s.rules.IsEmpty() || ptr.Deref(s.scale.Replicas, 0) > 0 || ptr.Deref(s.scale.Weight, 0) > 0
 }
 
 // step is a setting to reach, and then at most one thing to wait for. Both
@@ -35,7 +37,9 @@ type step struct {
 	// pause is nil for none, and untilPromoted for one without a duration.
 	pause    *time.Duration
 	analysis *v1alpha1.RolloutAnalysis
-	// field is the path of the analysis in the spec.
+	// experiment has its duration in pause.
+	experiment *v1alpha1.Experiment
+	// field is the path of the analysis or the experiment in the spec.
 	field string
 	// endsBackground is set if the background analysis must pass before the next step.
 	endsBackground bool
@@ -54,12 +58,16 @@ func stepsOfCanary(strategy *v1alpha1.CanaryStrategy) []step {
 		case given.SetCanaryScale != nil:
 			current.scale = v1alpha1.CanaryScale{Replicas: given.SetCanaryScale.Replicas, Weight: given.SetCanaryScale.Weight}
 		case given.SetHeaderRoute != nil:
-			current.headers = slices.DeleteFunc(slices.Clone(current.headers), func(r v1alpha1.HeaderRoute) bool { return r.Name == given.SetHeaderRoute.Name })
-			if len(given.SetHeaderRoute.Match) > 0 {
-				current.headers = append(current.headers, *given.SetHeaderRoute)
+			current.rules.Headers = replaceNamed(current.rules.Headers, *given.SetHeaderRoute, len(given.SetHeaderRoute.Match) > 0, func(r v1alpha1.HeaderRoute) string { return r.Name })
+		case given.SetMirrorRoute != nil:
+			current.rules.Mirrors = replaceNamed(current.rules.Mirrors, *given.SetMirrorRoute, len(given.SetMirrorRoute.Match) > 0, func(r v1alpha1.MirrorRoute) string { return r.Name })
+		case given.Experiment != nil:
+			next.experiment, next.field = given.Experiment, fmt.Sprintf("spec.strategy.canary.steps[%d].experiment", i)
+			if given.Experiment.Duration != nil || len(given.Experiment.Analyses) == 0 {
+				next.pause = new(durationOf(given.Experiment.Duration))
 			}
 		case given.Pause != nil:
-			next.pause = new(durationOf(given.Pause))
+			next.pause = new(durationOf(given.Pause.Duration))
 		case given.Analysis != nil:
 			next.analysis, next.field = given.Analysis, fmt.Sprintf("spec.strategy.canary.steps[%d].analysis", i)
 		}
@@ -77,11 +85,20 @@ func stepsOfCanary(strategy *v1alpha1.CanaryStrategy) []step {
 	)
 }
 
-func durationOf(pause *v1alpha1.PauseStep) time.Duration {
-	if pause.Duration == nil {
+// replaceNamed returns a copy of a list without the item of that name, and with the new one if that is to be kept.
+func replaceNamed[T any](list []T, item T, keep bool, nameOf func(T) string) []T {
+	list = slices.DeleteFunc(slices.Clone(list), func(other T) bool { return nameOf(other) == nameOf(item) })
+	if keep {
+		return append(list, item)
+	}
+	return list
+}
+
+func durationOf(given *intstr.IntOrString) time.Duration {
+	if given == nil {
 		return untilPromoted
 	}
-	text := pause.Duration.String()
+	text := given.String()
 	if _, err := strconv.Atoi(text); err == nil {
 		text += "s"
 	}

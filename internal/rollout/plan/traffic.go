@@ -28,7 +28,7 @@ const routeDelay = 10 * time.Second
 type traffic struct {
 	// For blue-green, stable is the active Service and canary the preview Service.
 	stable, canary service
-	routes         []httpRoute
+	routes         []steeredRoute
 }
 
 // service is zero if the Rollout has no such Service, or cannot steer it.
@@ -42,7 +42,8 @@ type service struct {
 	takenOver bool
 }
 
-type httpRoute struct {
+type steeredRoute struct {
+	name   v1alpha1.RouteName
 	object *unstructured.Unstructured
 	// Split is the last that was written. If the route has lost it, it has the weight in the Rollout's status.
 	steering.Split
@@ -59,37 +60,56 @@ func readTraffic(observed Observed, s state) (t traffic, invalid v1alpha1.Cause)
 	var ofStable, ofCanary, ofRoutes v1alpha1.Cause
 	t.stable, ofStable = readService(observed, s, stable)
 	t.canary, ofCanary = readService(observed, s, canary)
-	for _, name := range strategy.Steered().HTTPRoutes {
-		object, split := observed.Routes[name], steering.Split{Stable: stable, Canary: canary, Weight: ptr.Deref(observed.Rollout.Status.Weight, 0)}
+	split := steering.Split{Stable: stable, Canary: canary, Weight: ptr.Deref(observed.Rollout.Status.Weight, 0)}
+	var unsteered []*unstructured.Unstructured
+	for _, name := range strategy.Steered().Routes() {
+		object := observed.Routes[name]
 		if object == nil {
-			ofRoutes = cmp.Or(ofRoutes, conditions.Causef(v1alpha1.ReasonRefNotFound, "There is no HTTPRoute %s; create it", name))
-		} else if err := split.Check(object); err != nil {
-			ofRoutes = cmp.Or(ofRoutes, conditions.Causef(v1alpha1.ReasonRefNotValid, "The HTTPRoute %s cannot be steered: %v", name, err))
-		} else {
-			t.routes, ofRoutes = append(t.routes, readRoute(object, s, split)), cmp.Or(ofRoutes, checkRoomForSteps(s, object, split))
+			ofRoutes = cmp.Or(ofRoutes, conditions.Causef(v1alpha1.ReasonRefNotFound, "There is no %s; create it", name))
+			continue
 		}
+		released := object.DeepCopy()
+		steering.Release(released, s.name)
+		if err := split.Check(released); err != nil {
+			ofRoutes = cmp.Or(ofRoutes, conditions.Causef(v1alpha1.ReasonRefNotValid, "The %s cannot be steered: %v", name, err))
+		} else {
+			t.routes, unsteered = append(t.routes, readRoute(name, object, s, split)), append(unsteered, released)
+		}
+	}
+	if ofRoutes.IsZero() && s.stable != nil && s.updating() && !s.aborted {
+		ofRoutes = checkRulesOfSteps(s, unsteered, split)
 	}
 	return t, conditions.Worst([]v1alpha1.Cause{cmp.Or(ofStable, ofCanary), ofRoutes})
 }
 
-// checkRoomForSteps keeps an update from starting if the API server would refuse one of its header routes.
-func checkRoomForSteps(s state, object *unstructured.Unstructured, split steering.Split) v1alpha1.Cause {
+// checkRulesOfSteps keeps an update from starting if the API server would refuse the rules of a step, or a mirror route would copy nothing.
+func checkRulesOfSteps(s state, routes []*unstructured.Unstructured, split steering.Split) v1alpha1.Cause {
 	for _, step := range s.steps {
-		if split.Headers = step.headers; len(step.headers) == 0 || s.stable == nil || !s.updating() || s.aborted {
+		if step.rules.IsEmpty() || equality.Semantic.DeepEqual(step.rules, split.Rules) {
 			continue
 		}
-		if err := split.CheckRoom(object, s.name); err != nil {
-			return conditions.Causef(v1alpha1.ReasonRefNotValid, "The HTTPRoute %s has no room for the header routes of %s: %v; split the route", object.GetName(), step.name, err)
+		split.Rules = step.rules
+		for _, route := range routes {
+			if err := split.CheckRoom(route, s.name); err != nil {
+				return conditions.Causef(v1alpha1.ReasonRefNotValid, "The %s %s cannot take the rules of %s: %v", route.GetKind(), route.GetName(), step.name, err)
+			}
+		}
+		for _, mirror := range step.rules.Mirrors {
+			if !slices.ContainsFunc(routes, func(route *unstructured.Unstructured) bool { return split.HasRequestsFor(route, mirror) }) {
+				return conditions.Causef(v1alpha1.ReasonRefNotValid,
+					"The mirror route %s of %s matches no request of a steered rule, or only together with requests of another rule; change its match", mirror.Name, step.name)
+			}
 		}
 	}
 	return v1alpha1.Cause{}
 }
 
-func readRoute(object *unstructured.Unstructured, s state, split steering.Split) httpRoute {
+func readRoute(name v1alpha1.RouteName, object *unstructured.Unstructured, s state, split steering.Split) steeredRoute {
 	if written, found := steering.SplitOf(object, s.name); found {
-		split.Weight, split.Headers, split.Since = written.Weight, written.Headers, written.Since
+		written.Stable, written.Canary = split.Stable, split.Canary
+		split = written
 	}
-	r := httpRoute{object: object, Split: split, isTimed: route.LacksGeneration(object), unconfirmed: route.Served(object)}
+	r := steeredRoute{name: name, object: object, Split: split, isTimed: route.LacksGeneration(object), unconfirmed: route.Served(object)}
 	if r.withSplit(s.name, split) != nil {
 		r.unconfirmed = errors.New("its weights are not yet written")
 	} else if r.unconfirmed == nil && r.isTimed && s.now.Before(r.Since.Add(routeDelay)) {
@@ -138,7 +158,7 @@ func (t traffic) steerable(s state) traffic {
 }
 
 // maxWeights is the highest weight that any one route gives to each Service.
-func maxWeights(routes []httpRoute) (stable, canary int32) {
+func maxWeights(routes []steeredRoute) (stable, canary int32) {
 	if len(routes) == 0 {
 		return 100, 0
 	}
@@ -173,7 +193,7 @@ func (svc service) isSettled(now time.Time) bool {
 }
 
 // withSplit returns a copy of the route with a split, or nil if it already has that split.
-func (r httpRoute) withSplit(rollout string, split steering.Split) *unstructured.Unstructured {
+func (r steeredRoute) withSplit(rollout string, split steering.Split) *unstructured.Unstructured {
 	steered := r.object.DeepCopy()
 	if steering.Steer(steered, rollout, split); equality.Semantic.DeepEqual(steered.Object, r.object.Object) {
 		return nil

@@ -26,7 +26,7 @@ func TestAStatusWithoutAGenerationConfirmsAWeightOnlyAfterAWhile(t *testing.T) {
 			began := s.now
 			for range 5 {
 				observed := traffic{stable: service{selects: s.stable}, canary: service{selects: s.latest}}
-				observed.routes = []httpRoute{readRoute(object, s, steering.Split{Stable: "shop", Canary: "next"})}
+				observed.routes = []steeredRoute{readRoute(v1alpha1.RouteName{Kind: v1alpha1.KindHTTPRoute, Name: "web"}, object, s, steering.Split{Stable: "shop", Canary: "next"})}
 				change := steerByRoute(s, target{weight: weight, stable: 4, canary: 4}, observed)
 				if len(change.actions) > 0 {
 					object = change.actions[0].Object.(*unstructured.Unstructured)
@@ -43,7 +43,7 @@ func TestHeaderRoutesThatWouldOverflowARouteAreRefusedBeforeTheFirstStep(t *test
 	s := stateFor(4, *verify.YAML[*v1alpha1.CanaryStrategy](t, "steps: [{setWeight: 10}, {setHeaderRoute: {name: beta, match: [{headerName: X-Beta, headerValue: {exact: a}}]}}]"))
 	s.progressing = false
 	split := steering.Split{Stable: "shop", Canary: "next"}
-	verify.Equal(t, "the cause with 8 rules", checkRoomForSteps(s, routeWith(t, 8, ""), split), v1alpha1.Cause{})
-	verify.Equal(t, "the cause with 9", checkRoomForSteps(s, routeWith(t, 9, ""), split).Message,
-		"The HTTPRoute web has no room for the header routes of step 2 of 2: it would have 18 rules, and Gateway API allows 16; split the route")
+	verify.Equal(t, "the cause with 8 rules", checkRulesOfSteps(s, []*unstructured.Unstructured{routeWith(t, 8, "")}, split), v1alpha1.Cause{})
+	verify.Equal(t, "the cause with 9", checkRulesOfSteps(s, []*unstructured.Unstructured{routeWith(t, 9, "")}, split).Message,
+		"The HTTPRoute web cannot take the rules of step 2 of 2: it would have 18 rules, and Gateway API allows 16; split the route")
 }

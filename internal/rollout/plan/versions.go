@@ -53,31 +53,36 @@ func (all versions) find(hash string) *version {
 
 // readVersions returns a version for each ReplicaSet that this Rollout owns or can adopt.
 func readVersions(observed Observed, now time.Time) (all versions) {
-	rollout := observed.Rollout
 	for i := range observed.ReplicaSets {
-		set := &observed.ReplicaSets[i]
-		owner, hash := metav1.GetControllerOfNoCopy(set), set.Labels[v1alpha1.RevisionLabel]
-		if owner != nil && owner.UID != rollout.UID || set.DeletionTimestamp != nil || set.Name != replicaSetName(rollout, hash) {
-			continue
+		if set := &observed.ReplicaSets[i]; mayControl(observed.Rollout, set) && set.Name == replicaSetName(observed.Rollout, set.Labels[v1alpha1.RevisionLabel]) {
+			all = append(all, readVersion(observed, set, now))
 		}
-		v := &version{hash: hash, set: set, size: ptr.Deref(set.Spec.Replicas, 1)}
-		for j := range observed.Pods {
-			if pod := &observed.Pods[j]; metav1.IsControlledBy(pod, set) && isActive(pod) {
-				v.pods = append(v.pods, pod)
-				if problem := podstatus.ProblemOf(pod); problem.Precedes(v.problem) {
-					v.problem = problem
-				}
-			}
-		}
-		slices.SortFunc(v.pods, byAge)
-		v.available = min(v.size, set.Status.AvailableReplicas)
-		if RestartPending(rollout) { // A ReplicaSet's status lags behind an eviction.
-			v.available = min(v.available, countAvailable(v.pods, rollout.Spec.MinReadySeconds, now))
-		}
-		all = append(all, v)
 	}
 	slices.SortFunc(all, func(a, b *version) int { return byAge(a.set, b.set) })
 	return all
+}
+
+func mayControl(rollout *v1alpha1.Rollout, set *appsv1.ReplicaSet) bool {
+	owner := metav1.GetControllerOfNoCopy(set)
+	return (owner == nil || owner.UID == rollout.UID) && set.DeletionTimestamp == nil
+}
+
+func readVersion(observed Observed, set *appsv1.ReplicaSet, now time.Time) *version {
+	v := &version{hash: set.Labels[v1alpha1.RevisionLabel], set: set, size: ptr.Deref(set.Spec.Replicas, 1)}
+	for i := range observed.Pods {
+		if pod := &observed.Pods[i]; metav1.IsControlledBy(pod, set) && isActive(pod) {
+			v.pods = append(v.pods, pod)
+			if problem := podstatus.ProblemOf(pod); problem.Precedes(v.problem) {
+				v.problem = problem
+			}
+		}
+	}
+	slices.SortFunc(v.pods, byAge)
+	v.available = min(v.size, set.Status.AvailableReplicas)
+	if RestartPending(observed.Rollout) { // A ReplicaSet's status lags behind an eviction.
+		v.available = min(v.available, countAvailable(v.pods, observed.Rollout.Spec.MinReadySeconds, now))
+	}
+	return v
 }
 
 func byAge[T metav1.Object](a, b T) int {
@@ -97,10 +102,13 @@ type state struct {
 	// stableTimedOut is set once half the progress deadline has passed without progress. The update
 	// then stops waiting for stable's missing pods, so that a broken stable version cannot make it fail.
 	stableTimedOut bool
+	// stepWasReached is set once pods and traffic have matched the current step.
+	stepWasReached bool
 	// podMetadataIsValid is false if the stable or canary metadata would overwrite the pod template's, or that is unknown.
 	podMetadataIsValid bool
 	// podSet is nil unless the pods belong to a StatefulSet or DaemonSet. The versions then have no ReplicaSets.
-	podSet *podSet
+	podSet      *podSet
+	experiments experiments
 }
 
 // newState picks the latest and the stable version, and adds them if they have no ReplicaSet.
@@ -122,7 +130,7 @@ func newState(observed Observed, spec spec, existing versions, status v1alpha1.R
 		all = slices.Insert(all, 0, stable)
 	}
 	metadataIsValid := observed.Revision != nil && validatePodMetadata(spec, observed.Revision).IsZero()
-	return state{spec: spec, versions: all, latest: latest, podMetadataIsValid: metadataIsValid, now: now}.at(status)
+	return state{spec: spec, versions: all, latest: latest, podMetadataIsValid: metadataIsValid, now: now, experiments: readExperiments(observed, now)}.at(status)
 }
 
 func ifValid(r *revision.Revision) *revision.Revision {
@@ -134,7 +142,7 @@ func ifValid(r *revision.Revision) *revision.Revision {
 
 // at returns the state for a later status of the same pass.
 func (s state) at(status v1alpha1.RolloutStatus) state {
-	s.stable, s.aborted = s.versions.find(status.StableRS), status.Abort
+	s.stable, s.aborted, s.stepWasReached = s.versions.find(status.StableRS), status.Abort, status.StepReachedAt != nil
 	s.progressing = s.updating() && !status.Abort && status.CurrentStepIndex != nil
 	s.stableTimedOut = status.Unmet != nil && !s.now.Before(status.Unmet.Since.Add(s.deadline/2))
 	return s

@@ -5,6 +5,7 @@ func bugsOfRollout() []bug {
 		{rollouts, "a weight ahead of its pods", "internal/rollout/plan/routes.go", `min(next.Weight, s.weightFor(s.latest.available))`, `next.Weight`, "capacity comes before traffic"},
 		{rollouts, "a shrink without a drain", "internal/rollout/plan/scale.go", `s.now.Before(end) {`, `s.now.IsZero() {`, "traffic is off before pods are"},
 		{rollouts, "a step that takes the gateway on trust", "internal/rollout/plan/traffic.go", `unconfirmed: route.Served(object)}`, `unconfirmed: route.Served(&unstructured.Unstructured{})}`, "a step is done only"},
+		{rollouts, "an experiment deleted under its traffic", "internal/rollout/plan/experiment.go", `if e.serviceOf(v) != nil {`, `if e.serviceOf(v) != nil && s.now.IsZero() {`, "deleted while it has traffic"},
 		{rollouts, "a surge without a limit", "internal/rollout/plan/scale.go", `s.replicas+s.maxSurge-total,`, `s.replicas+s.maxSurge+1-total,`, "budgets hold"},
 		{rollouts, "a stale promotion obeyed", "internal/rollout/plan/attempt.go", `case spec.commands.PromoteFull.Is(status.Current()):`, `case spec.commands.PromoteFull != nil:`, "a step is done only"},
 		{rollouts, "a background analysis not waited for", "internal/rollout/plan/analysis.go", `case current.endsBackground && !r.wait.IsZero():`, `case current.endsBackground && a.run == nil:`, "passing needs evidence"},

@@ -106,10 +106,28 @@ func parseStep(word string) v1alpha1.CanaryStep {
 		return v1alpha1.CanaryStep{SetHeaderRoute: &v1alpha1.HeaderRoute{Name: "testers", Match: []v1alpha1.HeaderMatch{match}}}
 	case name == "noheader":
 		return v1alpha1.CanaryStep{SetHeaderRoute: &v1alpha1.HeaderRoute{Name: "testers"}}
+	case name == "mirror":
+		return v1alpha1.CanaryStep{SetMirrorRoute: &v1alpha1.MirrorRoute{Name: "copies", Match: []v1alpha1.MirrorMatch{{Method: v1alpha1.MethodMatch{Exact: "GET"}}}}}
+	case name == "nomirror":
+		return v1alpha1.CanaryStep{SetMirrorRoute: &v1alpha1.MirrorRoute{Name: "copies"}}
+	case name == "experiment":
+		return v1alpha1.CanaryStep{Experiment: experiment(int32(number))}
 	case err == nil:
 		return v1alpha1.CanaryStep{SetWeight: new(int32(number))}
 	}
 	return v1alpha1.CanaryStep{Pause: &v1alpha1.PauseStep{Duration: new(intstr.FromString(word))}}
+}
+
+// experiment runs a baseline beside the canary for 15 seconds. Each gets the weight, unless that is 0.
+func experiment(weight int32) *v1alpha1.Experiment {
+	templates := []v1alpha1.ExperimentTemplate{{Name: "baseline", SpecRef: v1alpha1.SpecRefStable}, {Name: "canary", SpecRef: v1alpha1.SpecRefCanary}}
+	if weight > 0 {
+		templates[0].Weight, templates[1].Weight = &weight, &weight
+	}
+	return &v1alpha1.Experiment{Templates: templates, Duration: new(intstr.FromString("15s")), Analyses: []v1alpha1.ExperimentAnalysis{{
+		Name: "compare", AnalysisTemplateReference: v1alpha1.AnalysisTemplateReference{TemplateName: "endless"},
+		Args: []v1alpha1.RolloutAnalysisArg{{Name: "revision", Value: "{{templates.canary.podTemplateHash}}"}},
+	}}}
 }
 
 func analysis(template string) *v1alpha1.RolloutAnalysis {

@@ -203,6 +203,10 @@ func (p *planner) jobTTLs() []Action {
 		if !item.Fresh || item.Gone || item.TTLSet || !item.awaitsTTL() || !p.isOurs(item) {
 			continue
 		}
+		// One that will be pruned needs none, and a refusal would keep it from being pruned.
+		if p.Work.Spec.Mode.Applies() && slices.Contains(p.leaving(), item) && p.whyNotPruned(item) == "" && p.nextOwner(item) == "" {
+			continue
+		}
 		identified := item.Applied || item.Live.UID == item.Entry.UID
 		if !p.Work.Spec.Mode.Applies() || item.hasEnded() && (identified || item.Manifest == nil) {
 			actions = append(actions, Action{Verb: SetJobTTL, Item: item})

@@ -230,7 +230,7 @@ func (p *planner) endEvent() Step {
 		}
 		action := Action{Item: h.Item, Verb: DeleteHook, Reason: "Deleted, as the hook's policy asks"}
 		switch {
-		case h.Problem.Reason == v1alpha1.ReasonRetrying && progress.Operation != v1alpha1.OperationRollback:
+		case h.Problem.Reason == v1alpha1.ReasonRetrying && (progress.Operation != v1alpha1.OperationRollback || p.now.Before(p.rollbackHookDeadline())):
 			return Step{}
 		case !h.Problem.IsZero() || !deletes && !h.Manifest.RemovesItself:
 			continue
@@ -274,7 +274,7 @@ func (p *planner) withHooks(objects v1alpha1.Cause) v1alpha1.Cause {
 	progress := p.progress()
 	h := p.Hooks[min(progress.Done, p.eventEnd()-1)]
 	cause := conditions.Causef(v1alpha1.ReasonObjectFailed, "%s (a %s hook)", progress.Failure, h.Event)
-	if progress.Done >= p.eventEnd() {
+	if progress.Done >= p.eventEnd() || progress.Failure != "" && progress.Operation == v1alpha1.OperationRollback {
 		cause = conditions.Causef(v1alpha1.ReasonRetrying, "the %s hooks cannot be deleted yet", h.Event)
 	} else if progress.Failure == "" {
 		cause = p.hookState(h)

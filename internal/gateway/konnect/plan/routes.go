@@ -128,6 +128,8 @@ func (t *translator) checkBackends(route types.NamespacedName, backends []table.
 		switch {
 		case backend.Object == nil:
 			return nil // The rule already fails for this backend.
+		case backend.IsHTTP2:
+			return fmt.Errorf("the Service %s speaks HTTP/2, which is not supported with Kong", backend.Service)
 		case len(backend.Filters) > 0:
 			return errors.New("filters on a backend are not supported with Kong")
 		case backend.Object.Spec.ClusterIP == corev1.ClusterIPNone:

@@ -83,8 +83,8 @@ func (c *conditionList) programmed(failure, awaited string) {
 // listener also returns why it is not served, if it is not.
 func (p *planner) listener(gateway *table.Gateway, listener *table.Listener, awaited string) (gatewayv1.ListenerStatus, string) {
 	status := gatewayv1.ListenerStatus{Name: listener.Spec.Name, AttachedRoutes: listener.AttachedRoutes}
-	if listener.TakesRoutes {
-		status.SupportedKinds = []gatewayv1.RouteGroupKind{{Group: new(gatewayv1.Group(gatewayv1.GroupName)), Kind: "HTTPRoute"}}
+	for _, kind := range listener.Kinds {
+		status.SupportedKinds = append(status.SupportedKinds, gatewayv1.RouteGroupKind{Group: new(gatewayv1.Group(gatewayv1.GroupName)), Kind: gatewayv1.Kind(kind)})
 	}
 	c := p.conditions(nil, gateway.Object)
 	for _, old := range gateway.Object.Status.Listeners {
@@ -112,12 +112,20 @@ func (p *planner) listener(gateway *table.Gateway, listener *table.Listener, awa
 	return status, failure
 }
 
-// route leaves other controllers' entries as they are, and where they are.
 func (p *planner) route(route *table.Route) {
-	object := route.Object
+	switch object := route.Object.(type) {
+	case *gatewayv1.HTTPRoute:
+		write(p, object, func(o *gatewayv1.HTTPRoute) *[]gatewayv1.RouteParentStatus { return &o.Status.Parents }, p.parents(route, object.Status.Parents))
+	case *gatewayv1.GRPCRoute:
+		write(p, object, func(o *gatewayv1.GRPCRoute) *[]gatewayv1.RouteParentStatus { return &o.Status.Parents }, p.parents(route, object.Status.Parents))
+	}
+}
+
+// parents leaves other controllers' entries as they are, and where they are.
+func (p *planner) parents(route *table.Route, stored []gatewayv1.RouteParentStatus) []gatewayv1.RouteParentStatus {
 	unreported := slices.Clone(route.Parents)
 	parents := []gatewayv1.RouteParentStatus{}
-	for _, old := range object.Status.Parents {
+	for _, old := range stored {
 		i := slices.IndexFunc(unreported, func(parent table.Parent) bool { return equality.Semantic.DeepEqual(parent.Ref, old.ParentRef) })
 		if old.ControllerName != v1alpha1.GatewayController {
 			parents = append(parents, old)
@@ -129,7 +137,7 @@ func (p *planner) route(route *table.Route) {
 	for _, parent := range unreported {
 		parents = append(parents, p.parent(route, parent, nil))
 	}
-	write(p, object, func(o *gatewayv1.HTTPRoute) *[]gatewayv1.RouteParentStatus { return &o.Status.Parents }, parents)
+	return parents
 }
 
 func (p *planner) parent(route *table.Route, parent table.Parent, previous []metav1.Condition) gatewayv1.RouteParentStatus {
@@ -137,14 +145,14 @@ func (p *planner) parent(route *table.Route, parent table.Parent, previous []met
 	c := p.conditions(previous, object)
 	status := gatewayv1.RouteParentStatus{ParentRef: parent.Ref, ControllerName: v1alpha1.GatewayController, Conditions: previous}
 	plugins, observed := routestatus.PluginsMessage(object), cmp.Or(meta.FindStatusCondition(previous, v1alpha1.ConditionPluginsObserved), &metav1.Condition{})
-	switch awaited := p.awaited(planes, func(v table.Versions) bool { return v.Routes.Covers(object) }); {
+	switch awaited := p.awaited(planes, func(v table.Versions) bool { return v.CoverRoute(route) }); {
 	case awaited != "" && isCurrent(previous, object) && observed.Message == plugins:
 		return status
 	case awaited != "":
 		c.set(accepted, metav1.ConditionUnknown, pending, awaited)
 	default:
 		refused := parent.Refused
-		if why := p.refusal(planes, "HTTPRoute", object); why != "" {
+		if why := p.refusal(planes, route.Kind, object); why != "" {
 			refused = cmp.Or(refused, table.Problem{Reason: string(gatewayv1.RouteReasonUnsupportedValue), Message: why})
 		}
 		c.trueUnless(accepted, refused)

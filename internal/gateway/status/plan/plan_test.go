@@ -132,7 +132,7 @@ func TestStatusesOfGateways(t *testing.T) {
 		"Secret junk {type: kubernetes.io/tls, stringData: {tls.crt: s3cret, tls.key: s3cret}}",
 		gateway("edge", http80), gateway("late", http80), Route("web", To("a")),
 		gateway("mixed", "name: a, protocol: HTTP, port: 81", "name: b, protocol: HTTPS, port: 81", "name: tcp, protocol: TCP, port: 82",
-			"name: grpc, protocol: HTTP, port: 83, allowedRoutes: {kinds: [{kind: GRPCRoute}]}",
+			"name: tls, protocol: HTTP, port: 83, allowedRoutes: {kinds: [{kind: TLSRoute}]}",
 			https("granted", "name: tls, namespace: vault"), https("foreign", "name: private, namespace: vault"), https("junk", "name: junk"), https("gone", "name: gone")),
 		"Gateway fixed {spec: {gatewayClassName: slipway, addresses: [{value: 192.0.2.9}]}}",
 		"GatewayClass /kong {spec: {controllerName: slipway.dev/gateway, parametersRef: {group: slipway.dev, kind: KonnectControlPlane, namespace: shop, name: eu}}}",
@@ -141,7 +141,7 @@ func TestStatusesOfGateways(t *testing.T) {
 		"edge Accepted=True Accepted", "edge Programmed=True", "edge.http has 1 routes", "fixed Accepted=False UnsupportedAddress",
 		"late.http Conflicted=True HostnameConflict", "late Accepted=False ListenersNotValid", "late Programmed=False",
 		"mixed Accepted=True ListenersNotValid", "mixed.a Conflicted=True ProtocolConflict", "mixed.b Conflicted=True", "mixed.tcp Accepted=False UnsupportedProtocol",
-		"mixed.grpc ResolvedRefs=False InvalidRouteKinds", "mixed.granted Programmed=True", "mixed.foreign ResolvedRefs=False RefNotPermitted",
+		"mixed.tls ResolvedRefs=False InvalidRouteKinds", "mixed.granted Programmed=True", "mixed.foreign ResolvedRefs=False RefNotPermitted",
 		"mixed.junk ResolvedRefs=False InvalidCertificateRef", "mixed.gone Programmed=False")
 	if edge, theirs := c.objects.Gateways[0].Status, c.objects.Gateways[4].Status; edge.Addresses[0].Value != "192.0.2.1" || len(theirs.Conditions) > 0 {
 		t.Errorf("ours has %v, and another's %v", edge.Addresses, theirs)
@@ -157,7 +157,7 @@ func TestStatusesOfRoutes(t *testing.T) {
 	}
 	const mirror = "filters: [{type: RequestMirror, requestMirror: {backendRef: {name: a}}}]"
 	newCluster(t, "Namespace /team {metadata: {labels: {open: 'yes'}}}", "Service other/a", "Service other/b", "Service dns {spec: {type: ExternalName}}",
-		"Service h2 {spec: {ports: [{port: 80, appProtocol: kubernetes.io/h2c}]}}",
+		"Service h2 {spec: {ports: [{port: 80, appProtocol: https}]}}",
 		"ReferenceGrant other/g {spec: {from: [{group: gateway.networking.k8s.io, kind: HTTPRoute, namespace: shop}], to: [{group: '', kind: Service, name: a}]}}",
 		gateway("edge", http80+", hostname: '*.shop.test'", "name: open, protocol: HTTP, port: 81, allowedRoutes: {namespaces: {from: Selector, selector: {matchLabels: {open: 'yes'}}}}"),
 		route("team/invited", "", ""), route("other/uninvited", "", ""), route("section", "sectionName: nope", ""), route("port", "port: 82", ""), route("host", "", "hostnames: [shop.test]"),

@@ -79,6 +79,11 @@ func deleteWorkloads(f fleet, strategy v1alpha1.Strategy, related dependencies) 
 		return speccheck.CauseOf(err), effects{}
 	}
 	finished := deleteWorks(filter(filter(f.allowed, f.isRemoving), f.lastReportedHealthy), "The cluster has removed its workloads")
+	// The hub was restored to the time of this removal, and the name has been released again since.
+	isAhead := func(cluster *v1alpha1.MemberCluster) bool {
+		return f.works[cluster.Name].CurrentVerdict() != "" && f.refusesSequence(cluster)
+	}
+	finished = merge(finished, deleteWorks(filter(filter(f.allowed, f.isRemoving), isAhead), "The cluster has a later release, which keeps running"))
 	e := merge(finished, syncServiceAccount(f.after(finished)))
 	f = f.after(e)
 
