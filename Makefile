@@ -32,12 +32,14 @@ PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 STATIC := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X github.com/slipway/slipway/internal/version.stamped=$(VERSION)'
 PACK := go run ./internal/pack
 CLUSTER_TEST := bin/cluster-test
+# The context of a separate hub. If it is empty, the cluster is its own hub. `scaled` starts one with two API servers.
+HUB ?= $(if $(CLUSTER),second)
 OLDEST_KUBERNETES := 1.30.3
 # The commit whose stored formats every later one must open.
 RELEASED := 2f8370c
 RELEASED_BUILD := bin/_released-$(RELEASED)
 
-.PHONY: build bench image dist cluster-test-files test-cluster test-oldest sandbox test test-sandbox test-guides test-charts test-dashboard test-upgrade race sim sweep planted golden generate check-generated lint
+.PHONY: build bench image dist cluster-test-files test-cluster test-cluster-upgrade test-oldest sandbox test test-sandbox test-guides test-charts test-dashboard test-upgrade race sim sweep planted golden generate check-generated lint
 
 build:
 	go build -o bin/ ./cmd/...
@@ -65,14 +67,22 @@ cluster-test-files: image
 	go test -c -vet=off -tags cluster -o $(CLUSTER_TEST)/cluster.test ./test/cluster
 	cd test/conformance && go test -c -vet=off -o ../../$(CLUSTER_TEST)/conformance.test .
 
-test-cluster: cluster-test-files
-	$(if $(CLUSTER),$(CLUSTER) --image bin/slipway-image.tar $(foreach name,shop echo podinfo,--image $(CLUSTER_TEST)/$(name).tar) --) \
-		$(CLUSTER_TEST)/cluster.test -test.v -test.timeout=30m -programs=$(CLUSTER_TEST) -image=$(IMAGE) \
-		-gateway-api="$$(go list -m -f '{{.Dir}}' sigs.k8s.io/gateway-api)" $(TESTFLAGS)
+# The arguments are the context of a separate hub or nothing, the test's images, and its flags.
+cluster-test = $(if $(CLUSTER),SECOND=$(if $(filter second,$(1)),1) $(CLUSTER) --image bin/slipway-image.tar $(foreach name,$(2),--image $(CLUSTER_TEST)/$(name).tar) --) \
+	$(if $(filter scaled,$(1)),test/cluster/with-scaled-hub) $(CLUSTER_TEST)/cluster.test -test.v -test.timeout=30m -programs=$(CLUSTER_TEST) -image=$(IMAGE) -hub-context=$(1) \
+	-gateway-api="$$(go list -m -f '{{.Dir}}' sigs.k8s.io/gateway-api)" $(3) $(TESTFLAGS)
 
-# The chart is installed, and its cluster joined, on the oldest Kubernetes that it promises to run on.
+test-cluster: cluster-test-files
+	$(call cluster-test,$(HUB),shop echo podinfo,-test.run=TestSlipway)
+
+test-cluster-upgrade: cluster-test-files $(RELEASED_BUILD)/slipway-sandbox
+	cd $(RELEASED_BUILD) && GOOS=linux GOARCH=$(ARCH) $(subst =$(VERSION),=$(RELEASED),$(STATIC)) -mod=mod -o static/slipway ./cmd/slipway
+	$(PACK) image $(CLUSTER_TEST)/released.tar localhost/slipway:$(RELEASED) $(ARCH) $(RELEASED_BUILD)/static/slipway
+	$(call cluster-test,$(HUB),shop released,-test.run=TestUpgrade -released=$(RELEASED_BUILD) -released-image=localhost/slipway:$(RELEASED))
+
+# The chart is installed, and its cluster joined to itself, on the oldest Kubernetes that it promises to run on.
 test-oldest:
-	KUBERNETES=$(OLDEST_KUBERNETES) $(MAKE) --no-print-directory test-cluster TESTFLAGS='-test.run=TestSlipway/the_c[hl]'
+	KUBERNETES=$(OLDEST_KUBERNETES) $(MAKE) --no-print-directory test-cluster HUB= TESTFLAGS='-test.run=TestSlipway/the_c[hl]'
 
 sandbox:
 	go build -o bin/slipway-sandbox ./cmd/slipway-sandbox

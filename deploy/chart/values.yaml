@@ -99,5 +99,5 @@ gateway:
   priorityClassName: ""
 
 gatewayAPI:
-  # Installs the four CRDs of Gateway API that the gateway needs. Leave it off where something else does.
+  # Installs the five CRDs of Gateway API that the gateway needs. Leave it off where something else does.
   install: false

@@ -33,7 +33,7 @@ func undisturbed(*testing.T, string) {}
 
 func (s *site) release(t *testing.T, version, errorRate string) *command {
 	manifests := testdata(t, "shop.yaml", "VERSION", version, "ERROR_RATE", errorRate, "PROMETHEUS", s.prometheus)
-	return start(t, manifests, filepath.Join(*programs, "slipway"), "release", "shop", "-f", "-", "-n", "shop", "--revision", version, "--placement", "test/cluster/testdata/placement.yaml")
+	return start(t, manifests, filepath.Join(*programs, "slipway"), "release", "shop", "--context="+*hubContext, "-f", "-", "-n", "shop", "--revision", version, "--placement", "test/cluster/testdata/placement.yaml")
 }
 
 func (s *site) releasesFirst(t *testing.T) {
@@ -133,7 +133,7 @@ func (s *site) awaitHealthy(t *testing.T) {
 	t.Helper()
 	eventually(t, func() error {
 		var work v1alpha1.Work
-		err := s.Get(t.Context(), client.ObjectKey{Namespace: v1alpha1.MemberNamespace(member), Name: "slipway.shop"}, &work)
+		err := s.hub.Get(t.Context(), client.ObjectKey{Namespace: v1alpha1.MemberNamespace(member), Name: "slipway.shop"}, &work)
 		if err == nil && work.CurrentVerdict() != v1alpha1.VerdictHealthy {
 			return errors.New("the cluster is not healthy: " + work.Status.Ready().Message)
 		}

@@ -47,9 +47,9 @@ func (s *site) printedCredential(t *testing.T, args ...string) *credential.Crede
 }
 
 func (s *site) as(t *testing.T, c *credential.Credential) client.Client {
-	config := rest.AnonymousClientConfig(s.config)
+	config := rest.AnonymousClientConfig(s.hubConfig)
 	config.BearerToken = c.Token
-	made, err := client.New(config, client.Options{Scheme: s.Scheme(), Mapper: s.RESTMapper()})
+	made, err := client.New(config, client.Options{Scheme: s.Scheme(), Mapper: s.hub.RESTMapper()})
 	must(t, err)
 	return made
 }
@@ -135,7 +135,7 @@ func (s *site) confinesMembers(t *testing.T) {
 
 // recovers revokes the token, which the agent meets just as it would an expiry.
 func (s *site) recovers(t *testing.T) {
-	kubectl(t, "delete", "serviceaccount", v1alpha1.MemberServiceAccount, "--namespace", v1alpha1.MemberNamespace(member))
+	hubKubectl(t, "delete", "serviceaccount", v1alpha1.MemberServiceAccount, "--namespace", v1alpha1.MemberNamespace(member))
 	_, revoked := s.ownCredential(t)
 	var logs string
 	eventually(t, func() error {

@@ -81,10 +81,10 @@ func (s *site) releasesFromGit(t *testing.T) {
 	arrives("first")
 
 	const secret = "only-a-test-secret"
-	kubectl(t, "create", "secret", "generic", "webhook", "--namespace", v1alpha1.SecretsNamespace(v1alpha1.DefaultTenant), "--from-literal=token="+secret)
-	kubectl(t, "patch", "source", "fleet", "--namespace=slipway", "--type=merge", "--patch", `{"spec": {"webhook": {"secretRef": {"name": "webhook"}}}}`)
-	kubectl(t, "wait", "source/fleet", "--namespace=slipway", "--for=jsonpath={.status.observedGeneration}=2")
-	addresses := []string{kubectl(t, "get", "service/slipway-receiver", "--namespace", system, "--output=jsonpath={.spec.clusterIP}")}
+	hubKubectl(t, "create", "secret", "generic", "webhook", "--namespace", v1alpha1.SecretsNamespace(v1alpha1.DefaultTenant), "--from-literal=token="+secret)
+	hubKubectl(t, "patch", "source", "fleet", "--namespace=slipway", "--type=merge", "--patch", `{"spec": {"webhook": {"secretRef": {"name": "webhook"}}}}`)
+	hubKubectl(t, "wait", "source/fleet", "--namespace=slipway", "--for=jsonpath={.status.observedGeneration}=2")
+	addresses := []string{kubectl(t, "get", "service/slipway-receiver", "--namespace", hubPods(), "--output=jsonpath={.spec.clusterIP}")}
 	for _, pod := range s.pods(t, "hub") {
 		addresses = append(addresses, pod.Status.PodIP+":9292")
 	}
@@ -107,6 +107,6 @@ func (s *site) releasesFromGit(t *testing.T) {
 	}
 	slipway(t, "history", "note").exits(0, "Say first (by test)")
 	// The Source stays, for its metric. Suspending it keeps it from creating the Placement again.
-	kubectl(t, "patch", "source", "fleet", "--namespace=slipway", "--type=merge", "--patch", `{"spec": {"suspend": true}}`)
+	hubKubectl(t, "patch", "source", "fleet", "--namespace=slipway", "--type=merge", "--patch", `{"spec": {"suspend": true}}`)
 	slipway(t, "remove", "note", "--yes").exits(0)
 }

@@ -41,15 +41,18 @@ func (s *site) installs(t *testing.T) {
 	crds, err := os.ReadFile(filepath.Join(earlier, "generated", "hub.yaml"))
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(earlier, "generated", "hub.yaml"), bytes.ReplaceAll(crds, []byte("deletionPolicy:"), []byte("formerPolicy:")), 0o600))
-	apply(t, testdata(t, "system.yaml", "URL", s.receiver.URL, "KEY", s.receiver.key))
-	helm(t, "install", earlier, "--wait", "--set", "hub.enabled=true,hub.webhook.secret=webhook").exits(0)
-	kubectl(t, "label", "tenant", "slipway", "edited=yes")
+	namespace := testdata(t, "system.yaml", "URL", s.receiver.URL, "KEY", s.receiver.key)
+	apply(t, namespace)
+	apply(t, namespace, "--context="+*hubContext)
+	s.helmOnHub(t, "install", earlier, "--set", "hub.enabled=true,hub.webhook.secret=webhook")
+	hubKubectl(t, "label", "tenant", "slipway", "edited=yes")
 
-	helm(t, "upgrade", chart, "--wait", "--reuse-values", "--set", s.dashboardValues(t), "--set", "hub.receiver.enabled=true,gateway.enabled=true,gateway.serviceType=ClusterIP,gatewayAPI.install=true").exits(0)
-	if crd := kubectl(t, "get", "crd", "placements.slipway.dev", "--output=yaml"); strings.Contains(crd, "formerPolicy") || !strings.Contains(crd, "deletionPolicy:") {
+	s.helmOnHub(t, "upgrade", chart, "--reuse-values", "--set", s.dashboardValues(t), "--set", "hub.receiver.enabled=true")
+	helm(t, "upgrade", chart, "--install", "--wait", "--reuse-values", "--set", "gateway.enabled=true,gateway.serviceType=ClusterIP,gatewayAPI.install=true").exits(0)
+	if crd := hubKubectl(t, "get", "crd", "placements.slipway.dev", "--output=yaml"); strings.Contains(crd, "formerPolicy") || !strings.Contains(crd, "deletionPolicy:") {
 		t.Error("the CRD of Placements was not upgraded")
 	}
-	if tenants := kubectl(t, "get", "tenants", "--selector=edited", "--output=name"); tenants == "" {
+	if tenants := hubKubectl(t, "get", "tenants", "--selector=edited", "--output=name"); tenants == "" {
 		t.Error("the upgrade undid an edit of the Tenant")
 	}
 }
@@ -111,10 +114,14 @@ func (s *site) uninstalls(t *testing.T) {
 	s.awaitHealthy(t)
 
 	start(t, "", "helm", "uninstall", "slipway", "--namespace", system, "--wait").exits(0)
+	if isApart() {
+		start(t, "", "helm", "uninstall", "slipway", "--namespace", system, "--wait", "--kube-context", *hubContext).exits(0)
+		kubectl(t, "delete", "deployments", "--all", "--namespace", hubPods())
+	}
 	for _, part := range []string{"hub", "agent", "gateway", "dashboard"} {
 		s.awaitPods(t, part, 0)
 	}
-	kubectl(t, "get", "--namespace=slipway", "placement/shop", "tenant/slipway", "membercluster/self")
+	hubKubectl(t, "get", "--namespace=slipway", "placement/shop", "tenant/slipway", "membercluster/self")
 	kubectl(t, "get", "--namespace=shop", "rollout/shop", "httproute/shop")
 	if after := s.shopPods(t); len(before) == 0 || !slices.Equal(before, after) {
 		t.Errorf("the shop's pods were %v, and are %v", before, after)
@@ -125,7 +132,7 @@ func (s *site) uninstalls(t *testing.T) {
 func (s *site) pods(t *testing.T, part string) []corev1.Pod {
 	t.Helper()
 	var pods corev1.PodList
-	must(t, s.List(t.Context(), &pods, client.InNamespace(system), client.MatchingLabels{"app.kubernetes.io/component": part}))
+	must(t, s.List(t.Context(), &pods, client.MatchingLabels{"app.kubernetes.io/name": "slipway", "app.kubernetes.io/component": part}))
 	return pods.Items
 }
 

@@ -1,7 +1,7 @@
 //go:build cluster
 
 // Package cluster_test installs Slipway on the stock Kubernetes cluster in
-// KUBECONFIG, as its own hub and member, and uses it as a platform team would.
+// KUBECONFIG, as a member of itself or of another hub, and uses it as a platform team would.
 // docs/internals/testing.md says what the cluster must offer.
 package cluster_test
 
@@ -33,10 +33,13 @@ import (
 )
 
 var (
-	programs   = flag.String("programs", "", "folder with what `make cluster-test-files` built")
-	image      = flag.String("image", "", "Slipway's image, which the cluster must have")
-	podinfo    = flag.String("podinfo", "", "folder of podinfo's chart, which is not in this repository")
-	gatewayAPI = flag.String("gateway-api", "", "folder of the module sigs.k8s.io/gateway-api")
+	programs      = flag.String("programs", "", "folder with what `make cluster-test-files` built")
+	image         = flag.String("image", "", "Slipway's image, which the cluster must have")
+	podinfo       = flag.String("podinfo", "", "folder of podinfo's chart, which is not in this repository")
+	hubContext    = flag.String("hub-context", "", "context of a control plane without nodes to use as the hub")
+	released      = flag.String("released", "", "folder with the released commit's files and its program")
+	releasedImage = flag.String("released-image", "", "the released commit's image")
+	gatewayAPI    = flag.String("gateway-api", "", "folder of the module sigs.k8s.io/gateway-api")
 )
 
 const (
@@ -48,10 +51,11 @@ const (
 
 var must, eventually = verify.NoError, verify.Within(waitTimeout)
 
-// site is the cluster, and what runs beside it on this machine.
+// site is the member cluster, the hub, and what runs beside it on this machine.
 type site struct {
 	client.Client
-	config *rest.Config
+	hub       client.Client
+	hubConfig *rest.Config
 	// host is this machine's address, as pods reach it.
 	host       string
 	relay      *relay
@@ -111,10 +115,13 @@ func connect(t *testing.T) *site {
 	if s.host == "" || os.Getenv("KUBECONFIG") == "" {
 		t.Fatal("set KUBECONFIG to a cluster that can be thrown away, and NODE_IP to this machine's address as its pods reach it")
 	}
-	var err error
-	s.config, err = config.GetConfig()
+	memberConfig, err := config.GetConfig()
 	must(t, err)
-	s.Client, err = client.New(s.config, client.Options{Scheme: wiring.NewScheme()})
+	s.Client, err = client.New(memberConfig, client.Options{Scheme: wiring.NewScheme()})
+	must(t, err)
+	s.hubConfig, err = config.GetConfigWithContext(*hubContext)
+	must(t, err)
+	s.hub, err = client.New(s.hubConfig, client.Options{Scheme: s.Scheme()})
 	must(t, err)
 	if err := s.Get(t.Context(), client.ObjectKey{Name: system}, &corev1.Namespace{}); !apierrors.IsNotFound(err) {
 		t.Fatalf("the cluster must be one that has never had Slipway, but looking for the namespace %s gave: %v", system, err)
@@ -125,7 +132,9 @@ func connect(t *testing.T) *site {
 // describe logs what a person would look at first.
 func (s *site) describe(t *testing.T) {
 	for _, line := range []string{
-		"get pods,httproutes,placements,works --all-namespaces --output=wide",
+		"get pods,httproutes --all-namespaces --output=wide",
+		"get placements,works --all-namespaces --output=wide --context=" + *hubContext,
+		"logs --namespace=hub --selector=app.kubernetes.io/name=slipway --all-containers --prefix --tail=30",
 		"get rollouts,analysisruns --all-namespaces",
 		"logs --namespace=slipway-system --selector=app.kubernetes.io/name=slipway --all-containers --prefix --tail=30",
 	} {
@@ -170,7 +179,7 @@ func (c *command) exits(status int, words ...string) string {
 
 func slipway(t *testing.T, args ...string) *command {
 	t.Helper()
-	return start(t, "", filepath.Join(*programs, "slipway"), args...)
+	return start(t, "", filepath.Join(*programs, "slipway"), append(args, "--context="+*hubContext)...)
 }
 
 func kubectl(t *testing.T, args ...string) string {
@@ -178,9 +187,9 @@ func kubectl(t *testing.T, args ...string) string {
 	return start(t, "", "kubectl", args...).exits(0)
 }
 
-func apply(t *testing.T, manifests string) {
+func apply(t *testing.T, manifests string, flags ...string) {
 	t.Helper()
-	start(t, manifests, "kubectl", "apply", "--server-side", "--force-conflicts", "--filename=-").exits(0)
+	start(t, manifests, "kubectl", append([]string{"apply", "--server-side", "--force-conflicts", "--filename=-"}, flags...)...).exits(0)
 }
 
 // file writes text to a new folder, and returns its path.

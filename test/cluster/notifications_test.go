@@ -37,7 +37,7 @@ func (s *site) notified(t *testing.T) {
 		}
 		return nil
 	})
-	events := kubectl(t, "events", "--namespace=slipway", "--for=placement/shop", "--types=Warning")
+	events := hubKubectl(t, "events", "--namespace=slipway", "--for=placement/shop", "--types=Warning")
 	if strings.Count(events, "RolledBack") != 2 {
 		t.Errorf("want two Events of a rollback, got:\n%s", events)
 	}

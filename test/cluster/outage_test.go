@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -20,7 +21,7 @@ import (
 
 func (s *site) holder(t *testing.T, part string) string {
 	var lease coordinationv1.Lease
-	must(t, s.Get(t.Context(), client.ObjectKey{Namespace: system, Name: "slipway-" + part}, &lease))
+	must(t, map[string]client.Client{"hub": s.hub, "agent": s.Client}[part].Get(t.Context(), client.ObjectKey{Namespace: system, Name: "slipway-" + part}, &lease))
 	return ptr.Deref(lease.Spec.HolderIdentity, "")
 }
 
@@ -30,9 +31,8 @@ func (s *site) killLeaders(t *testing.T, _ string) {
 	for _, part := range []string{"hub", "agent"} {
 		killed[part] = s.holder(t, part)
 		name, _, _ := strings.Cut(killed[part], "_")
-		var pod corev1.Pod
-		must(t, s.Get(t.Context(), client.ObjectKey{Namespace: system, Name: name}, &pod))
-		s.kill(t, &pod)
+		pods := s.pods(t, part)
+		s.kill(t, &pods[slices.IndexFunc(pods, func(pod corev1.Pod) bool { return pod.Name == name })])
 	}
 	slipway(t, "status", "shop").exits(0, "Progressing")
 	for part, leader := range killed {

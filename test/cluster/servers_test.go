@@ -42,7 +42,7 @@ func freeAddress(t *testing.T, host string) string {
 	return listener.Addr().String()
 }
 
-// relay is the agent's way to the hub. Cutting it takes the hub away, although hub and member are one cluster.
+// relay is the agent's way to the hub. Cutting it takes the hub away.
 type relay struct {
 	// kubeconfig is the administrator's, through the relay.
 	kubeconfig string
@@ -54,11 +54,11 @@ type relay struct {
 
 func newRelay(t *testing.T, s *site) *relay {
 	listener := listen(t, s.host)
-	server, err := url.Parse(s.config.Host)
+	server, err := url.Parse(s.hubConfig.Host)
 	must(t, err)
 	kubeconfig, err := clientcmd.NewDefaultClientConfigLoadingRules().Load()
 	must(t, err)
-	cluster := kubeconfig.Clusters[kubeconfig.Contexts[kubeconfig.CurrentContext].Cluster]
+	cluster := kubeconfig.Clusters[kubeconfig.Contexts[cmp.Or(*hubContext, kubeconfig.CurrentContext)].Cluster]
 	cluster.Server, cluster.TLSServerName = "https://"+listener.Addr().String(), cmp.Or(cluster.TLSServerName, server.Hostname())
 	r := &relay{kubeconfig: filepath.Join(t.TempDir(), "kubeconfig")}
 	must(t, clientcmd.WriteToFile(*kubeconfig, r.kubeconfig))
@@ -144,11 +144,14 @@ func daemon(t, whole *testing.T, program string, args ...string) {
 	whole.Cleanup(func() { _, _ = cmd.Wait(), output.Close() })
 }
 
+func addGatewayAPIKind(t *testing.T, plural string) {
+	kubectl(t, "apply", "--server-side", "--filename", filepath.Join(*gatewayAPI, "config", "crd", "standard", "gateway.networking.k8s.io_"+plural+".yaml"))
+}
+
 func (s *site) startTraefik(t, whole *testing.T) {
 	// Traefik reads more of Gateway API's kinds than the chart installs.
-	for _, plural := range []string{"backendtlspolicies", "grpcroutes", "tlsroutes"} {
-		kubectl(t, "apply", "--server-side", "--filename", filepath.Join(*gatewayAPI, "config", "crd", "standard", "gateway.networking.k8s.io_"+plural+".yaml"))
-	}
+	addGatewayAPIKind(t, "backendtlspolicies")
+	addGatewayAPIKind(t, "tlsroutes")
 	s.traefik = freeAddress(t, s.host)
 	_, port, _ := net.SplitHostPort(s.traefik)
 	apply(t, testdata(t, "traefik.yaml", "PORT", port))

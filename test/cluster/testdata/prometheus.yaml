@@ -6,7 +6,7 @@ scrape_configs:
   - job_name: slipway
     scrape_interval: 5s
     kubernetes_sd_configs:
-      - {role: pod, kubeconfig_file: "${KUBECONFIG}", namespaces: {names: [slipway-system]}}
+      - {role: pod, kubeconfig_file: "${KUBECONFIG}", namespaces: {names: [slipway-system, hub]}}
     relabel_configs:
       - {source_labels: [__meta_kubernetes_pod_container_port_name], regex: metrics, action: keep}
       - {source_labels: [__meta_kubernetes_pod_container_name], target_label: part}
