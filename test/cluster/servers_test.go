@@ -145,7 +145,9 @@ func daemon(t, whole *testing.T, program string, args ...string) {
 }
 
 func addGatewayAPIKind(t *testing.T, plural string) {
-	kubectl(t, "apply", "--server-side", "--filename", filepath.Join(*gatewayAPI, "config", "crd", "standard", "gateway.networking.k8s.io_"+plural+".yaml"))
+	crd, err := os.ReadFile(filepath.Join(*gatewayAPI, "config", "crd", "standard", "gateway.networking.k8s.io_"+plural+".yaml"))
+	must(t, err)
+	apply(t, strings.ReplaceAll(string(crd), "!isIP(h)", "true")) // Kubernetes 1.30 lacks that function.
 }
 
 func (s *site) startTraefik(t, whole *testing.T) {

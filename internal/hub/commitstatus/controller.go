@@ -5,6 +5,7 @@
 package commitstatus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,7 +90,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	retries := r.retriesOf(request.NamespacedName, source)
+	retries := r.retriesOf(request.NamespacedName, source, len(cached) > 0)
 	var wanted []plan.Post
 	var failures error
 	for _, observed := range cached {
@@ -165,22 +166,23 @@ func (r *reconciler) report(ctx context.Context, key client.ObjectKey, placement
 			if err := r.API.Do(ctx, record); err != nil {
 				return posts, err
 			}
+			delete(retries.posts, post)
 			observed.Record = record.Object.(*corev1.ConfigMap)
 		}
 	}
 	return posts, nil
 }
 
-// retriesOf starts afresh when the Source's spec changes, since the change may be the fix.
-func (r *reconciler) retriesOf(key client.ObjectKey, source *v1alpha1.Source) *retries {
+// retriesOf ends the back-offs when the Source's spec changes, since the change may be the fix. The cache may lack a Source that has records.
+func (r *reconciler) retriesOf(key client.ObjectKey, source *v1alpha1.Source, hasRecords bool) *retries {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if source == nil {
+	known := cmp.Or(r.retries[key], &retries{posts: map[plan.Post]attempts{}})
+	if r.retries[key] = known; source == nil && !hasRecords {
 		delete(r.retries, key)
-		return newRetries(0)
+	} else if source != nil && known.generation != source.Generation {
+		known.generation, known.host = source.Generation, backoff{}
+		known.keep(nil)
 	}
-	if known := r.retries[key]; known == nil || known.generation != source.Generation {
-		r.retries[key] = newRetries(source.Generation)
-	}
-	return r.retries[key]
+	return known
 }

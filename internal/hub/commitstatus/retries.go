@@ -45,10 +45,6 @@ type attempts struct {
 	pipeline int64
 }
 
-func newRetries(generation int64) *retries {
-	return &retries{generation: generation, posts: map[plan.Post]attempts{}}
-}
-
 func (r *retries) dueAt(post plan.Post) time.Time {
 	return slices.MaxFunc([]time.Time{r.host.notBefore, r.posts[post].refusals.notBefore}, time.Time.Compare)
 }
@@ -69,6 +65,7 @@ func (r *retries) note(post plan.Post, pipeline int64, failure error, now time.T
 	switch answer, isAnswer := errors.AsType[*githost.Error](failure); {
 	case failure == nil:
 		r.host, tried.isDone, tried.pipeline = backoff{}, true, pipeline
+		maps.DeleteFunc(r.posts, func(other plan.Post, _ attempts) bool { return other.Placement == post.Placement && other.SHA == post.SHA })
 	case !isAnswer:
 		r.host.fail(now, 0)
 	case answer.IsRefusal():
@@ -80,9 +77,9 @@ func (r *retries) note(post plan.Post, pipeline int64, failure error, now time.T
 	r.posts[post] = tried
 }
 
-// keep forgets all posts but those that are still planned. It returns when the first of them is due, or zero if all are done.
+// keep forgets all posts but those that are still planned, or were made and are not yet recorded. It returns when the first of them is due, or zero if all are done.
 func (r *retries) keep(planned []plan.Post) (wake time.Time) {
-	maps.DeleteFunc(r.posts, func(post plan.Post, _ attempts) bool { return !slices.Contains(planned, post) })
+	maps.DeleteFunc(r.posts, func(post plan.Post, tried attempts) bool { return !tried.isDone && !slices.Contains(planned, post) })
 	for _, post := range planned {
 		if due := r.dueAt(post); !r.isDone(post) && !due.IsZero() && (wake.IsZero() || due.Before(wake)) {
 			wake = due

@@ -89,7 +89,7 @@ func scaleDown(s state, t target, needs podCounts, spare int32) podCounts {
 		}
 		// A ReplicaSet removes its unavailable pods first, and they do not count against the budget.
 		surplus := max(0, v.size-keep)
-		unavailable := min(surplus, v.size-v.available)
+		unavailable := min(surplus, v.size-max(v.available, v.availableByPods))
 		available := min(surplus-unavailable, spare)
 		if v == s.latest && s.aborted && s.stableTimedOut && s.stable.available > 0 {
 			available = surplus - unavailable

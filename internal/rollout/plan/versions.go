@@ -30,6 +30,8 @@ type version struct {
 	revision *revision.Revision
 	// lacksConfig is set on the latest version until all its copies of config are known to exist.
 	lacksConfig bool
+	// availableByPods is more than available while the ReplicaSet has yet to count a pod.
+	availableByPods int32
 }
 
 // total is how many pods count against maxSurge.
@@ -79,8 +81,9 @@ func readVersion(observed Observed, set *appsv1.ReplicaSet, now time.Time) *vers
 	}
 	slices.SortFunc(v.pods, byAge)
 	v.available = min(v.size, set.Status.AvailableReplicas)
+	v.availableByPods = min(v.size, countAvailable(v.pods, observed.Rollout.Spec.MinReadySeconds, now))
 	if RestartPending(observed.Rollout) { // A ReplicaSet's status lags behind an eviction.
-		v.available = min(v.available, countAvailable(v.pods, observed.Rollout.Spec.MinReadySeconds, now))
+		v.available = min(v.available, v.availableByPods)
 	}
 	return v
 }

@@ -14,21 +14,21 @@ type Traffic struct {
 	// Restarts counts how often the replica has lost its counters.
 	Restarts int
 
-	loads            map[string]Load
-	since            time.Time
-	served           map[string]float64
-	requests, errors map[string]float64
+	loads        map[string]Load
+	since        time.Time
+	served       map[string]float64
+	good, errors map[string]float64
 }
 
 // Follow changes the load of each Service, from now on.
 func (t *Traffic) Follow(loads map[string]Load, now time.Time) {
 	if t.served == nil {
-		t.served, t.requests, t.errors = map[string]float64{}, map[string]float64{}, map[string]float64{}
+		t.served, t.good, t.errors = map[string]float64{}, map[string]float64{}, map[string]float64{}
 	}
 	for service, load := range t.loads {
 		requests := load.PerSecond * now.Sub(t.since).Seconds()
 		t.served[service] += requests
-		t.requests[service] += requests
+		t.good[service] += requests * (1 - load.ErrorRate)
 		t.errors[service] += requests * load.ErrorRate
 	}
 	t.loads, t.since = loads, now
@@ -38,7 +38,7 @@ func (t *Traffic) Follow(loads map[string]Load, now time.Time) {
 func (t *Traffic) Restart(now time.Time) {
 	t.Follow(t.loads, now)
 	t.Restarts++
-	clear(t.requests)
+	clear(t.good)
 	clear(t.errors)
 }
 
@@ -53,7 +53,7 @@ func (t *Traffic) Page(now time.Time) string {
 	t.Follow(t.loads, now)
 	var page strings.Builder
 	for _, service := range []string{Shop, ShopCanary} {
-		backend, errors, good := Namespace+"/"+service, int64(t.errors[service]), int64(t.requests[service]-t.errors[service])
+		backend, errors, good := Namespace+"/"+service, int64(t.errors[service]), int64(t.good[service])
 		fmt.Fprintf(&page, "slipway_gateway_requests_total{backend=%q,status=\"200\"} %d\n", backend, good)
 		fmt.Fprintf(&page, "slipway_gateway_requests_total{backend=%q,status=\"500\"} %d\n", backend, errors)
 		fmt.Fprintf(&page, "slipway_gateway_request_duration_seconds_bucket{backend=%q,le=\"0.01\"} %d\n", backend, good+errors)
