@@ -52,7 +52,7 @@ func (b *bench) dashboard(ctx context.Context) {
 	chromium, issuer := mustGet(webtest.FindChromium()), mustGet(webtest.StartIssuer("127.0.0.1"))
 	defer issuer.Close()
 	b.onFleet(ctx, sandboxtest.Options{Members: []string{"unused"}}, func(f *fleet) {
-		withStandIns(ctx, f, dashboardClusters, func(ctx context.Context, _ *standIns) {
+		withStandIns(ctx, f, dashboardClusters, defaultLease, func(ctx context.Context, _ *standIns) {
 			changing := fillFleet(ctx, f)
 			listener := mustGet(net.Listen("tcp", "127.0.0.1:0"))
 			must(listener.Close())

@@ -38,9 +38,9 @@ type scaleBench struct {
 	payloads []*payload
 }
 
-func (b *bench) onStandIns(ctx context.Context, count int, use func(context.Context, *scaleBench)) {
+func (b *bench) onStandIns(ctx context.Context, count int, lease time.Duration, use func(context.Context, *scaleBench)) {
 	b.onFleet(ctx, sandboxtest.Options{Members: []string{"unused"}}, func(f *fleet) {
-		withStandIns(ctx, f, count, func(ctx context.Context, s *standIns) {
+		withStandIns(ctx, f, count, lease, func(ctx context.Context, s *standIns) {
 			use(ctx, &scaleBench{table: &b.table, standIns: s})
 			b.atMost(fmt.Sprintf("%d clusters: renewals that failed", count), float64(s.lapses.Load()), 0, "%.0f", "")
 		})
@@ -49,7 +49,7 @@ func (b *bench) onStandIns(ctx context.Context, count int, use func(context.Cont
 
 // scale measures 1,000 clusters with 21 placements, and then with 100.
 func (b *bench) scale(ctx context.Context) {
-	b.onStandIns(ctx, 1000, func(ctx context.Context, s *scaleBench) {
+	b.onStandIns(ctx, 1000, defaultLease, func(ctx context.Context, s *scaleBench) {
 		s.rollBackUnderLoad(ctx)
 		s.releaseAgain(ctx, s.payloads[2], defaultStrategy, "a release", 2.1)
 		s.readContent(ctx)
@@ -65,9 +65,9 @@ func (b *bench) scale(ctx context.Context) {
 	})
 }
 
-// largestFleet measures 10,000 clusters with 3 placements.
+// largestFleet measures 10,000 clusters with 3 placements. At the default Lease duration, their renewals would leave two cores little time for anything else.
 func (b *bench) largestFleet(ctx context.Context) {
-	b.onStandIns(ctx, 10_000, func(ctx context.Context, s *scaleBench) {
+	b.onStandIns(ctx, 10_000, 2*time.Minute, func(ctx context.Context, s *scaleBench) {
 		took := s.timedAtOnce("3 placements", func() { releaseToAll(ctx, s.fleet, defaultStrategy, s.add(3)...) })
 		s.note(s.label("time for their first releases"), "%.0f s", took.Seconds())
 		s.readContent(ctx)
@@ -173,7 +173,7 @@ func (s *scaleBench) releaseAgain(ctx context.Context, p *payload, placement, wh
 func (s *scaleBench) restartHub(ctx context.Context) {
 	counted := s.countWrites(ctx, []cluster{s.hub}, func() {
 		mustDo(syscall.Kill(mustGet(s.Pid(folder.Hub, folder.SlipwayHub)), syscall.SIGKILL), "killing the hub")
-		must(sleep(ctx, leaseDuration+renewEvery))
+		must(sleep(ctx, s.lease*3/2))
 	})
 	s.atMost(s.label("writes of a restarted hub"), float64(counted.total()), 0, "%.0f", counted.String())
 	// Check that the hub restarted. A dead hub would also have written nothing.

@@ -24,11 +24,8 @@ import (
 	"github.com/slipway/slipway/internal/controller/wiring"
 )
 
-// An agent's defaults.
-const (
-	leaseDuration = 40 * time.Second
-	renewEvery    = leaseDuration / heartbeat.RenewalsPerLease
-)
+// defaultLease is an agent's default Lease duration.
+const defaultLease = 40 * time.Second
 
 // standIn is an agent without a cluster. It holds its Lease with the agent's own code, watches its Works,
 // fetches and verifies the content of each, and reports it as healthy.
@@ -54,7 +51,7 @@ func (ownCluster) Get(context.Context, client.ObjectKey, client.Object, ...clien
 
 func (s *standIn) holdLease(ctx context.Context) error {
 	beat := &heartbeat.Heartbeat{
-		Hub: wiring.API{Client: s.own}, Member: wiring.API{Live: ownCluster{}}, Clock: clock.RealClock{}, Cluster: s.name, Duration: leaseDuration,
+		Hub: wiring.API{Client: s.own}, Member: wiring.API{Live: ownCluster{}}, Clock: clock.RealClock{}, Cluster: s.name, Duration: s.lease,
 		Measure: func(context.Context) (v1alpha1.Properties, error) {
 			return v1alpha1.Properties{"kubernetes-version": "1.37.2", "node-count": "12"}, nil
 		},

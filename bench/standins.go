@@ -26,6 +26,7 @@ import (
 type standIns struct {
 	*fleet
 	count int
+	lease time.Duration
 	// joined counts those that have renewed their Lease, and lapses the renewals that failed after that.
 	joined, lapses atomic.Int64
 	// rollbacks counts the Works that told one of them to roll back.
@@ -35,11 +36,11 @@ type standIns struct {
 func standInName(i int) string { return fmt.Sprintf("cluster-%04d", i) }
 
 // withStandIns replaces the fleet's member with stand-ins, and calls use once they are ready.
-func withStandIns(ctx context.Context, f *fleet, count int, use func(context.Context, *standIns)) {
+func withStandIns(ctx context.Context, f *fleet, count int, lease time.Duration, use func(context.Context, *standIns)) {
 	unused := f.members[0].name
 	f.members = nil
 	mustDo(errors.Join(f.Stop(ctx, unused), f.hub.Delete(ctx, &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: unused}})), "taking the member away")
-	s := &standIns{fleet: f, count: count}
+	s := &standIns{fleet: f, count: count, lease: lease}
 	alongside(ctx, s.run, func(ctx context.Context) {
 		f.timedAtOnce(fmt.Sprintf("Joining %d clusters", count), func() {
 			pollUntil(ctx, "the stand-ins to be ready", func() bool { return s.joined.Load() == int64(count) && s.reachable(ctx) == count })
@@ -97,7 +98,7 @@ func (s *standIns) connectAs(ctx context.Context, cluster string) client.WithWat
 
 // atRest measures the cores that the hub and its API server use for a whole number of renewals.
 func (s *standIns) atRest(ctx context.Context) (hub, server float64) {
-	const length = 2 * renewEvery
+	length := s.lease
 	before := []usage{s.usage(folder.SlipwayHub, s.hub), s.usage(folder.APIServer, s.hub)}
 	must(sleep(ctx, length))
 	return (s.usage(folder.SlipwayHub, s.hub).cpu - before[0].cpu) / length.Seconds(), (s.usage(folder.APIServer, s.hub).cpu - before[1].cpu) / length.Seconds()

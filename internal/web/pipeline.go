@@ -118,7 +118,9 @@ func (s *pipelineStage) note(release *v1alpha1.Release, index int) {
 	status, cause := release.Status, causeOf(release).WithoutRemedies()
 	isLater := s.Release == nil || release.Spec.Number > s.Release.Number
 	// A window, a Freeze or a dependency can also hold up a stage that has started.
-	isGated := slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonOutsideWindow, v1alpha1.ReasonFrozen, v1alpha1.ReasonWaitingForDependency}, cause.Reason)
+	isGated := slices.Contains([]v1alpha1.Reason{
+		v1alpha1.ReasonOutsideWindow, v1alpha1.ReasonFrozen, v1alpha1.ReasonWaitingForDependency, v1alpha1.ReasonDependencyCycle, v1alpha1.ReasonDependencyNotPlaced,
+	}, cause.Reason)
 	switch {
 	case status.Phase == v1alpha1.PhaseProgressing && queue.NextStage(release) == index && (isGated || !queue.HasStarted(release, index)):
 		s.Waiting = append(s.Waiting, waitingRelease{titleOf(release), cause})

@@ -26,9 +26,7 @@ import (
 // Renewals are nearly all that a fleet at rest costs the hub. Half of a Lease's duration is left for
 // retries, which is enough for one request that hangs, or four that fail.
 const (
-	// RenewalsPerLease is how often a Lease is renewed within its duration.
-	RenewalsPerLease = 2
-
+	renewalsPerLease                       = 2
 	attemptsPerLease, firstRetriesPerLease = 4, 40
 )
 
@@ -87,7 +85,7 @@ func (h *Heartbeat) Reconcile(ctx context.Context, request reconcile.Request) (r
 	if h.retryAfter = 0; h.contactSince.IsZero() {
 		h.contactSince = now
 	}
-	return wiring.WakeAt(now.Add(h.Duration/RenewalsPerLease), h.Clock), nil
+	return wiring.WakeAt(now.Add(h.Duration/renewalsPerLease), h.Clock), nil
 }
 
 func (h *Heartbeat) renew(ctx context.Context, key client.ObjectKey, now time.Time) error {

@@ -61,7 +61,8 @@ func openRepository(location string, login *url.Userinfo) (*helmrepo.Repository,
 		return nil, err
 	} else if name != location && saved.URL == "" {
 		return nil, fmt.Errorf("`helm repo list` has no repository %s", name)
-	} else if saved.Name == name {
+	}
+	if saved.Name == name {
 		location = saved.URL
 	}
 	address, err := url.Parse(location)

@@ -191,7 +191,7 @@ func (r controlPlane) program(ctx context.Context, desired plan.Desired) (map[pl
 			switch path := strings.Join(call.Path(), "/"); {
 			case err == nil:
 				log.FromContext(ctx).Info("Programmed Konnect", "entity", path, "deleted", call.Entity == nil)
-			// Konnect does not document the status with which it enforces a limit.
+			// The status with which Konnect enforces a limit is not known, so this one is a guess.
 			case call.Entity != nil && (isRefusal(err) || excess[call.Kind] != "" && statusOf(err) == http.StatusForbidden):
 				if excess[call.Kind] != "" {
 					err = fmt.Errorf("%s: %w", excess[call.Kind], err)

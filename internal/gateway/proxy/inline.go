@@ -166,7 +166,7 @@ func (c *backendConnection) ask(request *http.Request, timeout time.Duration) (*
 	err := cmp.Or(request.Write(c.writer), c.writer.Flush())
 	for err == nil {
 		var response *http.Response
-		switch response, err = http.ReadResponse(c.reader, request); { //nolint:bodyclose // Closing it would read it to its end.
+		switch response, err = http.ReadResponse(c.reader, request); { // Closing its body would read that to its end.
 		case err != nil:
 		case response.StatusCode >= http.StatusOK:
 			c.allowance, _ = math.MaxInt, c.SetDeadline(time.Time{})

@@ -65,7 +65,9 @@ func (r *retries) note(post plan.Post, pipeline int64, failure error, now time.T
 	switch answer, isAnswer := errors.AsType[*githost.Error](failure); {
 	case failure == nil:
 		r.host, tried.isDone, tried.pipeline = backoff{}, true, pipeline
-		maps.DeleteFunc(r.posts, func(other plan.Post, _ attempts) bool { return other.Placement == post.Placement && other.SHA == post.SHA })
+		maps.DeleteFunc(r.posts, func(other plan.Post, _ attempts) bool {
+			return other.Placement == post.Placement && other.SHA == post.SHA
+		})
 	case !isAnswer:
 		r.host.fail(now, 0)
 	case answer.IsRefusal():
