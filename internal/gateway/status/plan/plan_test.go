@@ -155,7 +155,7 @@ func TestStatusesOfRoutes(t *testing.T) {
 	route := func(name, parent, rest string) string {
 		return fmt.Sprintf("HTTPRoute %s {spec: {parentRefs: [{name: edge, namespace: shop, %s}], rules: [{}], %s}}", name, parent, rest)
 	}
-	const mirror = "filters: [{type: RequestMirror, requestMirror: {backendRef: {name: a}}}]"
+	const unsupported = "filters: [{type: CORS, cors: {}}]"
 	newCluster(t, "Namespace /team {metadata: {labels: {open: 'yes'}}}", "Service other/a", "Service other/b", "Service dns {spec: {type: ExternalName}}",
 		"Service h2 {spec: {ports: [{port: 80, appProtocol: https}]}}",
 		"ReferenceGrant other/g {spec: {from: [{group: gateway.networking.k8s.io, kind: HTTPRoute, namespace: shop}], to: [{group: '', kind: Service, name: a}]}}",
@@ -163,7 +163,7 @@ func TestStatusesOfRoutes(t *testing.T) {
 		route("team/invited", "", ""), route("other/uninvited", "", ""), route("section", "sectionName: nope", ""), route("port", "port: 82", ""), route("host", "", "hostnames: [shop.test]"),
 		Route("granted", "backendRefs: [{name: a, namespace: other, port: 80}]"), Route("foreign", "backendRefs: [{name: b, namespace: other, port: 80}]"),
 		Route("gone", To("gone")), Route("dns", To("dns")), Route("h2", To("h2")), Route("kind", "backendRefs: [{name: a, kind: Bucket}]"), Route("closed +missing", To("a")),
-		Route("partly", To("a"), mirror), Route("wholly", "matches: [{path: {type: RegularExpression, value: '('}}]"),
+		Route("partly", To("a"), unsupported), Route("wholly", "matches: [{path: {type: RegularExpression, value: '('}}]"),
 		`HTTPRoute moved {spec: {parentRefs: [{name: theirs}]}, status: {parents: [
 		  {parentRef: {name: edge}, controllerName: slipway.dev/gateway, conditions: []}, {parentRef: {name: theirs}, controllerName: a.test/b, conditions: [{type: Theirs}]}]}}`,
 	).settle().expect(
@@ -172,7 +172,7 @@ func TestStatusesOfRoutes(t *testing.T) {
 		"granted ResolvedRefs=True", "foreign Accepted=True", "foreign ResolvedRefs=False RefNotPermitted", "gone ResolvedRefs=False BackendNotFound",
 		"dns ResolvedRefs=False InvalidKind", "h2 ResolvedRefs=False UnsupportedProtocol", "kind ResolvedRefs=False InvalidKind",
 		"closed ResolvedRefs=False PluginNotUsable: There is no GatewayPlugin shop/missing",
-		"partly Accepted=True", "partly PartiallyInvalid=True UnsupportedValue: Dropped Rule 1: the filter RequestMirror", "wholly Accepted=False UnsupportedValue",
+		"partly Accepted=True", "partly PartiallyInvalid=True UnsupportedValue: Dropped Rule 1: the filter CORS", "wholly Accepted=False UnsupportedValue",
 		"moved has 1 parents", "moved Theirs=")
 }
 
