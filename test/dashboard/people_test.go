@@ -105,6 +105,7 @@ func (s *site) twoPeople(t *testing.T) {
 	approver.Lists(".failure "+plots, "errors0.31 · Failed,latency0.25 · Successful,orders42 · Successful,smokeSuccessful")
 	approver.Inspect("sandbox-failure")
 	releaser.Has("document.querySelector('#link').textContent", "Live")
+	releaser.Shows("[data-cluster=staging]", "Failed, rolled back")
 
 	must(t, s.Stop(t.Context(), folder.Hub))
 	releaser.Shows("#problem", "The hub does not answer")

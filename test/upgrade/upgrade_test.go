@@ -157,6 +157,8 @@ func (f fleet) run(want int, args ...string) string {
 	var out, errOut bytes.Buffer
 	if status := cli.Main(ctx, append(args, "--kubeconfig", f.kubeconfig), genericiooptions.IOStreams{In: strings.NewReader(""), Out: &out, ErrOut: &errOut}); status != want {
 		f.t.Fatalf("slipway %v exited with %d:\n%s%s", args, status, &out, &errOut)
+	} else if status != cli.ExitDone {
+		return errOut.String() // The progress on standard output may skip a state that is soon over.
 	}
 	return out.String()
 }
