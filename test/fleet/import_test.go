@@ -21,7 +21,7 @@ func TestWhatIsImportedIsAccepted(t *testing.T) {
 	t.Parallel()
 	paths, err := filepath.Glob("../../internal/convert/testdata/*.yaml")
 	must(t, err)
-	same(t, "the number of inputs", len(paths), 5)
+	same(t, "the number of inputs", len(paths), 6)
 	for _, path := range paths {
 		importsOrNames(t, path)
 	}
