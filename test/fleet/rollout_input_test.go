@@ -56,7 +56,7 @@ func TestArgosExamplesRunOrAreRefusedForAReason(t *testing.T) {
 	must(t, err)
 	refused := map[string]string{
 		"pass": "cannot fail", "always-pass": "cannot fail",
-		"rollout-canary-preview": "experiment", "rollout-experiment-step": "experiment", "istio-subset-split": "istio",
+		"rollout-canary-preview": "experiment", "istio-subset-split": "istio",
 	}
 	s := newSite(t, prodUS, "")
 	var accepted []string
@@ -75,7 +75,7 @@ func TestArgosExamplesRunOrAreRefusedForAReason(t *testing.T) {
 			}
 		}
 	}
-	same(t, "the Rollouts that were accepted", len(accepted), 7)
+	same(t, "the Rollouts that were accepted", len(accepted), 8)
 	for _, name := range accepted {
 		if name == "rollout-analysis-step" {
 			s.rolloutIs(name, "", "ClusterAnalysisTemplate always-pass: not found")
