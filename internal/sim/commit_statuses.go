@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -23,12 +22,12 @@ const reporterRole role = "reporter"
 // statusKey is a commit, and the name under which one of its statuses is shown.
 type statusKey struct{ sha, context string }
 
-// postedStatus is what a Git host shows, and who posted it for which Source and Placement.
+// postedStatus is what a Git host shows, and who posted it for which Source.
 type postedStatus struct {
-	state             statuses.State
-	description       string
-	process           *engine.Process
-	source, placement types.UID
+	state       statuses.State
+	description string
+	process     *engine.Process
+	source      types.UID
 }
 
 // postStatuses turns commit statuses on for a repository's Source, from the next command `source` on.
@@ -53,9 +52,6 @@ func (h standInHost) Post(ctx context.Context, request githost.Request) (pipelin
 	posted := postedStatus{state: request.State, description: request.Description, process: h.process}
 	if source := stored[v1alpha1.Source](h.hub, tenant, name); source != nil {
 		posted.source = source.UID
-	}
-	if placement := stored[v1alpha1.Placement](h.hub, tenant, path.Base(request.Context)); placement != nil {
-		posted.placement = placement.UID
 	}
 	r, key := h.repositories[name], statusKey{request.SHA, request.Context}
 	if err := h.process.Sleep(ctx, 0); err != nil {

@@ -62,10 +62,22 @@ type trap struct {
 	program   *program
 	text      string
 	triggered bool
+	// lateBy, if set, has the write time out instead, and take effect that much later.
+	lateBy time.Duration
 }
 
 func (f *fleet) setTrap(args []string) error {
 	return f.onProgram(func(p *program) { f.injector.trap = &trap{program: p, text: strings.Join(args[1:], " ")} })(args)
+}
+
+func (f *fleet) setLateWrite(args []string) error {
+	lateBy, err := time.ParseDuration(args[0])
+	if err != nil {
+		return err
+	}
+	return f.onProgram(func(p *program) {
+		f.injector.trap = &trap{program: p, text: strings.Join(args[2:], " "), lateBy: lateBy}
+	})(args[1:])
 }
 
 func (f *fleet) setChaos(names []string) error {
@@ -90,7 +102,10 @@ func (f *fleet) intercept(call engine.Call) engine.Effect {
 	}
 	counts := call.Writes() && call.Kind.Kind != "Lease"
 	if trap := m.trap; trap != nil && counts && !trap.triggered && trap.program == p && strings.Contains(describeCall(call), trap.text) {
-		trap.triggered = true
+		if trap.triggered = true; trap.lateBy > 0 {
+			f.trace.say(f.writerOf(call), "times out as it tries to "+describeCall(call))
+			return engine.Effect{Late: trap.lateBy}
+		}
 		f.trace.say(f.writerOf(call), "is trapped before it can "+describeCall(call))
 		return engine.Effect{Hold: func() bool { return m.trap == trap }}
 	}

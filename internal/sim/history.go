@@ -79,6 +79,8 @@ func sequenceOf(work *v1alpha1.Work) workSequence {
 }
 
 type partHistory struct {
+	// isRecordedComplete is set while an Inventory says that the Job of this name has completed.
+	isRecordedComplete bool
 	// wasReady are the versions that have been ready since the agent last changed the version.
 	wasReady sets.Set[string]
 	// failed and refused are the versions that have ever failed or been refused.
@@ -97,8 +99,6 @@ type clusterRun struct {
 type runHistory struct {
 	// completed and failed are set once the run has done so.
 	completed, failed bool
-	// rememberedFor is the Placement whose Inventory says that it completed. A later Placement of that name numbers its releases anew.
-	rememberedFor types.UID
 }
 
 type programHistory struct {
@@ -244,13 +244,11 @@ func (f *fleet) rememberInventory(c commit, inventory *v1alpha1.Inventory) {
 	}
 	for _, entry := range c.droppedEntries() {
 		h.part(c.site.Name, entry.Name).completed = ""
-		if run, ok := world.RunOf(entry.Name); ok {
-			h.run(c.site.Name, run).rememberedFor = ""
-		}
+		h.part(c.site.Name, entry.Name).isRecordedComplete = false
 	}
 	for _, entry := range inventory.Status.Entries {
-		if run, ok := world.RunOf(entry.Name); ok && c.After != nil && entry.Outcome == v1alpha1.JobComplete && !entry.Left {
-			h.run(c.site.Name, run).rememberedFor = inventory.Spec.PlacementUID
+		if c.After != nil && entry.Outcome == v1alpha1.JobComplete && !entry.Left {
+			h.part(c.site.Name, entry.Name).isRecordedComplete = true
 		}
 	}
 }

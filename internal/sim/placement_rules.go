@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/slipway/slipway/api/v1alpha1"
+	agentobject "github.com/slipway/slipway/internal/agent/object"
 	"github.com/slipway/slipway/internal/sim/engine"
 	"github.com/slipway/slipway/internal/sim/store"
 	"github.com/slipway/slipway/internal/sim/world"
@@ -235,12 +236,23 @@ func (f *fleet) checkHooks(c commit) error {
 	switch _, isDue := f.hooksOf(work)[run]; {
 	case !isDue:
 		return fmt.Errorf("%s is not due under %s %d", run, work.Spec.Mode, work.Spec.Release.Number)
-	case f.history.run(c.site.Name, run).rememberedFor == work.Spec.PlacementUID && !f.history.restored: // A restored hub uses a number again.
+	case f.hasCompletedFor(c.site, run.Hook, work.Spec.Release):
 		return fmt.Errorf("%s has already completed", run)
 	case run.Hook == "after" && entryOf(c.inventory(), c.Key.Name).Pending:
 		return errors.Join(f.requireRuns(work, "before"), f.requireWasReady(c, work))
 	}
 	return nil
+}
+
+// hasCompletedFor reports whether a hook has completed at any attempt of a Release. A number does not identify one: a later Placement
+// of the same name, and a restored hub, use numbers again.
+func (f *fleet) hasCompletedFor(member *site, hook string, release v1alpha1.ReleaseReference) bool {
+	for ; release.Attempt > 0; release.Attempt-- {
+		if f.history.part(member.Name, agentobject.HookName(hook, release)).isRecordedComplete {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *fleet) checkOptions(c commit) error {

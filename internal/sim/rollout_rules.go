@@ -307,7 +307,7 @@ func dropsEarlierRevision(c commit) bool {
 
 func (f *fleet) checkSteeringKept(c commit) error {
 	if s := c.site.shop; s != nil && c.After != nil {
-		if rollout := stored[v1alpha1.Rollout](s.site, world.Namespace, world.Shop); c.Before == nil && rollout != nil && rollout.DeletionTimestamp == nil && !f.hadSecondWriter(c) &&
+		if rollout := stored[v1alpha1.Rollout](s.site, world.Namespace, world.Shop); c.Before == nil && rollout != nil && !f.hadSecondWriter(c) &&
 			c.After.Object.GetAnnotations()[v1alpha1.SteeringAnnotationPrefix+world.Shop] == "" &&
 			slices.ContainsFunc(rollout.Status.Steering, func(kept v1alpha1.SavedSteering) bool { return kept.Kind == c.Kind.Kind && kept.Name == c.Key.Name }) {
 			return fmt.Errorf("it made %s %s again without its steering", c.Kind.Kind, c.Key.Name)

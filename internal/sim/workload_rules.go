@@ -84,8 +84,7 @@ func (f *fleet) checkHeld(c commit) error {
 	case isRestored:
 	case isUpdate && (c.Before == nil || rollout.Status.Workload.Restore):
 		return fmt.Errorf("v%s is given to pods that are to have the stable version", version)
-	case c.Before == nil: // All pods of a new workload have its template, whatever its partition.
-	case set == nil, *set.Spec.Replicas != *store.As[appsv1.StatefulSet](c.Before).Spec.Replicas: // The Rollout has yet to see that count.
+	case set == nil, c.Before != nil && *set.Spec.Replicas != *store.As[appsv1.StatefulSet](c.Before).Spec.Replicas: // The Rollout has yet to see that count.
 	case int(*set.Spec.Replicas-world.Partition(set)) > s.allowedPods(rollout, version, int(*set.Spec.Replicas)):
 		return fmt.Errorf("v%s has the partition %d", version, world.Partition(set))
 	}

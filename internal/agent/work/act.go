@@ -236,7 +236,7 @@ func (p *pass) findSteering(ctx context.Context, item *plan.Item, rollouts []str
 		if err != nil {
 			return nil, err
 		}
-		if rollout == nil || rollout.DeletionTimestamp != nil {
+		if rollout == nil {
 			continue
 		}
 		for _, kept := range rollout.Status.Steering {

@@ -38,6 +38,7 @@ func (p *pass) addHooks() {
 		})
 		return hooks
 	}
+	state.RecheckHooksAt = p.memory.recheckHooksAt
 	operation := state.Lifecycle.Hooks.Operation
 	for _, event := range plan.EventsOf(operation) {
 		state.Hooks = append(state.Hooks, on(event)...)
@@ -54,7 +55,12 @@ func (p *pass) addHooks() {
 
 func (p *pass) runHook(ctx context.Context, action plan.Action, request apply.Request) error {
 	object.MarkHook(request.Wanted, action.HookRun)
-	return p.edit(ctx, action)(p.applier.RunHook(ctx, request))
+	err := p.edit(ctx, action)(p.applier.RunHook(ctx, request))
+	if err != nil {
+		p.memory.recheckHooksAt = p.Clock.Now().Add(plan.MaxRequestAge)
+		p.state.RecheckHooksAt = p.memory.recheckHooksAt
+	}
+	return err
 }
 
 // deleteHook reads the object again, since it may have a finalizer or a grace period.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/agent/health"
@@ -41,6 +42,9 @@ type memory struct {
 	// unreported are repairs that have not been written to the Work's status. They are forgotten once
 	// written, so a hub whose CRD drops the field causes no further writes.
 	unreported []v1alpha1.Repair
+
+	// recheckHooksAt is set when a request to create a hook's object fails, and at first, since an earlier process may have sent one.
+	recheckHooksAt time.Time
 }
 
 // load replaces the bundle.
@@ -64,8 +68,8 @@ func (m *memory) load(ctx context.Context, from content.Getter, namespace string
 type memories struct{ sync.Map }
 
 // of returns a Work's memory, without what was only true of an earlier spec.
-func (m *memories) of(work *v1alpha1.Work) *memory {
-	stored, _ := m.LoadOrStore(work.Name, &memory{})
+func (m *memories) of(work *v1alpha1.Work, now time.Time) *memory {
+	stored, _ := m.LoadOrStore(work.Name, &memory{recheckHooksAt: now.Add(plan.MaxRequestAge)})
 	kept := stored.(*memory)
 	if kept.columns == nil || kept.generation != work.Generation {
 		kept.generation, kept.columns = work.Generation, map[string]map[string][]health.Column{}

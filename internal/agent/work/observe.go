@@ -20,7 +20,7 @@ import (
 
 // observe gathers what the caches know of a Work.
 func (r *reconciler) observe(ctx context.Context, work *v1alpha1.Work) (*pass, error) {
-	p := &pass{reconciler: r, memory: r.memories.of(work), state: &plan.State{Work: work, Bundle: &object.Bundle{}, StartedAt: r.Clock.Now(), ContactSince: r.ContactSince()}}
+	p := &pass{reconciler: r, memory: r.memories.of(work, r.Clock.Now()), state: &plan.State{Work: work, Bundle: &object.Bundle{}, StartedAt: r.Clock.Now(), ContactSince: r.ContactSince()}}
 	state := p.state
 
 	shards, err := r.shardsBy(ctx, byWork, work.Name)

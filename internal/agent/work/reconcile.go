@@ -157,6 +157,9 @@ func (p *pass) confirm(ctx context.Context) error {
 func (p *pass) conclude(ctx context.Context, conclusion *plan.Conclusion) (reconcile.Result, error) {
 	work := p.state.Work
 	p.memory.repairs, p.memory.interruptions = conclusion.Repairs, conclusion.Status.Interruptions
+	if conclusion.HooksRechecked {
+		p.memory.recheckHooksAt = time.Time{}
+	}
 	var kinds []schema.GroupVersionKind
 	if conclusion.Forget {
 		if err := p.forgetRenders(ctx); err != nil {

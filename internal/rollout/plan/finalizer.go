@@ -40,17 +40,22 @@ func finalize(observed Observed, spec spec, status v1alpha1.RolloutStatus, now t
 	}
 	_, services := unsteer(rollout.Name, Steered(rollout).Services, nil, observed.Services)
 	actions := chain(routes, services).actions
+	// Until here, the applier creates a deleted Service or route already steered. From here on it must not.
+	wasSaved := len(status.Steering) > 0
+	if wasSaved {
+		status = withCause(status, waitFor(v1alpha1.ReasonRemoving, "Being deleted: its Services and routes are restored"), rollout.Generation, now)
+		status.Steering = nil
+	}
 	if v1alpha1.HasCanary(rollout) {
 		// The Deployment's pods must be behind the Services before the Rollout's all stop.
-		if len(services.actions) > 0 {
+		if len(services.actions) > 0 || wasSaved {
 			status = withCause(status, waitFor(v1alpha1.ReasonRemoving, "Being deleted: its Services are given back to the Deployment"), rollout.Generation, now)
-			status.Steering = nil // A Service or route that is created again now must not be steered.
 			status.Draining = []v1alpha1.Drain{{Revision: status.StableRS, Since: v1alpha1.MicroTimestamp(now)}}
 		} else if len(status.Draining) > 0 && now.Before(status.Draining[0].Since.Add(selectorDelay)) {
 			return Decision{Status: status, Actions: actions, Wake: status.Draining[0].Since.Add(selectorDelay)}
 		}
 	}
-	if len(actions) == 0 {
+	if len(actions) == 0 && !wasSaved {
 		actions = append(actions, planning.RemoveFinalizer(rollout, v1alpha1.RolloutFinalizer, "Its Services, routes and Deployment are restored"))
 	}
 	return Decision{Status: status, Actions: actions}

@@ -73,8 +73,12 @@ func replaceInPlace(s state, t target) (next change) {
 	case s.updating(): // It is blocked, or is a first version that was aborted.
 		count = 0
 	}
-	if pods.digest != "" {
-		next.steering = v1alpha1.WorkloadSteering{Digest: pods.digest, Restore: restore}
+	digest := pods.digest
+	if digest == "" && s.aborted { // The applier may bring the aborted version back, and must not find the partition from before the abort.
+		digest = pods.steeredDigest
+	}
+	if digest != "" {
+		next.steering = v1alpha1.WorkloadSteering{Digest: digest, Restore: restore}
 		if pods.kind == v1alpha1.KindStatefulSet {
 			if next.steering.Partition = s.replicas - count; count == 0 && s.updating() && !restore {
 				next.steering.Partition = v1alpha1.HoldAllPods

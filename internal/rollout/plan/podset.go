@@ -25,6 +25,8 @@ type podSet struct {
 	// wasHealthy is set if the stored status says so of this attempt.
 	wasHealthy bool
 
+	// steeredDigest is the version that the status last steered.
+	steeredDigest string
 	// digest is empty unless the workload is the version that the Rollout's spec names. The fields below are then zero.
 	digest                               string
 	replicas, partition, minReadySeconds int32
@@ -42,7 +44,7 @@ type podSet struct {
 func readPodSet(observed Observed, status v1alpha1.RolloutStatus, now time.Time) *podSet {
 	rollout, workload := observed.Rollout, observed.Workload
 	p := &podSet{
-		kind: rollout.Spec.WorkloadRef.Kind, name: rollout.Spec.WorkloadRef.Name, now: now,
+		kind: rollout.Spec.WorkloadRef.Kind, name: rollout.Spec.WorkloadRef.Name, now: now, steeredDigest: status.Workload.Digest,
 		wasHealthy: rollout.Status.Phase == v1alpha1.RolloutHealthy && rollout.Status.Current() == status.Current(),
 	}
 	if ifValid(observed.Revision) == nil {

@@ -25,6 +25,8 @@ const (
 	// deleteHookRetry is how long a failed delete hook stays before its event is run again.
 	deleteHookRetry = time.Minute
 	maxHookFailure  = 1024
+	// MaxRequestAge is how long after it was sent a request may still take effect. It is the API server's default timeout.
+	MaxRequestAge = time.Minute
 )
 
 // Hook is one object at one event.
@@ -259,6 +261,33 @@ func (p *planner) endEvent() Step {
 	return p.advance(progress)
 }
 
+// awaitsHookRecheck reports whether all events have succeeded, and some hook's object has yet to be looked for once more.
+func (p *planner) awaitsHookRecheck() bool {
+	return !p.RecheckHooksAt.IsZero() && p.nextHook() == nil && slices.ContainsFunc(p.Hooks, func(h *Hook) bool { return h.Spec.DeleteOnSuccess }) &&
+		p.progress().Skipped.Name == ""
+}
+
+func (p *planner) isHookRecheckDue() bool {
+	return p.awaitsHookRecheck() && !p.StartedAt.Before(p.RecheckHooksAt)
+}
+
+// lateHooks deletes, one at a time, the hook objects that came back after their policy had deleted them. A create that timed out can land that late.
+func (p *planner) lateHooks() []Action {
+	if !p.isHookRecheckDue() {
+		return nil
+	}
+	for _, h := range p.Hooks {
+		switch {
+		case !h.Problem.IsZero() || !h.Spec.DeleteOnSuccess:
+		case !h.Fresh:
+			return []Action{{Item: h.Item, Verb: Read}}
+		case p.isOfThisRun(h) && !h.Live.Terminating && isDeletable(h):
+			return []Action{{Item: h.Item, Verb: DeleteHook, Reason: "Deleted again, as the hook's policy asks"}}
+		}
+	}
+	return nil
+}
+
 // withHooks adds to the health of the ordinary objects the hook that is running, has failed, or has yet to start.
 func (p *planner) withHooks(objects v1alpha1.Cause) v1alpha1.Cause {
 	next := p.nextHook()
@@ -302,6 +331,9 @@ func (p *planner) syncFailStep(cause v1alpha1.Cause) Step {
 
 // wakeForHooks sets the timers of the hooks.
 func (p *planner) wakeForHooks(timers *planning.Plan) {
+	if p.awaitsHookRecheck() && !p.isHookRecheckDue() {
+		timers.WakeBy(p.RecheckHooksAt)
+	}
 	if p.nextHook() == nil || p.progress().Since == nil {
 		return
 	}

@@ -34,6 +34,8 @@ type Conclusion struct {
 	Repairs map[v1alpha1.ObjectReference]Repairs
 	// Unreported are the State's that Status does not list yet.
 	Unreported []v1alpha1.Repair
+	// HooksRechecked says that the State's RecheckHooksAt has been dealt with.
+	HooksRechecked bool
 	// Wake is when to look again even if nothing changes, if at all.
 	Wake time.Time
 }
@@ -91,7 +93,7 @@ func Plan(state *State, now time.Time) Step {
 	// These are in order of priority. The first that has anything to do is the step, and the next call starts from the top.
 	for _, next := range []func() []Action{
 		p.autoscalerSearches, p.comparisons, p.drifts, p.jobTTLs, p.handovers, p.marks, p.restrictionPrunes,
-		p.restores, p.applies, p.commands, p.claimInspections, p.blockerPrunes, p.replacements, p.retries,
+		p.restores, p.applies, p.commands, p.claimInspections, p.blockerPrunes, p.replacements, p.retries, p.lateHooks,
 	} {
 		if actions := next(); len(actions) > 0 {
 			return p.act(actions)
@@ -108,6 +110,9 @@ func Plan(state *State, now time.Time) Step {
 		return step
 	}
 	step := p.conclude(cause)
+	if step.Conclusion != nil {
+		step.Conclusion.HooksRechecked = p.isHookRecheckDue() && !slices.ContainsFunc(p.Hooks, func(h *Hook) bool { return h.Problem.Reason == v1alpha1.ReasonRetrying })
+	}
 	if step.Conclusion != nil && !cause.Reason.IsSettled() && !p.Work.Spec.Mode.Removes() {
 		step.Conclusion.Status.Unhealthy, step.Conclusion.Status.UnhealthyCount = p.unhealthy()
 	}

@@ -80,15 +80,14 @@ func Plan(observed Observed, now time.Time) (posts []Post, isObsolete bool) {
 	if observed.Source == nil || observed.Source.Spec.CommitStatus == nil {
 		return nil, observed.Record != nil
 	}
-	record, wanted := readRecord(observed.Record), wantedBy(observed)
-	posted := record.Commits
+	posted, wanted := readRecord(observed.Record).Commits, wantedBy(observed)
 	add := func(sha string, status Status) { posts = append(posts, Post{observed.Placement, sha, status}) }
 	for sha, want := range wanted {
 		switch last, isPosted := posted[sha]; {
 		case !isPosted && want.ended != nil && now.Sub(want.ended.Time) >= MaxAge:
 		case last.Owner == want.Owner && last.Release > want.Release && last.State != Pending:
 			// A later release of this commit has left the history. Its outcome is still the latest.
-		case last != want.Status:
+		case last.State != want.State || last.Description != want.Description:
 			add(sha, want.Status)
 		}
 	}
@@ -99,8 +98,7 @@ func Plan(observed Observed, now time.Time) (posts []Post, isObsolete bool) {
 		}
 	}
 	slices.SortFunc(posts, func(a, b Post) int { return cmp.Or(cmp.Compare(b.Release, a.Release), cmp.Compare(a.SHA, b.SHA)) })
-	return posts, observed.Record != nil && len(posts) == 0 && len(wanted) == 0 &&
-		(len(record.Unbuilt) == 0 || now.Sub(observed.Record.CreationTimestamp.Time) >= MaxAge)
+	return posts, observed.Record != nil && len(posts) == 0 && len(wanted) == 0 && now.Sub(observed.Record.CreationTimestamp.Time) >= MaxAge
 }
 
 // outcome is a status, and when its release ended.

@@ -140,8 +140,31 @@ func TestNoCommitStaysPendingWhenItsReleaseIsDeleted(t *testing.T) {
 	s.Releases = nil
 	verify.Equal(t, "obsolete before the post", s.isObsolete(), false)
 	s.posts("b Canceled: Release 2 was deleted before its outcome was reported")
-	verify.Equal(t, "the record", s.Record.Data, map[string]string{"posted.json": `{"version":1,"commits":{}}`})
+	s.Record.CreationTimestamp = metav1.NewTime(s.now.Add(-plan.MaxAge))
 	verify.Equal(t, "obsolete afterwards", s.isObsolete(), true)
+}
+
+func TestAPlacementThatIsMadeAgainRepeatsNoStatus(t *testing.T) {
+	s := newShop(t)
+	s.release(1, "a", v1alpha1.PhaseSucceeded)
+	s.release(2, "b", v1alpha1.PhaseProgressing)
+	s.posts("b Pending: Release 2 is in progress", "a Success: Release 1 succeeded")
+	s.Releases, s.Record.CreationTimestamp = nil, metav1.NewTime(s.now)
+	s.posts("b Canceled: Release 2 was deleted before its outcome was reported")
+	verify.Equal(t, "obsolete while the Placement is gone", s.isObsolete(), false)
+	s.uid = "second"
+	s.release(1, "a", v1alpha1.PhaseSucceeded)
+	s.posts()
+}
+
+func TestTheRecordKeepsFewCommitsThatHaveNoRelease(t *testing.T) {
+	s := newShop(t)
+	for number := range int64(30) {
+		s.Releases = nil
+		s.release(number+1, fmt.Sprint("c", number), v1alpha1.PhaseSucceeded)
+		s.posts(fmt.Sprintf("c%d Success: Release %d succeeded", number, number+1))
+	}
+	verify.Equal(t, "commits in the record", strings.Count(s.Record.Data["posted.json"], "succeeded"), 21)
 }
 
 func TestAnOldOutcomeIsPostedOnlyInPlaceOfAnEarlierStatus(t *testing.T) {

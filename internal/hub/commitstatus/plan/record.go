@@ -19,7 +19,7 @@ const RecordLabel = "slipway.dev/commit-statuses"
 const (
 	recordVersion = 1
 	recordKey     = "posted.json"
-	maxUnbuilt    = 20
+	maxKept       = 20
 )
 
 // record is stored apart from the Releases, so that writing it cannot conflict with a write of the release controller.
@@ -27,8 +27,8 @@ type record struct {
 	Version int `json:"version"`
 	// Commits are by hash.
 	Commits map[string]Status `json:"commits"`
-	// Unbuilt are the last commits that got a status without a release, oldest first. They stay in Commits, since a branch may return to one.
-	Unbuilt []string `json:"unbuilt,omitempty"`
+	// Kept are the last commits that have a status and no release, oldest first. They stay in Commits, since a branch may return to one.
+	Kept []string `json:"kept,omitempty"`
 	// Pipelines are GitLab's, in which the pending statuses run, by the commit's hash.
 	Pipelines map[string]int64 `json:"pipelines,omitempty"`
 }
@@ -57,7 +57,7 @@ func RunningIn(observed Observed, sha string) int64 {
 	return readRecord(observed.Record).Pipelines[sha]
 }
 
-// Record is the write that follows a post. It drops the commits whose status can no longer change.
+// Record is the write that follows a post. It drops the oldest commits that have no release.
 func Record(observed Observed, post Post, pipeline int64) planning.Action {
 	posted, wanted := readRecord(observed.Record), wantedBy(observed)
 	posted.Commits[post.SHA] = post.Status
@@ -66,14 +66,19 @@ func Record(observed Observed, post Post, pipeline int64) planning.Action {
 		maps.Copy(running, posted.Pipelines)
 		posted.Pipelines = running
 	}
-	posted.Unbuilt = slices.DeleteFunc(posted.Unbuilt, func(sha string) bool { return sha == post.SHA })
-	if post.Release == 0 {
-		posted.Unbuilt = append(posted.Unbuilt[max(0, len(posted.Unbuilt)+1-maxUnbuilt):], post.SHA)
-	}
-	maps.DeleteFunc(posted.Commits, func(sha string, status Status) bool {
+	isNeeded := func(sha string) bool {
 		_, isWanted := wanted[sha]
-		return !isWanted && status.State != Pending && !slices.Contains(posted.Unbuilt, sha)
-	})
+		return isWanted || posted.Commits[sha].State == Pending
+	}
+	posted.Kept = slices.DeleteFunc(posted.Kept, isNeeded)
+	for _, sha := range slices.Sorted(maps.Keys(posted.Commits)) {
+		if !isNeeded(sha) && !slices.Contains(posted.Kept, sha) {
+			posted.Kept = append(posted.Kept, sha)
+		}
+	}
+	for ; len(posted.Kept) > maxKept; posted.Kept = posted.Kept[1:] {
+		delete(posted.Commits, posted.Kept[0])
+	}
 	text, _ := json.Marshal(posted) // It has only strings and numbers.
 
 	key := RecordKey(observed.Key, observed.Placement)
