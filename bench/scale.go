@@ -173,7 +173,7 @@ func (s *scaleBench) releaseAgain(ctx context.Context, p *payload, placement, wh
 func (s *scaleBench) restartHub(ctx context.Context) {
 	counted := s.countWrites(ctx, []cluster{s.hub}, func() {
 		mustDo(syscall.Kill(mustGet(s.Pid(folder.Hub, folder.SlipwayHub)), syscall.SIGKILL), "killing the hub")
-		must(sleep(ctx, s.lease*3/2))
+		must(sleep(ctx, v1alpha1.LeaseExtension*s.lease*5/4))
 	})
 	s.atMost(s.label("writes of a restarted hub"), float64(counted.total()), 0, "%.0f", counted.String())
 	// Check that the hub restarted. A dead hub would also have written nothing.

@@ -33,9 +33,19 @@ type standIn struct {
 	*standIns
 	name string
 	own  client.WithWatch
+	beat *heartbeat.Heartbeat
+	// renewNow ends the wait for the next renewal.
+	renewNow chan struct{}
 }
 
 func (s *standIn) run(ctx context.Context) error {
+	s.renewNow, s.beat = make(chan struct{}, 1), &heartbeat.Heartbeat{
+		Hub: wiring.API{Client: s.own}, Member: wiring.API{Live: ownCluster{}}, Clock: clock.RealClock{}, Cluster: s.name, Duration: s.lease,
+		Measure: func(context.Context) (v1alpha1.Properties, error) {
+			return v1alpha1.Properties{"kubernetes-version": "1.37.2", "node-count": "12"}, nil
+		},
+		Restored: func() {},
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.holdLease(ctx) })
 	group.Go(func() error { return s.answerWorks(ctx, group) })
@@ -50,25 +60,23 @@ func (ownCluster) Get(context.Context, client.ObjectKey, client.Object, ...clien
 }
 
 func (s *standIn) holdLease(ctx context.Context) error {
-	beat := &heartbeat.Heartbeat{
-		Hub: wiring.API{Client: s.own}, Member: wiring.API{Live: ownCluster{}}, Clock: clock.RealClock{}, Cluster: s.name, Duration: s.lease,
-		Measure: func(context.Context) (v1alpha1.Properties, error) {
-			return v1alpha1.Properties{"kubernetes-version": "1.37.2", "node-count": "12"}, nil
-		},
-		Restored: func() {},
-	}
-	lease := reconcile.Request{NamespacedName: client.ObjectKey{Namespace: v1alpha1.MemberNamespace(s.name), Name: v1alpha1.LeaseName}}
 	for hasJoined := false; ; {
-		next, err := beat.Reconcile(ctx, lease)
-		switch isRenewed := !beat.ContactSince().IsZero(); {
+		next, err := s.beat.Reconcile(ctx, reconcile.Request{})
+		if err != nil {
+			return err
+		}
+		switch isRenewed := !s.beat.ContactSince().IsZero(); {
 		case isRenewed && !hasJoined:
 			hasJoined = true
 			s.joined.Add(1)
 		case !isRenewed && hasJoined:
 			s.lapses.Add(1)
 		}
-		if err := cmp.Or(err, sleep(ctx, next.RequeueAfter)); err != nil {
-			return err
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-s.renewNow:
+		case <-time.After(next.RequeueAfter):
 		}
 	}
 }
@@ -86,6 +94,9 @@ func (s *standIn) answerWorks(ctx context.Context, answers *errgroup.Group) erro
 		if work, ok := event.Object.(*v1alpha1.Work); ok && event.Type != watch.Deleted && work.CurrentVerdict() == "" {
 			if work.Spec.Mode == v1alpha1.ModeRollback {
 				s.rollbacks.Add(1)
+			}
+			if s.beat.NoteNewWork() && len(s.renewNow) == 0 {
+				s.renewNow <- struct{}{}
 			}
 			answers.Go(func() error { return s.answer(ctx, work) })
 		}

@@ -96,9 +96,11 @@ func (s *standIns) connectAs(ctx context.Context, cluster string) client.WithWat
 	return mustGet(client.NewWithWatch(config, client.Options{Scheme: s.hub.Scheme(), Mapper: kinds}))
 }
 
-// atRest measures the cores that the hub and its API server use for a whole number of renewals.
+// atRest measures the cores that the hub and its API server use once every Lease is extended. It measures for five minutes, in which
+// the API server checks each of its caches against etcd once.
 func (s *standIns) atRest(ctx context.Context) (hub, server float64) {
-	length := s.lease
+	const length = 5 * time.Minute
+	must(sleep(ctx, s.lease*3/2))
 	before := []usage{s.usage(folder.SlipwayHub, s.hub), s.usage(folder.APIServer, s.hub)}
 	must(sleep(ctx, length))
 	return (s.usage(folder.SlipwayHub, s.hub).cpu - before[0].cpu) / length.Seconds(), (s.usage(folder.APIServer, s.hub).cpu - before[1].cpu) / length.Seconds()

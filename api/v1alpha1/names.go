@@ -71,6 +71,10 @@ const (
 	ConfinedAnnotation = "slipway.dev/confined"
 	// PropertiesAnnotation on an agent's Lease holds its cluster's Properties, as JSON.
 	PropertiesAnnotation = "slipway.dev/properties"
+	// IdleAnnotation on an agent's Lease is the hub's word that the cluster is in no release, so that the agent may extend the Lease.
+	IdleAnnotation = "slipway.dev/idle"
+	// ExtendedAnnotation on an agent's Lease is "true" if it lasts LeaseExtension times as long as usual.
+	ExtendedAnnotation = "slipway.dev/extended"
 	// JobTTLAnnotation holds a Job's ttlSecondsAfterFinished, which the Job
 	// itself gets only once its outcome is recorded.
 	JobTTLAnnotation = "slipway.dev/ttl-seconds-after-finished"
@@ -95,6 +99,8 @@ const (
 	DefaultTenant = "slipway"
 	// LeaseName is the name of the Lease in a member's namespace on the hub.
 	LeaseName = "agent"
+	// LeaseExtension is how many times as long that Lease lasts while its cluster is idle.
+	LeaseExtension = 2
 	// MemberServiceAccount is the agent's identity in that namespace.
 	MemberServiceAccount = "agent"
 	// MaxClusterNameLength leaves room for the prefix of a member's namespace.

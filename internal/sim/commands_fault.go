@@ -32,6 +32,7 @@ func (f *fleet) faultCommands() map[string]command {
 		"chaos":     {usage: "[FAULT...]", run: f.setChaos, controlsTime: true},
 		"trap":      {usage: "PROGRAM TEXT...", run: f.setTrap, controlsTime: true},
 		"late":      {usage: "DURATION PROGRAM TEXT...", run: f.setLateWrite, controlsTime: true},
+		"throttle":  {usage: "DURATION PROGRAM TEXT...", run: f.setThrottle, controlsTime: true},
 		"proceed":   {run: func([]string) error { f.injector.trap = nil; return nil }},
 	}
 }

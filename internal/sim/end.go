@@ -54,7 +54,7 @@ func (f *fleet) end(down []string) error {
 
 // longestWait is longer than every timer that the controllers may be waiting on, except the content collector's.
 func (f *fleet) longestWait() time.Duration {
-	longest := max(leaseDuration, f.longestPoll())
+	longest := max(v1alpha1.LeaseExtension*leaseDuration, f.longestPoll())
 	if len(f.shops()) > 0 {
 		longest = longestRolloutWait
 	}

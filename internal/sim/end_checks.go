@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -15,6 +17,20 @@ import (
 	"github.com/slipway/slipway/internal/sim/world"
 )
 
+// checkLeaseAtRest requires the usual Lease of a cluster that is in a release.
+func (f *fleet) checkLeaseAtRest(cluster *v1alpha1.MemberCluster) error {
+	for _, placement := range every[v1alpha1.Placement](f.hub) {
+		if !cluster.Reachable() || !placement.Status.Phase.InFlight() || f.work(cluster.Name, placement.Name) == nil {
+			continue
+		}
+		lease := stored[coordinationv1.Lease](f.hub, v1alpha1.MemberNamespace(cluster.Name), v1alpha1.LeaseName)
+		if duration := time.Duration(*lease.Spec.LeaseDurationSeconds) * time.Second; duration > leaseDuration {
+			return fmt.Errorf("cluster %s is in a release of %s, and has a Lease of %s", cluster.Name, placement.Name, duration)
+		}
+	}
+	return nil
+}
+
 // checkAtRest compares every status with the real state, once nothing changes any more.
 func (f *fleet) checkAtRest() error {
 	var errs []error
@@ -22,6 +38,7 @@ func (f *fleet) checkAtRest() error {
 		if cluster.Reachable() == f.site(cluster.Name).Down {
 			errs = append(errs, fmt.Errorf("cluster %s is wrongly %s", cluster.Name, reasonOf(cluster.Status.Observation)))
 		}
+		errs = append(errs, f.checkLeaseAtRest(cluster))
 	}
 	for _, placement := range every[v1alpha1.Placement](f.hub) {
 		if err := f.checkPlacementAtRest(placement); err != nil {

@@ -64,6 +64,8 @@ type trap struct {
 	triggered bool
 	// lateBy, if set, has the write time out instead, and take effect that much later.
 	lateBy time.Duration
+	// throttlesUntil, if set, has all such writes refused until then instead.
+	throttlesUntil time.Time
 }
 
 func (f *fleet) setTrap(args []string) error {
@@ -72,12 +74,18 @@ func (f *fleet) setTrap(args []string) error {
 
 func (f *fleet) setLateWrite(args []string) error {
 	lateBy, err := time.ParseDuration(args[0])
-	if err != nil {
-		return err
+	if err = errors.Join(err, f.setTrap(args[1:])); err == nil {
+		f.injector.trap.lateBy = lateBy
 	}
-	return f.onProgram(func(p *program) {
-		f.injector.trap = &trap{program: p, text: strings.Join(args[2:], " "), lateBy: lateBy}
-	})(args[1:])
+	return err
+}
+
+func (f *fleet) setThrottle(args []string) error {
+	duration, err := time.ParseDuration(args[0])
+	if err = errors.Join(err, f.setTrap(args[1:])); err == nil {
+		f.injector.trap.throttlesUntil = time.Now().Add(duration)
+	}
+	return err
 }
 
 func (f *fleet) setChaos(names []string) error {
@@ -102,12 +110,16 @@ func (f *fleet) intercept(call engine.Call) engine.Effect {
 	}
 	counts := call.Writes() && call.Kind.Kind != "Lease"
 	if trap := m.trap; trap != nil && counts && !trap.triggered && trap.program == p && strings.Contains(describeCall(call), trap.text) {
-		if trap.triggered = true; trap.lateBy > 0 {
+		switch trap.triggered = !time.Now().Before(trap.throttlesUntil); {
+		case !trap.triggered:
+			return f.inject(Throttled, p, call)
+		case trap.lateBy > 0:
 			f.trace.say(f.writerOf(call), "times out as it tries to "+describeCall(call))
 			return engine.Effect{Late: trap.lateBy}
+		case trap.throttlesUntil.IsZero():
+			f.trace.say(f.writerOf(call), "is trapped before it can "+describeCall(call))
+			return engine.Effect{Hold: func() bool { return m.trap == trap }}
 		}
-		f.trace.say(f.writerOf(call), "is trapped before it can "+describeCall(call))
-		return engine.Effect{Hold: func() bool { return m.trap == trap }}
 	}
 	if counts && !m.exempt {
 		if m.writes++; m.writes == m.injection.Write {

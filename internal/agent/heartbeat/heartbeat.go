@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
 	"sync"
 	"time"
 
@@ -23,12 +24,9 @@ import (
 	"github.com/slipway/slipway/internal/controller/wiring"
 )
 
-// Renewals are nearly all that a fleet at rest costs the hub. Half of a Lease's duration is left for
-// retries, which is enough for one request that hangs, or four that fail.
-const (
-	renewalsPerLease                       = 2
-	attemptsPerLease, firstRetriesPerLease = 4, 40
-)
+// Renewals are nearly all that a fleet at rest costs the hub, so an idle cluster extends its Lease. Any Lease is renewed when half of
+// the usual duration is left, which is enough for one request that hangs, or four that fail.
+const attemptsPerLease, firstRetriesPerLease = 4, 40
 
 // measureEvery is how often the cluster's properties are measured.
 const measureEvery = time.Minute
@@ -41,7 +39,7 @@ type Heartbeat struct {
 	Hub, Member wiring.API
 	Clock       clock.PassiveClock
 	Cluster     string
-	// Duration is how long a renewal holds, in whole seconds.
+	// Duration is how long a renewal usually holds, in whole seconds.
 	Duration time.Duration
 	Measure  Measure
 	// Restored is called when the hub's data has gone back in time. A watch would then miss new changes.
@@ -58,61 +56,108 @@ type Heartbeat struct {
 
 	mu           sync.Mutex
 	contactSince time.Time
+	// mayExtend is set if the last renewal found the cluster marked as idle, and no Work has changed since.
+	mayExtend bool
+	// isExtended is set if the last renewal that was sent extends the Lease.
+	isExtended bool
+	// hasNewWork is set if a Work has changed since that renewal was sent.
+	hasNewWork bool
 }
 
-// Controller declares the controller. It watches nothing, since a watch would send each renewal back to the agent.
+// Controller declares the controller. It does not watch the Lease, since that would send each renewal back to the agent.
 func (h *Heartbeat) Controller() wiring.Controller {
-	return wiring.Controller{Name: "heartbeat", Reconciler: h, Feed: h}
+	return wiring.Controller{Name: "heartbeat", Reconciler: h, Feed: h, Watches: []wiring.Watch{{
+		Side: wiring.Hub, Kind: &v1alpha1.Work{},
+		Matters: func(before, after client.Object) bool { return before.GetGeneration() != after.GetGeneration() },
+		Keys:    wiring.Keys(func(client.Object) (client.ObjectKey, bool) { return h.key(), h.NoteNewWork() }),
+	}}}
 }
 
 // Start implements wiring.Feed. After the first renewal, the controller's own timer keeps it going.
-func (h *Heartbeat) Start(_ context.Context, enqueue func(client.ObjectKey)) {
-	enqueue(client.ObjectKey{Namespace: v1alpha1.MemberNamespace(h.Cluster), Name: v1alpha1.LeaseName})
+func (h *Heartbeat) Start(_ context.Context, enqueue func(client.ObjectKey)) { enqueue(h.key()) }
+
+func (h *Heartbeat) key() client.ObjectKey {
+	return client.ObjectKey{Namespace: v1alpha1.MemberNamespace(h.Cluster), Name: v1alpha1.LeaseName}
 }
 
-// Reconcile renews once. It tries again soon after a failure, and then backs off to a quarter of the Lease's duration.
-func (h *Heartbeat) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	now := h.Clock.Now()
-	err := h.renew(ctx, request.NamespacedName, now)
+// NoteNewWork ends the cluster's idle time. It reports whether the Lease is extended, and so has to be renewed now.
+func (h *Heartbeat) NoteNewWork() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.mayExtend, h.hasNewWork = false, true
+	return h.isExtended
+}
+
+// renewal is one request.
+type renewal struct {
+	at       time.Time
+	duration time.Duration
+	// extends is set if the duration is longer than usual, and endsIdle if the hub's mark that allows this is to be removed.
+	extends, endsIdle bool
+}
+
+func (h *Heartbeat) beginRenewal() renewal {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	r := renewal{at: h.Clock.Now(), duration: h.Duration, extends: h.mayExtend, endsIdle: h.hasNewWork}
+	if h.isExtended, h.hasNewWork = r.extends, false; r.extends {
+		r.duration *= v1alpha1.LeaseExtension
+	}
+	return r
+}
+
+// Reconcile renews once. It tries again soon after a failure, and then backs off to a quarter of the Lease's usual duration.
+func (h *Heartbeat) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+	sent := h.beginRenewal()
+	lease, err := h.renew(ctx, sent)
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if err != nil {
 		log.FromContext(ctx).Error(err, "The Lease was not renewed")
+		h.hasNewWork = h.hasNewWork || sent.endsIdle
 		h.contactSince, h.retryAfter = time.Time{}, min(max(2*h.retryAfter, h.Duration/firstRetriesPerLease), h.Duration/attemptsPerLease)
 		return reconcile.Result{RequeueAfter: h.retryAfter}, nil
 	}
 	if h.retryAfter = 0; h.contactSince.IsZero() {
-		h.contactSince = now
+		h.contactSince = sent.at
 	}
-	return wiring.WakeAt(now.Add(h.Duration/renewalsPerLease), h.Clock), nil
+	if h.mayExtend = metav1.HasAnnotation(lease.ObjectMeta, v1alpha1.IdleAnnotation) && !h.hasNewWork; sent.extends && !h.mayExtend {
+		return wiring.WakeAt(sent.at, h.Clock), nil // The cluster is no longer idle.
+	}
+	return wiring.WakeAt(sent.at.Add(sent.duration-h.Duration/2), h.Clock), nil
 }
 
-func (h *Heartbeat) renew(ctx context.Context, key client.ObjectKey, now time.Time) error {
+// renew returns the Lease as the hub then has it.
+func (h *Heartbeat) renew(ctx context.Context, r renewal) (*coordinationv1.Lease, error) {
 	ctx, cancel := context.WithTimeout(ctx, h.Duration/attemptsPerLease)
 	defer cancel()
 	if err := h.Member.Live.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &corev1.Namespace{}); client.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("reaching the cluster: %w", err)
+		return nil, fmt.Errorf("reaching the cluster: %w", err)
 	}
-	bare := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
-	lease := bare.DeepCopy()
+	before := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: h.key().Namespace, Name: h.key().Name}}
+	lease := before.DeepCopy()
 	planning.DropManagedFields(lease)
 	lease.Spec = coordinationv1.LeaseSpec{
 		HolderIdentity:       &h.Cluster,
-		LeaseDurationSeconds: new(int32(h.Duration / time.Second)),
-		RenewTime:            new(v1alpha1.MicroTimestamp(now)),
+		LeaseDurationSeconds: new(int32(r.duration / time.Second)),
+		RenewTime:            new(v1alpha1.MicroTimestamp(r.at)),
 	}
-	if h.measure(ctx, now); h.properties != "" {
-		lease.Annotations = map[string]string{v1alpha1.PropertiesAnnotation: h.properties}
+	lease.Annotations = map[string]string{v1alpha1.ExtendedAnnotation: strconv.FormatBool(r.extends)}
+	if h.measure(ctx, r.at); h.properties != "" {
+		lease.Annotations[v1alpha1.PropertiesAnnotation] = h.properties
 	}
-	if err := h.Hub.Patch(ctx, lease, client.MergeFrom(bare)); err != nil {
-		return fmt.Errorf("reaching the hub: %w", err)
+	if r.endsIdle { // The patch removes what only before has.
+		metav1.SetMetaDataAnnotation(&before.ObjectMeta, v1alpha1.IdleAnnotation, "true")
+	}
+	if err := h.Hub.Patch(ctx, lease, client.MergeFrom(before)); err != nil {
+		return nil, fmt.Errorf("reaching the hub: %w", err)
 	}
 	if order, _ := resourceversion.CompareResourceVersion(lease.ResourceVersion, h.version); order < 0 { // The first has nothing to compare with.
 		h.Restored()
 	}
 	h.version = lease.ResourceVersion
-	return nil
+	return lease, nil
 }
 
 // measure keeps the last properties if it fails, since a renewal matters more.

@@ -32,7 +32,9 @@ func Controller(env wiring.Environment) wiring.Controller {
 			{Side: wiring.Hub, Kind: &corev1.ServiceAccount{}, Keys: inItsNamespace},
 			{Side: wiring.Hub, Kind: &rbacv1.RoleBinding{}, Keys: inItsNamespace},
 			{Side: wiring.Hub, Kind: &coordinationv1.Lease{}, Keys: inItsNamespace},
+			newWorkWatch(env.API),
 		},
+		Indexes: activityIndexes(),
 	}
 }
 
@@ -52,11 +54,14 @@ type observer struct {
 type renewal struct {
 	reported time.Time // by the agent
 	seen     time.Time // by the hub
+	// newWorkAt is the planner's NewWorkAt.
+	newWorkAt time.Time
 }
 
 func (o *observer) observe(ctx context.Context, hub wiring.API, key client.ObjectKey) (plan.Observed, error) {
 	var observed plan.Observed
-	var errs [5]error
+	var errs [6]error
+	var works activity
 	namespace := v1alpha1.MemberNamespace(key.Name)
 	in := func(name string) client.ObjectKey { return client.ObjectKey{Namespace: namespace, Name: name} }
 	observed.Cluster, errs[0] = wiring.Find[v1alpha1.MemberCluster](ctx, hub, key)
@@ -64,32 +69,38 @@ func (o *observer) observe(ctx context.Context, hub wiring.API, key client.Objec
 	observed.Account, errs[2] = wiring.Find[corev1.ServiceAccount](ctx, hub, in(v1alpha1.MemberServiceAccount))
 	observed.Binding, errs[3] = wiring.Find[rbacv1.RoleBinding](ctx, hub, in(plan.BindingName))
 	observed.Lease, errs[4] = wiring.Find[coordinationv1.Lease](ctx, hub, in(v1alpha1.LeaseName))
+	works, errs[5] = readActivity(ctx, hub, namespace)
 	if err := errors.Join(errs[:]...); err != nil {
 		return observed, err
 	}
-	observed.RenewedAt = o.renewedAt(key.Name, observed.Cluster, observed.Lease)
+	last := o.lastRenewal(key.Name, observed.Cluster, observed.Lease, works.hasNewWork)
+	observed.RenewedAt, observed.NewWorkAt, observed.IsIdle = last.seen, last.newWorkAt, works.isIdle
 	return observed, nil
 }
 
-// renewedAt cannot know when a Lease was renewed before this hub started, so it goes by
+// lastRenewal cannot know when a Lease was renewed before this hub started, so it goes by
 // the cluster's status: a held Lease gets its whole duration again, and any
 // other stays expired until it is renewed.
-func (o *observer) renewedAt(name string, cluster *v1alpha1.MemberCluster, lease *coordinationv1.Lease) time.Time {
+func (o *observer) lastRenewal(name string, cluster *v1alpha1.MemberCluster, lease *coordinationv1.Lease, hasNewWork bool) renewal {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if cluster == nil {
 		delete(o.renewals, name)
-		return time.Time{}
+		return renewal{}
 	}
+	now := o.clock.Now()
 	last, known := o.renewals[name]
 	var reported time.Time
 	if lease != nil && lease.Spec.RenewTime != nil {
 		reported = lease.Spec.RenewTime.Time
 	}
 	if known && !last.reported.Equal(reported) || !known && cluster.Reachable() {
-		last.seen = o.clock.Now()
+		last = renewal{seen: now}
+	}
+	if hasNewWork && last.newWorkAt.IsZero() {
+		last.newWorkAt = now
 	}
 	last.reported = reported
 	o.renewals[name] = last
-	return last.seen
+	return last
 }

@@ -29,6 +29,10 @@ type Observed struct {
 	Lease     *coordinationv1.Lease
 	// RenewedAt is when the Lease was last renewed, by the hub's own clock.
 	RenewedAt time.Time
+	// NewWorkAt, unless zero, is when the hub first saw since then a change of a Work that the agent had not reported on.
+	NewWorkAt time.Time
+	// IsIdle is set if the cluster is in no release.
+	IsIdle bool
 }
 
 // Plan returns the next writes for a cluster. Its namespace belongs to it, so
@@ -74,19 +78,8 @@ func Plan(observed Observed, now time.Time) planning.Plan {
 	// The Lease comes last, so that its presence tells an agent that it may start.
 	if observed.Lease == nil {
 		plan.Then(planning.Action{Verb: planning.Create, Object: &coordinationv1.Lease{ObjectMeta: meta(namespace, v1alpha1.LeaseName)}})
+	} else if cause.Reason == v1alpha1.ReasonLeaseHeld {
+		plan.Then(markIdle(observed)...)
 	}
 	return plan
-}
-
-// liveness also returns when a held Lease will expire.
-func liveness(observed Observed, now time.Time) (v1alpha1.Cause, time.Time) {
-	lease := observed.Lease
-	if lease == nil || lease.Spec.RenewTime == nil || lease.Spec.LeaseDurationSeconds == nil {
-		return conditions.Causef(v1alpha1.ReasonWaitingForAgent, "No agent has reported yet; see that it runs, or install it with `slipway join %s`", observed.Cluster.Name), time.Time{}
-	}
-	expiry := observed.RenewedAt.Add(time.Duration(*lease.Spec.LeaseDurationSeconds) * time.Second)
-	if now.Before(expiry) {
-		return conditions.Causef(v1alpha1.ReasonLeaseHeld, "The agent holds its Lease"), expiry
-	}
-	return conditions.Causef(v1alpha1.ReasonClusterUnreachable, "The agent last renewed its Lease at %s", lease.Spec.RenewTime.UTC().Format(time.RFC3339)), time.Time{}
 }
