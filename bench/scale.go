@@ -20,6 +20,7 @@ import (
 
 const (
 	objectsEach     = 10
+	hubMemory       = 600 // MiB
 	defaultStrategy = `{apiVersion: slipway.dev/v1alpha1, kind: Placement, spec: {}}`
 	// byCluster gives every cluster its own content, which is the most expensive case for the hub.
 	byCluster = `
@@ -47,20 +48,28 @@ func (b *bench) onStandIns(ctx context.Context, count int, lease time.Duration, 
 	})
 }
 
-// scale measures 1,000 clusters with 21 placements, and then with 100.
+// scale measures 1,000 clusters with 21 placements, and then with 100. A run with 100 clusters shows what grows with the fleet.
 func (b *bench) scale(ctx context.Context) {
+	var writes, writesByCluster float64
+	b.onStandIns(ctx, 100, defaultLease, func(ctx context.Context, s *scaleBench) {
+		releaseToAll(ctx, s.fleet, defaultStrategy, s.add(21)...)
+		writes = s.releaseAgain(ctx, s.payloads[2], defaultStrategy, "a release", 0)
+		s.readContent(ctx)
+		s.memory()
+		writesByCluster = s.releaseAgain(ctx, s.payloads[3], byCluster, "a release with each cluster's own content", 0)
+	})
 	b.onStandIns(ctx, 1000, defaultLease, func(ctx context.Context, s *scaleBench) {
 		s.rollBackUnderLoad(ctx)
-		s.releaseAgain(ctx, s.payloads[2], defaultStrategy, "a release", 2.1)
+		s.releaseAgain(ctx, s.payloads[2], defaultStrategy, "a release", writes)
 		s.readContent(ctx)
 		hub, server := s.atRest(ctx)
 		s.atMost(s.label("cores of the API server at rest"), server, 0.12, "%.3f", fmt.Sprintf("the hub: %.3f", hub))
-		s.memory(600)
-		s.releaseAgain(ctx, s.payloads[3], byCluster, "a release with each cluster's own content", 6.1)
+		s.memory()
+		s.releaseAgain(ctx, s.payloads[3], byCluster, "a release with each cluster's own content", writesByCluster)
 
 		s.timed(ctx, "79 more placements", func() { releaseToAll(ctx, s.fleet, defaultStrategy, s.add(79)...) })
 		s.readContent(ctx)
-		s.memory(600)
+		s.memory()
 		s.restartHub(ctx)
 	})
 }
@@ -73,7 +82,7 @@ func (b *bench) largestFleet(ctx context.Context) {
 		s.readContent(ctx)
 		hub, server := s.atRest(ctx)
 		s.note(s.label("cores at rest"), "the API server %.2f, the hub %.2f", server, hub)
-		s.memory(600)
+		s.memory()
 		s.atLeast(s.label("reachable at the end"), float64(s.reachable(ctx)), float64(s.count), "%.0f", "")
 	})
 }
@@ -90,8 +99,8 @@ func (s *scaleBench) add(count int) []*payload {
 	return s.payloads[len(s.payloads)-count:]
 }
 
-func (s *scaleBench) memory(limit float64) {
-	s.atMost(s.label("the hub's peak memory"), s.usage(folder.SlipwayHub, s.hub).peak, limit, "%.0f MiB",
+func (s *scaleBench) memory() {
+	s.atMost(s.label("the hub's peak memory"), s.usage(folder.SlipwayHub, s.hub).peak, hubMemory, "%.0f MiB",
 		fmt.Sprintf("its API server: %.0f", s.usage(folder.APIServer, s.hub).peak))
 }
 
@@ -156,8 +165,8 @@ func awaitReleases(ctx context.Context, f *fleet, payloads []*payload) {
 	})
 }
 
-// releaseAgain counts the writes of the command, the hub and the stand-ins for a change of one object.
-func (s *scaleBench) releaseAgain(ctx context.Context, p *payload, placement, what string, limit float64) {
+// releaseAgain counts the writes of the command, the hub and the stand-ins for a change of one object. A limit of zero is none.
+func (s *scaleBench) releaseAgain(ctx context.Context, p *payload, placement, what string, limit float64) (perCluster float64) {
 	waitUntilIdle(ctx)
 	p.change(1)
 	var took time.Duration
@@ -166,7 +175,13 @@ func (s *scaleBench) releaseAgain(ctx context.Context, p *payload, placement, wh
 		waitUntilIdle(ctx)
 	})
 	log.Printf("Its writes: %s", counted)
-	s.atMost(s.label("writes per cluster for "+what), float64(counted.total())/float64(s.count), limit, "%.2f", fmt.Sprintf("in %.1f s", took.Seconds()))
+	perCluster = float64(counted.total()) / float64(s.count)
+	if label := s.label("writes per cluster for " + what); limit == 0 {
+		s.note(label, "%.2f, in %.1f s", perCluster, took.Seconds())
+	} else {
+		s.atMost(label, perCluster, limit, "%.2f", fmt.Sprintf("in %.1f s", took.Seconds()))
+	}
+	return perCluster
 }
 
 // restartHub kills the hub, and counts writes for long enough that a Lease would expire if the new hub missed its renewals.
@@ -179,5 +194,5 @@ func (s *scaleBench) restartHub(ctx context.Context) {
 	// Check that the hub restarted. A dead hub would also have written nothing.
 	s.payloads[2].change(2)
 	releaseToAll(ctx, s.fleet, defaultStrategy, s.payloads[2])
-	s.atMost(s.label("the restarted hub's peak memory"), s.usage(folder.SlipwayHub, s.hub).peak, 600, "%.0f MiB", "")
+	s.atMost(s.label("the restarted hub's peak memory"), s.usage(folder.SlipwayHub, s.hub).peak, hubMemory, "%.0f MiB", "")
 }

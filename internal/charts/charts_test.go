@@ -245,6 +245,24 @@ func TestARemoteSchemaIsNotFetched(t *testing.T) {
 	}
 }
 
+func TestARemoteSchemaWeakensOnlyTheRulesThatDependOnIt(t *testing.T) {
+	chart := chartOf(files{"templates/t.yaml": configMap("a", ""), "values.schema.json": `{
+		"$defs": {"number": {"$anchor": "number", "type": "number"}, "far": {"items": {"$ref": "https://schemas.invalid/all.json"}}},
+		"properties": {
+			"not": {"not": {"$ref": "#/$defs/number"}},
+			"if": {"if": {"$ref": "#number"}, "then": {"minimum": 5}},
+			"one": {"oneOf": [{"$ref": "#/$defs/number"}, {"type": "integer"}]},
+			"far": {"if": {"$ref": "#/$defs/far"}, "then": false, "oneOf": [{"type": "array"}, {"type": "array", "$ref": "#/$defs/far"}]}}}`})
+	for values, isValid := range map[string]bool{
+		`{"not": "a", "if": 5, "one": 1.5, "far": [1]}`: true, `{"not": 1}`: false, `{"if": 4}`: false, `{"one": 1}`: false, `{"far": 1}`: false,
+	} {
+		chart.Chart.Values = values
+		if _, err := renderFor(t, chart); (err == nil) != isValid || err != nil && !strings.Contains(err.Error(), "do not meet") {
+			t.Errorf("%s: got %v", values, err)
+		}
+	}
+}
+
 func TestCapabilitiesSkipABrokenGroup(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		text, found := map[string]string{

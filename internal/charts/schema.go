@@ -37,9 +37,7 @@ func (c *child) validateOne(name string, text []byte, values map[string]any) err
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	if dropFragments(document, ownIDs(document)) {
-		dropExclusions(document)
-	}
+	dropFragments(document, ownIDs(document))
 	compiler, loader := jsonschema.NewCompiler(), &noLoader{}
 	compiler.UseLoader(loader)
 	var schema *jsonschema.Schema
@@ -53,6 +51,7 @@ func (c *child) validateOne(name string, text []byte, values map[string]any) err
 		return fmt.Errorf("%s: %w", name, err)
 	case len(loader.remote) > 0:
 		c.Warnings = append(c.Warnings, fmt.Sprintf("%s refers to %s, which is not fetched, so any value is accepted there", name, slices.Min(loader.remote)))
+		dropExclusions(schema, loader.remote)
 	}
 	err = schema.Validate(values)
 	if failure, ok := errors.AsType[*jsonschema.ValidationError](err); ok && c.chart.Sensitive {
@@ -116,8 +115,7 @@ func ownIDs(document any) (ids []string) {
 }
 
 // dropFragments makes each reference to a part of another document one to all of it, since what noLoader gives has no parts.
-// It reports whether there is any reference to another document.
-func dropFragments(document any, own []string) (found bool) {
+func dropFragments(document any, own []string) {
 	eachObject(document, func(object map[string]any) {
 		reference, _ := object["$ref"].(string)
 		address, _, _ := strings.Cut(reference, "#")
@@ -128,36 +126,7 @@ func dropFragments(document any, own []string) (found bool) {
 		if !slices.ContainsFunc(append(own, schemaURL), func(id string) bool {
 			return id == address || strings.HasSuffix(id, "/"+strings.TrimLeft(address, "./"))
 		}) {
-			object["$ref"], found = address, true
+			object["$ref"] = address
 		}
 	})
-	return found
-}
-
-// dropExclusions takes away the rules under which a reference that accepts everything would refuse a valid value.
-func dropExclusions(schema any) {
-	hasReference := func(value any) (found bool) {
-		eachObject(value, func(object map[string]any) { found = found || object["$ref"] != nil })
-		return found
-	}
-	parts, _ := schema.([]any)
-	keywords, _ := schema.(map[string]any)
-	if hasReference(keywords["oneOf"]) {
-		all, _ := keywords["allOf"].([]any)
-		keywords["allOf"] = append(all, map[string]any{"anyOf": keywords["oneOf"]})
-		delete(keywords, "oneOf")
-	}
-	for keyword, value := range keywords {
-		switch named, _ := value.(map[string]any); {
-		case (keyword == "not" || keyword == "if") && hasReference(value):
-			delete(keywords, keyword)
-		case keyword == "properties": // Its keys are not keywords.
-			parts = slices.AppendSeq(parts, maps.Values(named))
-		default:
-			parts = append(parts, value)
-		}
-	}
-	for _, part := range parts {
-		dropExclusions(part)
-	}
 }

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -34,7 +35,9 @@ func addCanary(rule tree, stable, canary string) bool {
 	}
 	i := indexOf(stable)
 	if i >= 0 && indexOf(canary) < 0 {
-		rule["backendRefs"] = append(backends, tree{"name": canary, "port": backends[i].(tree)["port"], "weight": int64(0)})
+		added := maps.Clone(backends[i].(tree)) // It needs the same filters.
+		added["name"], added["weight"] = canary, int64(0)
+		rule["backendRefs"] = append(backends, added)
 	}
 	return i >= 0
 }

@@ -164,6 +164,18 @@ func TestASignInThatIsNotThisBrowsersOwnIsRefused(t *testing.T) {
 	verify.Equal(t, "where a sign-in returns", back.Header.Get("Location"), sharedURL+"/"+page)
 }
 
+func TestACodeIsSentAgainOnlyIfTheClientWasRefused(t *testing.T) {
+	s, ctx := serveShared(t, nil), t.Context()
+	v := s.visitor()
+	answer := s.issuer.Grant(v.Begin(ctx, ""), webtest.Person("alice"))
+	answer.Set("code", "unknown")
+	s.refuses(t, v, v.Finish(ctx, answer), "invalid_grant")
+	verify.Equal(t, "requests for a token", s.issuer.Exchanges(), 1)
+
+	s.issuer.RequireSecretInForm()
+	verify.NoError(t, v.SignIn(ctx, s.issuer, webtest.Person("alice")).Is(http.StatusSeeOther))
+}
+
 func TestASessionIsAnEncryptedCookieThatEveryReplicaReads(t *testing.T) {
 	s, ctx := serveShared(t, nil), t.Context()
 	var groups []string

@@ -2,6 +2,7 @@ package local_test
 
 import (
 	"crypto/sha256"
+	"encoding/pem"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -193,4 +194,17 @@ func TestAChartComesFromARepository(t *testing.T) {
 			t.Errorf("the chart's folder now has %v", entries)
 		}
 	}
+}
+
+func TestASavedAuthorityAlsoCoversTheServerOfTheArchives(t *testing.T) {
+	archive := archiveOf(t, "1.9.0")
+	archives := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(archive) }))
+	defer archives.Close()
+	index := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, "entries: {shop: [{version: 1.9.0, digest: '%x', urls: ['%s/shop.tgz']}]}", sha256.Sum256(archive), archives.URL)
+	}))
+	defer index.Close()
+	authority := fileWith(t, "ca.crt", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: index.Certificate().Raw})))
+	t.Setenv("HELM_REPOSITORY_CONFIG", fileWith(t, "repositories.yaml", fmt.Sprintf("repositories: [{name: ours, url: '%s', caFile: '%s'}]", index.URL, authority)))
+	finds(t, local.Charts{}, "ours/shop", "version: 1.9.0")
 }

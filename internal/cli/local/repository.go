@@ -2,8 +2,6 @@ package local
 
 import (
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +14,7 @@ import (
 	"helm.sh/helm/v4/pkg/helmpath"
 	"k8s.io/client-go/transport"
 
+	"github.com/slipway/slipway/internal/fetch/dial"
 	"github.com/slipway/slipway/internal/fetch/download"
 	"github.com/slipway/slipway/internal/fetch/helmrepo"
 )
@@ -90,11 +89,10 @@ func alsoTrusting(caFile string) (http.RoundTripper, error) {
 	if caFile == "" {
 		return http.DefaultTransport, nil
 	}
-	pool, errPool := x509.SystemCertPool()
-	authorities, errFile := os.ReadFile(caFile)
-	if err := errors.Join(errPool, errFile); err != nil {
+	authorities, err := os.ReadFile(caFile)
+	if err != nil {
 		return nil, err
 	}
-	pool.AppendCertsFromPEM(authorities)
-	return &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: pool}}, nil
+	config, err := dial.TLSConfig(map[string][]byte{"ca.crt": authorities})
+	return &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config}, err
 }

@@ -12,7 +12,7 @@ spec:
       trafficRouting:
         managedRoutes: [{name: testers}]
         istio:
-          virtualService: {name: cart, routes: [main]}
+          virtualService: {name: cart, routes: [main, tagged]}
           destinationRule: {name: cart, stableSubsetName: old, canarySubsetName: new}
       steps: [{setCanaryScale: {replicas: 1}}, {setWeight: 10}]
 ---
@@ -35,6 +35,7 @@ spec:
       match: [{uri: {prefix: /search}, method: {exact: GET}, headers: {x-plan: {prefix: pro.}}}]
       rewrite: {uri: /}
       route: [{destination: {host: search.shared.svc.cluster.local, port: {number: 8080}}}]
+    - {name: tagged, match: [{uri: {prefix: /tag}}], route: [{destination: {host: cart, subset: old}, headers: {request: {set: {x-tag: a}}}}]}
     - name: main
       timeout: 1.5s
       retries: {attempts: 2}

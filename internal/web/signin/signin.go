@@ -123,17 +123,29 @@ func abilitiesOf(provider *oidc.Provider) (found abilities) {
 }
 
 func (s *SignIn) client(provider *oidc.Provider) *oauth2.Config {
-	// Left to guess, package oauth2 sends a refused code a second time, and reports only the second refusal.
-	endpoint, methods := provider.Endpoint(), abilitiesOf(provider).AuthMethods
-	if endpoint.AuthStyle = oauth2.AuthStyleInHeader; slices.Contains(methods, "client_secret_post") && !slices.Contains(methods, "client_secret_basic") {
-		endpoint.AuthStyle = oauth2.AuthStyleInParams
-	} else if slices.Contains(methods, "client_secret_post") {
-		endpoint.AuthStyle = oauth2.AuthStyleAutoDetect // Each client is registered for one of the two.
-	}
 	return &oauth2.Config{
-		ClientID: s.ClientID, ClientSecret: s.ClientSecret, Endpoint: endpoint, RedirectURL: s.URL + "/auth/callback",
+		ClientID: s.ClientID, ClientSecret: s.ClientSecret, Endpoint: provider.Endpoint(), RedirectURL: s.URL + "/auth/callback",
 		Scopes: slices.Compact(slices.Sorted(slices.Values(append([]string{oidc.ScopeOpenID}, s.Scopes...)))),
 	}
+}
+
+// exchange trades a code for tokens. A provider that lists two ways to send the client's secret may have registered the client for either, so
+// the second is tried if the first refuses the client. Left to guess, package oauth2 would send any refused code again.
+func (s *SignIn) exchange(ctx context.Context, provider *oidc.Provider, code, verifier string) (*oauth2.Token, error) {
+	config, methods := s.client(provider), abilitiesOf(provider).AuthMethods
+	send := func(style oauth2.AuthStyle) (*oauth2.Token, error) {
+		config.Endpoint.AuthStyle = style
+		return config.Exchange(oidc.ClientContext(ctx, s.Client), code, oauth2.VerifierOption(verifier))
+	}
+	takesForm := slices.Contains(methods, "client_secret_post")
+	if takesForm && !slices.Contains(methods, "client_secret_basic") {
+		return send(oauth2.AuthStyleInParams)
+	}
+	tokens, err := send(oauth2.AuthStyleInHeader)
+	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok && takesForm && (refusal.ErrorCode == "invalid_client" || refusal.Response.StatusCode == http.StatusUnauthorized) {
+		return send(oauth2.AuthStyleInParams)
+	}
+	return tokens, err
 }
 
 func (s *SignIn) begin(w http.ResponseWriter, r *http.Request) error {
@@ -174,7 +186,7 @@ func (s *SignIn) finish(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	tokens, err := s.client(provider).Exchange(oidc.ClientContext(r.Context(), s.Client), r.FormValue("code"), oauth2.VerifierOption(begun.Verifier))
+	tokens, err := s.exchange(r.Context(), provider, r.FormValue("code"), begun.Verifier)
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok { // Its text may repeat the request, with the client's secret.
 		return fmt.Errorf("the identity provider gave no token: %s", strings.TrimSpace(refusal.Response.Status+" "+refusal.ErrorCode))
 	} else if err != nil {

@@ -47,6 +47,10 @@ type Issuer struct {
 	grants map[string]grant
 	// visits counts the browsers that came to sign in.
 	visits int
+	// exchanges counts the requests for a token.
+	exchanges int
+	// wantsForm has the client send its secret in the form, and not in a header.
+	wantsForm bool
 }
 
 type grant struct{ challenge, token string }
@@ -64,7 +68,9 @@ func StartIssuer(host string) (*Issuer, error) {
 	discovery := &oidctest.Server{Algorithms: []string{oidc.ES256}, PublicKeys: []oidctest.PublicKey{{PublicKey: key.Public(), KeyID: "1", Algorithm: oidc.ES256}}}
 	mux.Handle("/", discovery)
 	mux.HandleFunc("GET /.well-known/openid-configuration", func(w http.ResponseWriter, r *http.Request) {
-		standard, settings := httptest.NewRecorder(), map[string]any{"claims_parameter_supported": true}
+		standard, settings := httptest.NewRecorder(), map[string]any{
+			"claims_parameter_supported": true, "token_endpoint_auth_methods_supported": []string{"client_secret_basic", "client_secret_post"},
+		}
 		discovery.ServeHTTP(standard, r)
 		_ = json.Unmarshal(standard.Body.Bytes(), &settings) // Otherwise no client finds the endpoints.
 		_ = json.NewEncoder(w).Encode(settings)
@@ -89,6 +95,20 @@ func (i *Issuer) Visits() int {
 	return i.visits
 }
 
+// Exchanges counts the requests for a token.
+func (i *Issuer) Exchanges() int {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return i.exchanges
+}
+
+// RequireSecretInForm registers the client for client_secret_post.
+func (i *Issuer) RequireSecretInForm() {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.wantsForm = true
+}
+
 // Grant answers the query of a request to sign in, with the query that goes back to the client.
 func (i *Issuer) Grant(request url.Values, claims Claims) url.Values {
 	all := Claims{"iss": i.URL, "aud": ClientID, "exp": time.Now().Add(time.Hour).Unix(), "nonce": request.Get("nonce")}
@@ -104,11 +124,20 @@ func (i *Issuer) Grant(request url.Values, claims Claims) url.Values {
 // exchange takes each code once, and only with the client's secret and the PKCE verifier.
 func (i *Issuer) exchange(w http.ResponseWriter, r *http.Request) {
 	i.mu.Lock()
-	granted := i.grants[r.FormValue("code")]
-	delete(i.grants, r.FormValue("code"))
-	i.mu.Unlock()
+	defer i.mu.Unlock()
+	i.exchanges++
 	w.Header().Set("Content-Type", "application/json")
-	if id, secret, _ := r.BasicAuth(); id != ClientID || secret != ClientSecret || granted.challenge != oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) {
+	id, secret, _ := r.BasicAuth()
+	if i.wantsForm {
+		id, secret = r.FormValue("client_id"), r.FormValue("client_secret")
+	}
+	if id != ClientID || secret != ClientSecret {
+		w.WriteHeader(http.StatusUnauthorized)
+		_, _ = fmt.Fprint(w, `{"error": "invalid_client"}`)
+		return
+	}
+	granted := i.grants[r.FormValue("code")]
+	if delete(i.grants, r.FormValue("code")); granted.challenge != oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) {
 		w.WriteHeader(http.StatusBadRequest)
 		_, _ = fmt.Fprintf(w, `{"error": "invalid_grant", "error_description": "not with the secret %s"}`, ClientSecret)
 		return

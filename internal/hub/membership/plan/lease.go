@@ -45,3 +45,12 @@ func markIdle(observed Observed) []planning.Action {
 		}
 	})}
 }
+
+// recheckIdleAt is shortly before the next renewal of an extended Lease, which is due after three quarters of its duration. That renewal
+// then tells the agent of a release that has not reached its cluster yet. It is zero for any other Lease.
+func recheckIdleAt(observed Observed) time.Time {
+	if !IsExtended(observed.Lease) {
+		return time.Time{}
+	}
+	return observed.RenewedAt.Add(time.Duration(*observed.Lease.Spec.LeaseDurationSeconds) * time.Second * 5 / 8)
+}

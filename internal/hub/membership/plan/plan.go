@@ -80,6 +80,9 @@ func Plan(observed Observed, now time.Time) planning.Plan {
 		plan.Then(planning.Action{Verb: planning.Create, Object: &coordinationv1.Lease{ObjectMeta: meta(namespace, v1alpha1.LeaseName)}})
 	} else if cause.Reason == v1alpha1.ReasonLeaseHeld {
 		plan.Then(markIdle(observed)...)
+		if at := recheckIdleAt(observed); now.Before(at) {
+			plan.WakeBy(at)
+		}
 	}
 	return plan
 }
