@@ -44,6 +44,7 @@ func (b *bench) onStandIns(ctx context.Context, count int, lease time.Duration, 
 		withStandIns(ctx, f, count, lease, func(ctx context.Context, s *standIns) {
 			use(ctx, &scaleBench{table: &b.table, standIns: s})
 			b.atMost(fmt.Sprintf("%d clusters: renewals that failed", count), float64(s.lapses.Load()), 0, "%.0f", "")
+			b.note(fmt.Sprintf("%d clusters: other requests that failed", count), "%d", s.failures.Load())
 		})
 	})
 }

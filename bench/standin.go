@@ -84,7 +84,7 @@ func (s *standIn) holdLease(ctx context.Context) error {
 func (s *standIn) answerWorks(ctx context.Context, answers *errgroup.Group) error {
 	itsOwn := client.InNamespace(v1alpha1.MemberNamespace(s.name))
 	var works v1alpha1.WorkList
-	if err := untilAllowed(ctx, func() error { return s.own.List(ctx, &works, itsOwn) }); err != nil {
+	if err := s.retry(ctx, func() error { return s.own.List(ctx, &works, itsOwn) }); err != nil {
 		return fmt.Errorf("listing the Works of %s: %w", s.name, err)
 	}
 	source := &toolscache.ListWatch{WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
@@ -107,7 +107,7 @@ func (s *standIn) answerWorks(ctx context.Context, answers *errgroup.Group) erro
 
 // answer reports a Work as healthy. If the Work has changed meanwhile, its next event is answered instead.
 func (s *standIn) answer(ctx context.Context, work *v1alpha1.Work) error {
-	err := untilAllowed(ctx, func() error {
+	err := s.retry(ctx, func() error {
 		_, err := content.FetchSecrets(ctx, s.own, tenant, work.Spec.Content)
 		return err
 	})
@@ -120,18 +120,26 @@ func (s *standIn) answer(ctx context.Context, work *v1alpha1.Work) error {
 		Observation: conditions.Observe(work.Status.Observation, work.Generation, healthy, time.Now()),
 		Release:     work.Spec.Release, Verdict: v1alpha1.VerdictHealthy, Sequence: work.Spec.Sequence,
 	}
-	if err := s.own.Status().Update(ctx, work); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+	err = s.retry(ctx, func() error {
+		if err := s.own.Status().Update(ctx, work); !apierrors.IsConflict(err) {
+			return client.IgnoreNotFound(err)
+		}
+		return nil
+	})
+	if err != nil {
 		return fmt.Errorf("answering the Work %s of %s: %w", work.Name, s.name, err)
 	}
 	return nil
 }
 
-// untilAllowed repeats a request that is forbidden, since the API server learns of a new role a moment after it is stored.
-func untilAllowed(ctx context.Context, request func() error) (err error) {
+// retry repeats a request that fails, as an agent does. It does not count those that are forbidden, since the API server learns of a new role a moment after it is stored.
+func (s *standIn) retry(ctx context.Context, request func() error) (err error) {
 	backoff := wait.Backoff{Duration: 100 * time.Millisecond, Factor: 2, Steps: 9}
 	ended := wait.ExponentialBackoffWithContext(ctx, backoff, func(context.Context) (bool, error) {
-		err = request()
-		return !apierrors.IsForbidden(err), nil
+		if err = request(); err != nil && !apierrors.IsForbidden(err) && ctx.Err() == nil {
+			s.failures.Add(1)
+		}
+		return err == nil, nil
 	})
 	return cmp.Or(err, ended)
 }

@@ -29,6 +29,8 @@ type standIns struct {
 	lease time.Duration
 	// joined counts those that have renewed their Lease, and lapses the renewals that failed after that.
 	joined, lapses atomic.Int64
+	// failures counts their other requests that failed, and were repeated.
+	failures atomic.Int64
 	// rollbacks counts the Works that told one of them to roll back.
 	rollbacks atomic.Int64
 }
@@ -100,7 +102,7 @@ func (s *standIns) connectAs(ctx context.Context, cluster string) client.WithWat
 // the API server checks each of its caches against etcd once.
 func (s *standIns) atRest(ctx context.Context) (hub, server float64) {
 	const length = 5 * time.Minute
-	must(sleep(ctx, s.lease*3/2))
+	must(sleep(ctx, s.lease*2))
 	before := []usage{s.usage(folder.SlipwayHub, s.hub), s.usage(folder.APIServer, s.hub)}
 	must(sleep(ctx, length))
 	return (s.usage(folder.SlipwayHub, s.hub).cpu - before[0].cpu) / length.Seconds(), (s.usage(folder.APIServer, s.hub).cpu - before[1].cpu) / length.Seconds()

@@ -100,7 +100,7 @@ const (
 	// LeaseName is the name of the Lease in a member's namespace on the hub.
 	LeaseName = "agent"
 	// LeaseExtension is how many times as long that Lease lasts while its cluster is idle.
-	LeaseExtension = 2
+	LeaseExtension = 3
 	// MemberServiceAccount is the agent's identity in that namespace.
 	MemberServiceAccount = "agent"
 	// MaxClusterNameLength leaves room for the prefix of a member's namespace.

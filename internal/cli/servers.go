@@ -179,7 +179,7 @@ func (p *program) agentCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&standalone, "standalone", false, "run only Rollouts, in a cluster that has no hub")
 	cmd.Flags().StringVar(&hubKubeconfig, "hub-kubeconfig", "", "kubeconfig file for the hub")
 	cmd.Flags().StringVar(&hubContext, "hub-context", "", "context of the hub in that kubeconfig file")
-	cmd.Flags().DurationVar(&options.LeaseDuration, "lease-duration", 40*time.Second, "how long the agent may be silent before its cluster counts as unreachable")
+	cmd.Flags().DurationVar(&options.LeaseDuration, "lease-duration", 40*time.Second, "how long the agent may be silent before its cluster counts as unreachable; tripled while the cluster is in no release")
 	return cmd
 }
 

@@ -242,6 +242,14 @@ func (f *fleet) rememberInventory(c commit, inventory *v1alpha1.Inventory) {
 	if before := store.As[v1alpha1.Inventory](c.Before); before == nil || len(before.Status.Entries) == 0 || before.Spec.PlacementUID != inventory.Spec.PlacementUID {
 		h.begun[key] = inventory.Status.Sequence
 	}
+	// A later Placement of the same name must restore what it finds, and not what this one found.
+	if before := store.As[v1alpha1.Inventory](c.Before); before != nil && (c.After == nil || before.Spec.PlacementUID != inventory.Spec.PlacementUID) {
+		for _, entry := range before.Status.Entries {
+			if past, live := h.part(c.site.Name, entry.Name), c.site.part(entry.Name); past.original != "" && live != nil {
+				past.original = partOf(live).Version
+			}
+		}
+	}
 	for _, entry := range c.droppedEntries() {
 		h.part(c.site.Name, entry.Name).completed = ""
 		h.part(c.site.Name, entry.Name).isRecordedComplete = false

@@ -64,6 +64,8 @@ type Live struct {
 	Asked   Asked
 	// Revisions are a Rollout's stable and current ones.
 	Revisions []string
+	// SavedSteering names the Services and routes whose steering a Rollout's status has a copy of.
+	SavedSteering []string
 
 	// Health is empty if it is healthy, as far as the object itself tells.
 	Health v1alpha1.Cause
@@ -116,6 +118,7 @@ func Summarise(object *unstructured.Unstructured) *Live {
 		Access:          accessOf(object),
 		Rollout:         rolloutOf(object),
 		Revisions:       revisionsOf(object),
+		SavedSteering:   savedSteeringOf(object),
 		HasCanary:       v1alpha1.HasCanary(object),
 		InPlace:         inPlaceOf(object),
 		Asked:           askedBy(object),

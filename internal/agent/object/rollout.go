@@ -44,6 +44,19 @@ func rolloutOf(object *unstructured.Unstructured) *Rollout {
 	}
 }
 
+func savedSteeringOf(object *unstructured.Unstructured) (names []string) {
+	if !IsRollout(object.GroupVersionKind().GroupKind()) {
+		return nil
+	}
+	found, _, _ := unstructured.NestedFieldNoCopy(object.Object, "status", "steering")
+	list, _ := found.([]any)
+	for _, element := range list {
+		saved, _ := element.(map[string]any)
+		names = append(names, textAt(saved, "name"))
+	}
+	return names
+}
+
 // revisionsOf are a Rollout's stable and current ones, even if its status is out of date.
 func revisionsOf(object *unstructured.Unstructured) []string {
 	if !IsRollout(object.GroupVersionKind().GroupKind()) {

@@ -158,14 +158,16 @@ func (p *planner) earlierRevisions(item *Item, changing bool) []string {
 	}
 }
 
-// steerers are the Rollouts beside a Service or route that has been placed, and is gone.
+// steerers are the Rollouts beside a Service or route that is gone, and that they may have steered.
 func (p *planner) steerers(item *Item) []string {
-	if item.Live != nil || item.Entry.UID == "" || !object.IsService(item.GroupKind()) && !route.Is(item.GroupKind()) {
+	if item.Live != nil || !object.IsService(item.GroupKind()) && !route.Is(item.GroupKind()) {
 		return nil
 	}
 	var names []string
 	for _, other := range p.Items {
-		if object.IsRollout(other.GroupKind()) && other.Namespace == item.Namespace {
+		// One that was pruned has lost its entry, but its Rollout may have outlasted it.
+		wasPlaced := item.Entry.UID != "" || other.Live != nil && slices.Contains(other.Live.SavedSteering, item.Name)
+		if wasPlaced && object.IsRollout(other.GroupKind()) && other.Namespace == item.Namespace {
 			names = append(names, other.Name)
 		}
 	}

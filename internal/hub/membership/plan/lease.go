@@ -16,13 +16,17 @@ func IsExtended(lease *coordinationv1.Lease) bool {
 	return lease != nil && lease.Annotations[v1alpha1.ExtendedAnnotation] == "true"
 }
 
+func durationOf(lease *coordinationv1.Lease) time.Duration {
+	return time.Duration(*lease.Spec.LeaseDurationSeconds) * time.Second
+}
+
 // liveness also returns when a held Lease will expire.
 func liveness(observed Observed, now time.Time) (v1alpha1.Cause, time.Time) {
 	lease := observed.Lease
 	if lease == nil || lease.Spec.RenewTime == nil || lease.Spec.LeaseDurationSeconds == nil {
 		return conditions.Causef(v1alpha1.ReasonWaitingForAgent, "No agent has reported yet; see that it runs, or install it with `slipway join %s`", observed.Cluster.Name), time.Time{}
 	}
-	duration := time.Duration(*lease.Spec.LeaseDurationSeconds) * time.Second
+	duration := durationOf(lease)
 	expiry := observed.RenewedAt.Add(duration)
 	// An agent renews an extended Lease as soon as one of its Works changes. It gets the usual duration for that.
 	if sooner := observed.NewWorkAt.Add(duration / v1alpha1.LeaseExtension); IsExtended(lease) && !observed.NewWorkAt.IsZero() && sooner.Before(expiry) {
@@ -46,11 +50,12 @@ func markIdle(observed Observed) []planning.Action {
 	})}
 }
 
-// recheckIdleAt is shortly before the next renewal of an extended Lease, which is due after three quarters of its duration. That renewal
+// recheckIdleAt is shortly before the next renewal of an extended Lease, which is due when half of the usual duration is left. That renewal
 // then tells the agent of a release that has not reached its cluster yet. It is zero for any other Lease.
 func recheckIdleAt(observed Observed) time.Time {
 	if !IsExtended(observed.Lease) {
 		return time.Time{}
 	}
-	return observed.RenewedAt.Add(time.Duration(*observed.Lease.Spec.LeaseDurationSeconds) * time.Second * 5 / 8)
+	duration := durationOf(observed.Lease)
+	return observed.RenewedAt.Add(duration - duration/v1alpha1.LeaseExtension*3/4)
 }

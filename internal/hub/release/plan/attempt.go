@@ -98,7 +98,8 @@ func newSequence(f fleet, releases history, now time.Time) int64 {
 			highest = max(highest, work.Status.Sequence)
 		}
 	}
-	return max(now.UnixMilli(), highest+2)
+	// An earlier Placement of this name leaves no count either. If the hub's clock is behind, the API server's still comes after that one.
+	return max(now.UnixMilli(), f.placement.CreationTimestamp.UnixMilli(), highest+2)
 }
 
 // rejectOnFailure rejects an attempt in progress if a cluster that runs it has failed, in any stage, has failed its analysis, or keeps interrupting its soak. It also
