@@ -98,10 +98,10 @@ func (s *standIns) connectAs(ctx context.Context, cluster string) client.WithWat
 	return mustGet(client.NewWithWatch(config, client.Options{Scheme: s.hub.Scheme(), Mapper: kinds}))
 }
 
-// atRest measures the cores that the hub and its API server use once every Lease is extended. It measures for five minutes, in which
-// the API server checks each of its caches against etcd once.
+// atRest measures the cores that the hub and its API server use once every Lease is extended. It measures for ten minutes, in which
+// the API server checks each of its caches against etcd once or twice.
 func (s *standIns) atRest(ctx context.Context) (hub, server float64) {
-	const length = 5 * time.Minute
+	const length = 10 * time.Minute
 	must(sleep(ctx, s.lease*2))
 	before := []usage{s.usage(folder.SlipwayHub, s.hub), s.usage(folder.APIServer, s.hub)}
 	must(sleep(ctx, length))

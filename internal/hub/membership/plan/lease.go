@@ -49,13 +49,3 @@ func markIdle(observed Observed) []planning.Action {
 		}
 	})}
 }
-
-// recheckIdleAt is shortly before the next renewal of an extended Lease, which is due when half of the usual duration is left. That renewal
-// then tells the agent of a release that has not reached its cluster yet. It is zero for any other Lease.
-func recheckIdleAt(observed Observed) time.Time {
-	if !IsExtended(observed.Lease) {
-		return time.Time{}
-	}
-	duration := durationOf(observed.Lease)
-	return observed.RenewedAt.Add(duration - duration/v1alpha1.LeaseExtension*3/4)
-}

@@ -80,8 +80,9 @@ func Plan(observed Observed, now time.Time) planning.Plan {
 		plan.Then(planning.Action{Verb: planning.Create, Object: &coordinationv1.Lease{ObjectMeta: meta(namespace, v1alpha1.LeaseName)}})
 	} else if cause.Reason == v1alpha1.ReasonLeaseHeld {
 		plan.Then(markIdle(observed)...)
-		if at := recheckIdleAt(observed); now.Before(at) {
-			plan.WakeBy(at)
+		// No event says that a release is on its way to the cluster, so the hub looks as often as usual renewals would make it.
+		if IsExtended(observed.Lease) {
+			plan.WakeBy(now.Add(durationOf(observed.Lease) / v1alpha1.LeaseExtension / 2))
 		}
 	}
 	return plan
