@@ -80,7 +80,7 @@ func (o *observer) observe(ctx context.Context, hub wiring.API, key client.Objec
 
 // lastRenewal cannot know when a Lease was renewed before this hub started, so it goes by
 // the cluster's status: a held Lease gets its whole duration again, and any
-// other stays expired until it is renewed.
+// other stays expired until it is renewed. The first status that it reads may be an old one.
 func (o *observer) lastRenewal(name string, cluster *v1alpha1.MemberCluster, lease *coordinationv1.Lease, hasNewWork bool) renewal {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -94,7 +94,7 @@ func (o *observer) lastRenewal(name string, cluster *v1alpha1.MemberCluster, lea
 	if lease != nil && lease.Spec.RenewTime != nil {
 		reported = lease.Spec.RenewTime.Time
 	}
-	if known && !last.reported.Equal(reported) || !known && cluster.Reachable() {
+	if known && !last.reported.Equal(reported) || last.seen.IsZero() && cluster.Reachable() {
 		last = renewal{seen: now}
 	}
 	if hasNewWork && last.newWorkAt.IsZero() {
