@@ -252,9 +252,11 @@ func TestARemoteSchemaWeakensOnlyTheRulesThatDependOnIt(t *testing.T) {
 			"not": {"not": {"$ref": "#/$defs/number"}},
 			"if": {"if": {"$ref": "#number"}, "then": {"minimum": 5}},
 			"one": {"oneOf": [{"$ref": "#/$defs/number"}, {"type": "integer"}]},
+			"both": {"anyOf": [{"type": "array"}, {"type": "number"}], "oneOf": [{"type": "string"}, {"type": "array", "$ref": "#/$defs/far"}]},
 			"far": {"if": {"$ref": "#/$defs/far"}, "then": false, "oneOf": [{"type": "array"}, {"type": "array", "$ref": "#/$defs/far"}]}}}`})
 	for values, isValid := range map[string]bool{
 		`{"not": "a", "if": 5, "one": 1.5, "far": [1]}`: true, `{"not": 1}`: false, `{"if": 4}`: false, `{"one": 1}`: false, `{"far": 1}`: false,
+		`{"both": [1]}`: true, `{"both": 1}`: false, `{"both": "a"}`: false,
 	} {
 		chart.Chart.Values = values
 		if _, err := renderFor(t, chart); (err == nil) != isValid || err != nil && !strings.Contains(err.Error(), "do not meet") {

@@ -40,10 +40,10 @@ func dropExclusions(root *jsonschema.Schema, remote []string) {
 			schema.If = nil
 		}
 		if affected.HasAny(schema.OneOf...) {
-			if len(schema.AnyOf) == 0 {
-				schema.AnyOf = schema.OneOf
-			}
-			schema.OneOf = nil
+			// The schema may have an anyOf of its own. Only the compiler makes a whole Schema, so this starts from one that accepts everything.
+			either := *unfetched[0]
+			either.Bool, either.AnyOf = nil, schema.OneOf
+			schema.AllOf, schema.OneOf = append(schema.AllOf, &either), nil
 		}
 	}
 }
