@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
@@ -108,6 +109,9 @@ func Plan(state *State, now time.Time) Step {
 	}
 	if step := p.helmStep(); !step.isZero() {
 		return step
+	}
+	if cause.Reason.IsSettled() && p.Work.Spec.Mode == v1alpha1.ModeForward {
+		cause = cmp.Or(p.steeredAway(), cause)
 	}
 	step := p.conclude(cause)
 	if step.Conclusion != nil {

@@ -112,6 +112,27 @@ func (p *planner) trafficWait(item *Item) v1alpha1.Cause {
 	return v1alpha1.Cause{}
 }
 
+// steeredAway is the wait for a Service that still selects the pods of a Rollout which is being pruned. The release's own pods get no requests until that ends.
+func (p *planner) steeredAway() v1alpha1.Cause {
+	for _, item := range p.Items {
+		if item.Manifest == nil {
+			continue
+		}
+		if rollout := p.steererOfService(item); rollout != nil && rollout.Manifest == nil && !p.isGone(rollout) && p.whyNotPruned(rollout) == "" {
+			return about(rollout, cmp.Or(rollout.Problem, conditions.Causef(v1alpha1.ReasonNotReady, "is being pruned, and still steers %s", item.Describe())))
+		}
+	}
+	return v1alpha1.Cause{}
+}
+
+// steererOfService is the Rollout that steers a Service, if it is one of this Work's.
+func (p *planner) steererOfService(item *Item) *Item {
+	if item.Live == nil || item.Live.SteeredBy == "" {
+		return nil
+	}
+	return p.item(v1alpha1.ObjectReference{Group: v1alpha1.Group, Kind: "Rollout", Namespace: item.Namespace, Name: item.Live.SteeredBy})
+}
+
 // formerTargets are those that a PluginBinding must go on protecting: they have left the release, and still serve.
 func (p *planner) formerTargets(item *Item) []v1alpha1.BindingTargets {
 	if item.Live == nil || item.Live.Binding == nil {
@@ -137,10 +158,7 @@ func (p *planner) namesLeaving(binding *Item, targets v1alpha1.BindingTargets) b
 // it has. A change of its manifest is for no revision that came before, until
 // the Rollout shows that the same release has left its pods as they are.
 func (p *planner) earlierRevisions(item *Item, changing bool) []string {
-	if item.Live == nil || item.Live.SteeredBy == "" {
-		return nil
-	}
-	steerer := p.item(v1alpha1.ObjectReference{Group: v1alpha1.Group, Kind: "Rollout", Namespace: item.Namespace, Name: item.Live.SteeredBy})
+	steerer := p.steererOfService(item)
 	if steerer == nil {
 		return nil
 	}
