@@ -87,7 +87,7 @@ func (f fleet) waitFor(clusters []*v1alpha1.MemberCluster, ifUnreachable v1alpha
 		return v1alpha1.Cause{}
 	case i < 0:
 		return v1alpha1.Cause{Reason: v1alpha1.ReasonClusterUnreachable, Summary: summary + " to be reachable again", Remedy: ifUnreachable}
-	case f.verdict(clusters[i]) == "":
+	case f.verdict(clusters[i]) == "", f.verdict(clusters[i]) == v1alpha1.VerdictHealthy: // It is healthy on another release.
 		return v1alpha1.Cause{Reason: v1alpha1.ReasonWaitingForCluster, Summary: summary}
 	case len(clusters) > 1:
 		return f.quote(clusters[i], v1alpha1.ReasonWaitingForCluster, summary+"; on "+clusters[i].Name)

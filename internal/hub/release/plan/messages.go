@@ -21,7 +21,9 @@ func placementCause(f fleet, all attempts, behind v1alpha1.Cause) v1alpha1.Cause
 		cause = conditions.Worst([]v1alpha1.Cause{behind, healthAfterSuccess(f, a)})
 	}
 	if phase == v1alpha1.PhaseRolledBack && a.stable != nil && !a.isQueued() {
-		if unhealthy := f.unhealthy(a.stages.Staged(), a.stable); !unhealthy.IsZero() {
+		if unhealthy := f.unhealthy(a.stages.Staged(), a.stable); !behind.IsZero() && unhealthy.Reason != v1alpha1.ReasonClusterFailed {
+			cause.Message += ". " + conditions.Message(behind.WithoutRemedies())
+		} else if !unhealthy.IsZero() {
 			cause.Message += ", which now " + conditions.Message(unhealthy.WithoutRemedies())
 		}
 	}
