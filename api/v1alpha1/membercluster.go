@@ -93,6 +93,10 @@ type MemberClusterStatus struct {
 	// +kubebuilder:validation:MaxLength=63
 	Namespace string `json:"namespace,omitempty"`
 
+	// While the cluster is unreachable, when its agent last renewed its Lease, by the agent's clock.
+	// +optional
+	LastRenewTime *metav1.MicroTime `json:"lastRenewTime,omitempty"`
+
 	// The cluster's Kubernetes version, node count, CPU and memory, as its agent reports them. Small changes are not recorded.
 	// +optional
 	Properties Properties `json:"properties,omitempty"`

@@ -250,6 +250,9 @@ type PlacementStatus struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
+// HasReleaseInFlight reports whether any release is Progressing or RollingBack.
+func (s *PlacementStatus) HasReleaseInFlight() bool { return s.Phase.InFlight() || len(s.InFlight) > 0 }
+
 // PlacementList is a list of Placements.
 // +kubebuilder:object:root=true
 type PlacementList struct {

@@ -2552,6 +2552,10 @@ func (in *MemberClusterSpec) DeepCopy() *MemberClusterSpec {
 func (in *MemberClusterStatus) DeepCopyInto(out *MemberClusterStatus) {
 	*out = *in
 	in.Observation.DeepCopyInto(&out.Observation)
+	if in.LastRenewTime != nil {
+		in, out := &in.LastRenewTime, &out.LastRenewTime
+		*out = (*in).DeepCopy()
+	}
 	if in.Properties != nil {
 		in, out := &in.Properties, &out.Properties
 		*out = make(Properties, len(*in))

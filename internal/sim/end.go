@@ -56,7 +56,7 @@ func (f *fleet) end(down []string) error {
 func (f *fleet) longestWait() time.Duration {
 	longest := max(v1alpha1.LeaseExtension*leaseDuration, f.longestPoll())
 	if len(f.shops()) > 0 {
-		longest = longestRolloutWait
+		longest = max(longest, longestRolloutWait)
 	}
 	for _, placement := range every[v1alpha1.Placement](f.hub) {
 		for _, release := range f.releases(placement.Name) {

@@ -20,7 +20,7 @@ import (
 // checkLeaseAtRest requires the usual Lease of a cluster that is in a release.
 func (f *fleet) checkLeaseAtRest(cluster *v1alpha1.MemberCluster) error {
 	for _, placement := range every[v1alpha1.Placement](f.hub) {
-		if !cluster.Reachable() || !placement.Status.Phase.InFlight() || f.work(cluster.Name, placement.Name) == nil {
+		if !cluster.Reachable() || !placement.Status.HasReleaseInFlight() || f.work(cluster.Name, placement.Name) == nil {
 			continue
 		}
 		lease := stored[coordinationv1.Lease](f.hub, v1alpha1.MemberNamespace(cluster.Name), v1alpha1.LeaseName)
@@ -306,7 +306,7 @@ func (f *fleet) checkGrants() error {
 	var errs []error
 	for _, binding := range every[rbacv1.RoleBinding](f.hub) {
 		placement, role := stored[v1alpha1.Placement](f.hub, tenant, placementOf(binding)), stored[rbacv1.Role](f.hub, tenant, binding.RoleRef.Name)
-		if placement == nil || role == nil || placement.DeletionTimestamp != nil || placement.Status.Phase.InFlight() || len(placement.Status.InFlight) > 0 {
+		if placement == nil || role == nil || placement.DeletionTimestamp != nil || placement.Status.HasReleaseInFlight() {
 			continue
 		}
 		for _, subject := range binding.Subjects {

@@ -50,14 +50,15 @@ type Heartbeat struct {
 	// retryAfter is the wait after the last failure. Only Reconcile uses it.
 	retryAfter time.Duration
 
+	// isMarkedIdle is set if the Lease had the hub's mark after the last renewal. Only Reconcile uses it.
+	isMarkedIdle bool
+
 	// properties, as JSON, are empty until measured. Only Reconcile uses them.
 	properties string
 	measuredAt time.Time
 
 	mu           sync.Mutex
 	contactSince time.Time
-	// mayExtend is set if the last renewal found the cluster marked as idle, and no Work has changed since.
-	mayExtend bool
 	// isExtended is set if the last renewal that was sent extends the Lease.
 	isExtended bool
 	// hasNewWork is set if a Work has changed since that renewal was sent.
@@ -68,7 +69,7 @@ type Heartbeat struct {
 func (h *Heartbeat) Controller() wiring.Controller {
 	return wiring.Controller{Name: "heartbeat", Reconciler: h, Feed: h, Watches: []wiring.Watch{{
 		Side: wiring.Hub, Kind: &v1alpha1.Work{},
-		Matters: func(before, after client.Object) bool { return before.GetGeneration() != after.GetGeneration() },
+		Matters: wiring.GenerationChanged,
 		Keys:    wiring.Keys(func(client.Object) (client.ObjectKey, bool) { return h.key(), h.NoteNewWork() }),
 	}}}
 }
@@ -84,7 +85,7 @@ func (h *Heartbeat) key() client.ObjectKey {
 func (h *Heartbeat) NoteNewWork() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.mayExtend, h.hasNewWork = false, true
+	h.hasNewWork = true
 	return h.isExtended
 }
 
@@ -99,7 +100,7 @@ type renewal struct {
 func (h *Heartbeat) beginRenewal() renewal {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	r := renewal{at: h.Clock.Now(), duration: h.Duration, extends: h.mayExtend, endsIdle: h.hasNewWork}
+	r := renewal{at: h.Clock.Now(), duration: h.Duration, extends: h.isMarkedIdle && !h.hasNewWork, endsIdle: h.hasNewWork}
 	if h.isExtended, h.hasNewWork = r.extends, false; r.extends {
 		r.duration *= v1alpha1.LeaseExtension
 	}
@@ -122,7 +123,7 @@ func (h *Heartbeat) Reconcile(ctx context.Context, _ reconcile.Request) (reconci
 	if h.retryAfter = 0; h.contactSince.IsZero() {
 		h.contactSince = sent.at
 	}
-	if h.mayExtend = metav1.HasAnnotation(lease.ObjectMeta, v1alpha1.IdleAnnotation) && !h.hasNewWork; sent.extends && !h.mayExtend {
+	if h.isMarkedIdle = metav1.HasAnnotation(lease.ObjectMeta, v1alpha1.IdleAnnotation); sent.extends && (!h.isMarkedIdle || h.hasNewWork) {
 		return wiring.WakeAt(sent.at, h.Clock), nil // The cluster is no longer idle.
 	}
 	return wiring.WakeAt(sent.at.Add(sent.duration-h.Duration/2), h.Clock), nil

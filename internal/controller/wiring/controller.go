@@ -78,6 +78,11 @@ func (w Watch) Counts(before, after client.Object) bool {
 	return w.Matters == nil || before.GetUID() != after.GetUID() || w.Matters(before, after)
 }
 
+// GenerationChanged is a Watch's Matters that ignores changes of status and metadata.
+func GenerationChanged(before, after client.Object) bool {
+	return before.GetGeneration() != after.GetGeneration()
+}
+
 // Feed is a source of reconciles other than a Watch.
 type Feed interface {
 	// Start must not block. The feed calls enqueue until ctx ends.

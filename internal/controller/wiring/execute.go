@@ -152,9 +152,9 @@ func (o *overwritten) has(v version) bool {
 func Find[T any, P interface {
 	*T
 	client.Object
-}](ctx context.Context, reader client.Reader, key client.ObjectKey) (P, error) {
+}](ctx context.Context, reader client.Reader, key client.ObjectKey, options ...client.GetOption) (P, error) {
 	object := P(new(T))
-	switch err := reader.Get(ctx, key, object); {
+	switch err := reader.Get(ctx, key, object, options...); {
 	case apierrors.IsNotFound(err):
 		return nil, nil
 	case err != nil:

@@ -21,7 +21,7 @@ const inProgress = "inProgress"
 func activityIndexes() []wiring.Index {
 	return []wiring.Index{
 		{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Name: inProgress, AcrossNamespaces: true, Values: func(object client.Object) []string {
-			if status := object.(*v1alpha1.Placement).Status; status.Phase.InFlight() || len(status.InFlight) > 0 {
+			if object.(*v1alpha1.Placement).Status.HasReleaseInFlight() {
 				return []string{inProgress}
 			}
 			return nil
@@ -39,9 +39,9 @@ func activityIndexes() []wiring.Index {
 func newWorkWatch(hub wiring.API) wiring.Watch {
 	return wiring.Watch{
 		Side: wiring.Hub, Kind: &v1alpha1.Work{},
-		Matters: func(before, after client.Object) bool { return before.GetGeneration() != after.GetGeneration() },
+		Matters: wiring.GenerationChanged,
 		Keys: func(ctx context.Context, work client.Object) ([]client.ObjectKey, error) {
-			lease, err := wiring.Find[coordinationv1.Lease](ctx, hub, client.ObjectKey{Namespace: work.GetNamespace(), Name: v1alpha1.LeaseName})
+			lease, err := wiring.Find[coordinationv1.Lease](ctx, hub, client.ObjectKey{Namespace: work.GetNamespace(), Name: v1alpha1.LeaseName}, client.UnsafeDisableDeepCopy)
 			if key, ok := clusterOf(work.GetNamespace()); ok && plan.IsExtended(lease) {
 				return []client.ObjectKey{key}, nil
 			}
@@ -72,7 +72,7 @@ func readActivity(ctx context.Context, hub wiring.API, namespace string) (activi
 	}
 	for i := range placements.Items {
 		key := client.ObjectKey{Namespace: namespace, Name: v1alpha1.WorkName(placements.Items[i].Namespace, placements.Items[i].Name)}
-		if work, err := wiring.Find[v1alpha1.Work](ctx, hub, key); work != nil || err != nil {
+		if work, err := wiring.Find[v1alpha1.Work](ctx, hub, key, client.UnsafeDisableDeepCopy); work != nil || err != nil {
 			return activity{}, err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -34,6 +35,8 @@ type placementMemory struct {
 	// content has the Secrets whose creation or deletion wakes the Placement.
 	content   sets.Set[v1alpha1.Digest]
 	selection *selectionState
+	// yieldedAt is when the last plan was dropped for another Placement's rollback. It is zero if it was not.
+	yieldedAt time.Time
 }
 
 // of returns a Placement's memory. If the Placement no longer exists, it does so for the last time.

@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -10,6 +11,10 @@ import (
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/wiring"
 )
+
+// replanWhileYielding is how often a Placement that waits for another's rollback is planned. Planning takes processor time
+// from that rollback, but only a plan finds the less usual causes of the Placement's own, such as a deadline.
+const replanWhileYielding = 5 * time.Second
 
 // rollbacks gives a rollback priority. While one Placement's is being written to its Works, the others start no
 // cluster. That frees both the controller's workers and the API server.
@@ -35,21 +40,21 @@ func (r *rollbacks) watches() []wiring.Watch {
 	}
 	hasFailed := func(work client.Object) bool { return work.(*v1alpha1.Work).CurrentVerdict() == v1alpha1.VerdictFailed }
 	fails := func(before, after client.Object) bool { return hasFailed(after) && !hasFailed(before) }
-	isCommanded := func(before, after client.Object) bool { return before.GetGeneration() != after.GetGeneration() }
 	return []wiring.Watch{
 		{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: wiring.Keys(placementOf), Matters: expectIf(fails)},
-		{Side: wiring.Hub, Kind: &v1alpha1.Release{}, Keys: wiring.Keys(placementOf), Matters: expectIf(isCommanded)},
+		{Side: wiring.Hub, Kind: &v1alpha1.Release{}, Keys: wiring.Keys(placementOf), Matters: expectIf(wiring.GenerationChanged)},
 	}
 }
 
-// begin is called before a pass observes anything.
-func (r *rollbacks) begin(key client.ObjectKey) {
+// begin is called before a pass observes anything. It reports whether the pass is expected to roll back.
+func (r *rollbacks) begin(key client.ObjectKey) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.expected.Has(key) {
 		r.expected.Delete(key)
 		r.running.Insert(key)
 	}
+	return r.running.Has(key)
 }
 
 // set says whether the Placement's current pass has a rollback to write.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -33,13 +34,17 @@ type reconciler struct {
 // Reconcile is one pass: observe, plan, and act. It starts the slow jobs that the plan asks for, but does not wait for them.
 func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	key := request.NamespacedName
-	r.rollbacks.begin(key)
+	mayRollBack := r.rollbacks.begin(key)
 	defer r.rollbacks.set(key, false)
 	placement, err := wiring.Find[v1alpha1.Placement](ctx, r.API, key)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
 	kept := r.memory.of(key, placement != nil)
+	if !mayRollBack && r.rollbacks.any() && r.Clock.Since(kept.yieldedAt).Abs() < replanWhileYielding {
+		return reconcile.Result{}, wiring.ErrStale
+	}
+	kept.yieldedAt = time.Time{}
 	observed, err := r.observe(ctx, key, placement, kept)
 	if err != nil {
 		return reconcile.Result{}, err
@@ -53,6 +58,7 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	runner := r.Runner
 	if r.rollbacks.set(key, planned.RollsBack); planned.StartsClusters && !planned.RollsBack {
 		if runner = (yielding{runner, r.rollbacks}); r.rollbacks.any() {
+			kept.yieldedAt = r.Clock.Now()
 			return reconcile.Result{}, wiring.ErrStale
 		}
 	}

@@ -62,7 +62,7 @@ func watchRelated(controller *wiring.Controller, hub wiring.API) {
 		wiring.Watch{Side: wiring.Hub, Kind: &v1alpha1.Work{}, Keys: ofItsPlacement},
 		wiring.Watch{Side: wiring.Hub, Kind: &v1alpha1.Schedule{}, Keys: ofItsPlacement},
 		wiring.Watch{Side: wiring.Hub, Kind: &v1alpha1.Placement{}, Keys: ofSpec, Matters: func(before, after client.Object) bool {
-			return before.GetGeneration() != after.GetGeneration() || !before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp())
+			return wiring.GenerationChanged(before, after) || !before.GetDeletionTimestamp().Equal(after.GetDeletionTimestamp())
 		}},
 	)
 }

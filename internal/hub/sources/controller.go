@@ -26,7 +26,7 @@ const (
 func Controllers(env wiring.Environment, builds builder.Builder) []wiring.Controller {
 	r := &reconciler{Environment: env, builder: builds, memory: map[client.ObjectKey]*sourceMemory{}, polls: map[string]int{}}
 	changesSpecOrMetadata := func(before, after client.Object) bool {
-		return before.GetGeneration() != after.GetGeneration() ||
+		return wiring.GenerationChanged(before, after) ||
 			!maps.Equal(before.GetAnnotations(), after.GetAnnotations()) || !maps.Equal(before.GetLabels(), after.GetLabels())
 	}
 	changesInputs := func(before, after client.Object) bool {

@@ -388,6 +388,11 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              lastRenewTime:
+                description: While the cluster is unreachable, when its agent last
+                  renewed its Lease, by the agent's clock.
+                format: date-time
+                type: string
               namespace:
                 description: The namespace on the hub that holds this cluster's Works
                   and Lease.

@@ -32,7 +32,8 @@ func liveness(observed Observed, now time.Time) (v1alpha1.Cause, time.Time) {
 	if sooner := observed.NewWorkAt.Add(duration / v1alpha1.LeaseExtension); IsExtended(lease) && !observed.NewWorkAt.IsZero() && sooner.Before(expiry) {
 		expiry = sooner
 	}
-	if now.Before(expiry) {
+	// Only a renewal makes a cluster reachable again. A hub that saw the last one late, such as a replaced leader, would think otherwise.
+	if now.Before(expiry) && !lease.Spec.RenewTime.Equal(observed.Cluster.Status.LastRenewTime) {
 		return conditions.Causef(v1alpha1.ReasonLeaseHeld, "The agent holds its Lease"), expiry
 	}
 	return conditions.Causef(v1alpha1.ReasonClusterUnreachable, "The agent last renewed its Lease at %s", lease.Spec.RenewTime.UTC().Format(time.RFC3339)), time.Time{}

@@ -50,6 +50,9 @@ func Plan(observed Observed, now time.Time) planning.Plan {
 	updated := cluster.DeepCopy()
 	updated.Status.Namespace, updated.Status.Properties = namespace, properties(cluster.Status.Properties, observed.Lease)
 	updated.Status.Observation = conditions.Observe(cluster.Status.Observation, cluster.Generation, cause, now)
+	if updated.Status.LastRenewTime = nil; cause.Reason == v1alpha1.ReasonClusterUnreachable {
+		updated.Status.LastRenewTime = observed.Lease.Spec.RenewTime
+	}
 	if !equality.Semantic.DeepEqual(updated.Status, cluster.Status) {
 		plan.Then(planning.Action{Verb: planning.UpdateStatus, Object: updated, Reason: cause.Message})
 	}
