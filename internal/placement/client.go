@@ -48,16 +48,21 @@ func (c *Client) CheckTenant(fleet *report.Fleet) error {
 	return nil
 }
 
-// Get reads a placement that must exist.
+// Get reads a placement that must exist, with the fleet and the Freezes.
 func (c *Client) Get(ctx context.Context, name string) (*report.Snapshot, error) {
-	snapshot, err := report.Read(ctx, c.Hub, c.key(name), true)
-	switch {
-	case err != nil:
+	snapshot, err := c.get(ctx, name, true)
+	if err != nil {
 		return nil, err
-	case snapshot.Placement == nil:
-		return nil, errkind.BadInput.Errorf("tenant %s has no placement %q; `slipway status` lists those it has", c.Tenant, name)
 	}
 	return snapshot, snapshot.AddFreezes(ctx, c.Hub, time.Now())
+}
+
+func (c *Client) get(ctx context.Context, name string, withFleet bool) (*report.Snapshot, error) {
+	snapshot, err := report.Read(ctx, c.Hub, c.key(name), withFleet)
+	if err == nil && snapshot.Placement == nil {
+		return nil, errkind.BadInput.Errorf("tenant %s has no placement %q; `slipway status` lists those it has", c.Tenant, name)
+	}
+	return snapshot, err
 }
 
 // List summarises the tenant's placements, in order of name.

@@ -36,20 +36,39 @@ func refused(snapshot *report.Snapshot, number int64, err error) error {
 // It puts the user's name only on what it changes, so that repeating a command keeps the record of who gave it.
 type modifier func(snapshot *report.Snapshot, release *v1alpha1.Release, user v1alpha1.Username) error
 
-// edit changes the spec of the target Release.
+// edit changes the spec of the target Release. A large fleet takes longer to read than a Release in flight stays unchanged,
+// so it reads the fleet only to check an offer, and that beforehand, or to describe a refusal.
 func (c *Client) edit(ctx context.Context, target Target, choose chooser, modify modifier) (release *v1alpha1.Release, err error) {
 	user, err := c.WhoAmI(ctx)
 	if err != nil {
 		return nil, err
 	}
+	whole := &report.Snapshot{}
+	if target.offered != nil {
+		if whole, err = c.Get(ctx, target.Name); err != nil {
+			return nil, err
+		}
+	}
 	err = retry.RetryOnConflict(ConflictBackoff(), func() error {
-		snapshot, before, err := c.read(ctx, target, choose)
+		snapshot, err := c.get(ctx, target.Name, false)
+		if err != nil {
+			return err
+		}
+		snapshot.Fleet, snapshot.Freezes = whole.Fleet, whole.Freezes
+		before, err := target.findOnOffer(snapshot, choose)
 		if err != nil {
 			return err
 		}
 		target.Release, release = before.Spec.Number, before.DeepCopy() // A retry must not land on another release.
-		if err := modify(snapshot, release, user); err != nil || equality.Semantic.DeepEqual(release.Spec, before.Spec) {
-			return refused(snapshot, target.Release, err)
+		if refusal := modify(snapshot, release, user); refusal != nil {
+			if whole, err = c.Get(ctx, target.Name); err != nil {
+				return errors.Join(refusal, err)
+			}
+			snapshot.Fleet, snapshot.Freezes = whole.Fleet, whole.Freezes
+			return refused(snapshot, target.Release, refusal)
+		}
+		if equality.Semantic.DeepEqual(release.Spec, before.Spec) {
+			return nil
 		}
 		if err := c.Hub.Patch(ctx, release, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); err != nil {
 			return fmt.Errorf("writing to Release %s: %w", release.Name, err)

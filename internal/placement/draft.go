@@ -2,12 +2,10 @@ package placement
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -136,38 +134,4 @@ func (d *draft) allowPrune() {
 	if content := d.placement.Spec.Content; content.AllowPruneUpTo != number {
 		content.AllowPruneUpTo, content.By, d.changed = number, d.user, true
 	}
-}
-
-func writePlacement(ctx context.Context, hub client.Client, before, placement *v1alpha1.Placement) error {
-	var err error
-	if before == nil {
-		err = hub.Create(ctx, placement)
-	} else {
-		err = hub.Patch(ctx, placement, replacing{})
-	}
-	if err != nil {
-		return fmt.Errorf("writing Placement %s: %w", placement.Name, err)
-	}
-	return nil
-}
-
-// replacing is the patch that puts a Placement's spec, labels and annotations in
-// place of those of its resourceVersion. A merge patch would lose the nulls in its overrides.
-type replacing struct{}
-
-func (replacing) Type() types.PatchType { return types.JSONPatchType }
-
-func (replacing) Data(object client.Object) ([]byte, error) {
-	type operation struct {
-		Op    string `json:"op"`
-		Path  string `json:"path"`
-		Value any    `json:"value"`
-	}
-	placement := object.(*v1alpha1.Placement)
-	return json.Marshal([]operation{
-		{"add", "/metadata/resourceVersion", placement.ResourceVersion},
-		{"add", "/metadata/labels", placement.Labels},
-		{"add", "/metadata/annotations", placement.Annotations},
-		{"add", "/spec", placement.Spec},
-	})
 }

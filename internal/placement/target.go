@@ -46,11 +46,17 @@ func (c *Client) read(ctx context.Context, target Target, choose chooser) (*repo
 	if err != nil {
 		return nil, nil, err
 	}
-	release, err := target.find(snapshot, choose)
-	if err == nil && target.offered != nil {
-		err = target.offered.checkAgainst(snapshot, release)
-	}
+	release, err := target.findOnOffer(snapshot, choose)
 	return snapshot, release, err
+}
+
+// findOnOffer is find, and also checks that a command that was offered still is.
+func (t Target) findOnOffer(snapshot *report.Snapshot, choose chooser) (*v1alpha1.Release, error) {
+	release, err := t.find(snapshot, choose)
+	if err == nil && t.offered != nil {
+		err = t.offered.checkAgainst(snapshot, release)
+	}
+	return release, err
 }
 
 func (t Target) find(snapshot *report.Snapshot, choose chooser) (*v1alpha1.Release, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -103,4 +104,10 @@ func Wordless(observation v1alpha1.Observation) v1alpha1.Observation {
 		observation.Conditions[i].Message = ""
 	}
 	return observation
+}
+
+// IsPlacementProgress reports whether two statuses differ only in their messages, such as which clusters a stage waits for.
+func IsPlacementProgress(before, after v1alpha1.PlacementStatus) bool {
+	before.Observation, after.Observation = Wordless(before.Observation), Wordless(after.Observation)
+	return equality.Semantic.DeepEqual(before, after)
 }

@@ -54,7 +54,7 @@ func (d decisions) toPlan(observed Observed, releases history, now time.Time) pl
 	var placementWrite []planning.Action
 	switch placement := d.updatedPlacement(observed, now); {
 	case equality.Semantic.DeepEqual(placement.Status, observed.Placement.Status):
-	case isRateLimited && isPlacementProgress(observed.Placement.Status, placement.Status):
+	case isRateLimited && conditions.IsPlacementProgress(observed.Placement.Status, placement.Status):
 		plan.WakeBy(observed.WrittenAt.Add(progressInterval))
 	default:
 		placementWrite = step(planning.Action{Verb: planning.UpdateStatus, Object: placement})
@@ -157,11 +157,6 @@ func isReleaseProgress(before, after v1alpha1.ReleaseStatus) bool {
 		return status
 	}
 	return equality.Semantic.DeepEqual(withoutProgress(before), withoutProgress(after))
-}
-
-func isPlacementProgress(before, after v1alpha1.PlacementStatus) bool {
-	before.Observation, after.Observation = conditions.Wordless(before.Observation), conditions.Wordless(after.Observation)
-	return equality.Semantic.DeepEqual(before, after)
 }
 
 func step(actions ...planning.Action) []planning.Action { return actions }
