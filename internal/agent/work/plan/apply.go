@@ -203,8 +203,10 @@ func (p *planner) jobTTLs() []Action {
 		if !item.Fresh || item.Gone || item.TTLSet || !item.awaitsTTL() || !p.isOurs(item) {
 			continue
 		}
-		// One that will be pruned needs none, and a refusal would keep it from being pruned.
-		if p.Work.Spec.Mode.Applies() && slices.Contains(p.leaving(), item) && p.whyNotPruned(item) == "" && p.nextOwner(item) == "" {
+		// One that will be pruned or replaced needs none, and a refusal would prevent that.
+		isPruned := slices.Contains(p.leaving(), item) && p.whyNotPruned(item) == "" && p.nextOwner(item) == ""
+		isReplaced := item.Manifest != nil && !item.Applied && p.isChange(item) && !p.optsOut(item)
+		if p.Work.Spec.Mode.Applies() && (isPruned || isReplaced) {
 			continue
 		}
 		identified := item.Applied || item.Live.UID == item.Entry.UID
