@@ -72,6 +72,7 @@ func (p *pass) act(ctx context.Context, action plan.Action) error {
 		item.Problem, item.Live, item.Diffed, item.Inspected, item.Replaced = v1alpha1.Cause{}, nil, false, false, false
 	default:
 		item.Problem = problemOf(err, refused, action.Expected)
+		p.noteHookProblem(item)
 	}
 	item.Problem.Message = apply.Redact(item.Problem.Message, wanted, live)
 	return nil

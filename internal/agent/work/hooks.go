@@ -55,12 +55,15 @@ func (p *pass) addHooks() {
 
 func (p *pass) runHook(ctx context.Context, action plan.Action, request apply.Request) error {
 	object.MarkHook(request.Wanted, action.HookRun)
-	err := p.edit(ctx, action)(p.applier.RunHook(ctx, request))
-	if err != nil {
+	return p.edit(ctx, action)(p.applier.RunHook(ctx, request))
+}
+
+// noteHookProblem has the hooks looked at again later, if a request about one has failed. It may yet take effect, or a rollback may go on without it.
+func (p *pass) noteHookProblem(item *plan.Item) {
+	if item.Problem.Reason == v1alpha1.ReasonRetrying && slices.ContainsFunc(p.state.Hooks, func(h *plan.Hook) bool { return h.Item == item }) {
 		p.memory.recheckHooksAt = p.Clock.Now().Add(plan.MaxRequestAge)
 		p.state.RecheckHooksAt = p.memory.recheckHooksAt
 	}
-	return err
 }
 
 // deleteHook reads the object again, since it may have a finalizer or a grace period.

@@ -43,7 +43,7 @@ type memory struct {
 	// written, so a hub whose CRD drops the field causes no further writes.
 	unreported []v1alpha1.Repair
 
-	// recheckHooksAt is set when a request to create a hook's object fails, and at first, since an earlier process may have sent one.
+	// recheckHooksAt is set when a request about a hook's object fails, and at first, since an earlier process may have sent one.
 	recheckHooksAt time.Time
 }
 

@@ -261,17 +261,16 @@ func (p *planner) endEvent() Step {
 	return p.advance(progress)
 }
 
-// awaitsHookRecheck reports whether all events have succeeded, and some hook's object has yet to be looked for once more.
+// awaitsHookRecheck reports whether all events are over, and some hook's object has yet to be looked for once more.
 func (p *planner) awaitsHookRecheck() bool {
-	return !p.RecheckHooksAt.IsZero() && p.nextHook() == nil && slices.ContainsFunc(p.Hooks, func(h *Hook) bool { return h.Spec.DeleteOnSuccess }) &&
-		p.progress().Skipped.Name == ""
+	return !p.RecheckHooksAt.IsZero() && p.nextHook() == nil && slices.ContainsFunc(p.Hooks, func(h *Hook) bool { return h.Spec.DeleteOnSuccess })
 }
 
 func (p *planner) isHookRecheckDue() bool {
 	return p.awaitsHookRecheck() && !p.StartedAt.Before(p.RecheckHooksAt)
 }
 
-// lateHooks deletes, one at a time, the hook objects that came back after their policy had deleted them. A create that timed out can land that late.
+// lateHooks deletes, one at a time, the hook objects that have outlasted their policy: a create that timed out has landed late, or a rollback went on without the deletion.
 func (p *planner) lateHooks() []Action {
 	if !p.isHookRecheckDue() {
 		return nil
@@ -281,8 +280,9 @@ func (p *planner) lateHooks() []Action {
 		case !h.Problem.IsZero() || !h.Spec.DeleteOnSuccess:
 		case !h.Fresh:
 			return []Action{{Item: h.Item, Verb: Read}}
+		case p.progress().Skipped.Name != "" && !p.hookState(h).IsZero(): // It may be the one that failed.
 		case p.isOfThisRun(h) && !h.Live.Terminating && isDeletable(h):
-			return []Action{{Item: h.Item, Verb: DeleteHook, Reason: "Deleted again, as the hook's policy asks"}}
+			return []Action{{Item: h.Item, Verb: DeleteHook, Reason: "Deleted late, as the hook's policy asks"}}
 		}
 	}
 	return nil

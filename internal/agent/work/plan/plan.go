@@ -115,7 +115,7 @@ func Plan(state *State, now time.Time) Step {
 	}
 	step := p.conclude(cause)
 	if step.Conclusion != nil {
-		step.Conclusion.HooksRechecked = p.isHookRecheckDue() && !slices.ContainsFunc(p.Hooks, func(h *Hook) bool { return h.Problem.Reason == v1alpha1.ReasonRetrying })
+		step.Conclusion.HooksRechecked = p.isHookRecheckDue()
 	}
 	if step.Conclusion != nil && !cause.Reason.IsSettled() && !p.Work.Spec.Mode.Removes() {
 		step.Conclusion.Status.Unhealthy, step.Conclusion.Status.UnhealthyCount = p.unhealthy()

@@ -38,7 +38,7 @@ type State struct {
 	Lifecycle *v1alpha1.Lifecycle
 	// Hooks are those of the Lifecycle's operation, in order. SyncFailHooks run if it fails.
 	Hooks, SyncFailHooks []*Hook
-	// RecheckHooksAt, unless zero, is when to look for hook objects that a late request has created again.
+	// RecheckHooksAt, unless zero, is when to look for hook objects that their policy should have deleted.
 	RecheckHooksAt time.Time
 	// HelmRecords stands for the records of the Lifecycle's HelmRelease, if it has one.
 	HelmRecords *Item
