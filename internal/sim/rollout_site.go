@@ -252,11 +252,14 @@ func (s *shopSite) learn(set *appsv1.ReplicaSet) {
 // askedOf returns the version that a Rollout's status describes. Until the config is copied, it uses the original ConfigMap.
 func (s *shopSite) askedOf(rollout *v1alpha1.Rollout) world.ShopVersion {
 	var template corev1.PodTemplateSpec
+	deployment := s.describedDeployment(rollout)
 	switch version, set := s.versions[rollout.Status.CurrentPodHash], s.set(rollout.Status.CurrentPodHash); {
 	case version.Config() != "":
 		return version
 	case set != nil:
 		template = set.Spec.Template
+	case deployment != nil:
+		template = deployment.Spec.Template
 	case rollout.Spec.Template == nil || json.Unmarshal(rollout.Spec.Template.Raw, &template) != nil:
 		return version
 	}
@@ -264,6 +267,18 @@ func (s *shopSite) askedOf(rollout *v1alpha1.Rollout) world.ShopVersion {
 		return world.ShopVersion(template.Labels["version"] + "+" + config.Data["version"])
 	}
 	return world.ShopVersion(template.Labels["version"])
+}
+
+// describedDeployment is the Deployment of a Rollout's workloadRef, if the Rollout's status describes the template that it has now.
+func (s *shopSite) describedDeployment(rollout *v1alpha1.Rollout) *appsv1.Deployment {
+	if workload := rollout.Spec.WorkloadRef; workload != nil && !workload.IsInPlace() {
+		if deployment := s.Objects(s.kinds.Named("Deployment"))[client.ObjectKey{Namespace: rollout.Namespace, Name: workload.Name}]; deployment != nil {
+			if asked, _ := revision.Of(rollout, deployment.Object); asked != nil && asked.Hash == rollout.Status.CurrentPodHash {
+				return store.As[appsv1.Deployment](deployment)
+			}
+		}
+	}
+	return nil
 }
 
 // configOf is the ConfigMap that a ReplicaSet's pods use, or nil.
