@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/slipway/slipway/api/v1alpha1"
@@ -21,7 +22,10 @@ import (
 
 const maxRefusal = 1024
 
-type reconciler struct{ wiring.Environment }
+type reconciler struct {
+	wiring.Environment
+	patches *patches
+}
 
 // Reconcile trusts the cache only if there is nothing to do, and otherwise plans again from the API
 // server. maxSurge and maxUnavailable span several ReplicaSets, so no precondition could guard them.
@@ -30,6 +34,7 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 	if observed.Rollout == nil {
 		return reconcile.Result{}, err
 	}
+	r.patches.addTo(&observed)
 	decision := plan.Plan(observed, r.Clock.Now())
 	if len(decision.Actions) == 0 && equality.Semantic.DeepEqual(decision.Status, observed.Rollout.Status) {
 		return wiring.WakeAt(decision.Wake, r.Clock), nil
@@ -38,6 +43,7 @@ func (r reconciler) Reconcile(ctx context.Context, request reconcile.Request) (r
 	if observed, err = observe(ctx, r.API, fromServer(r.API), request.NamespacedName); observed.Rollout == nil {
 		return reconcile.Result{}, err
 	}
+	r.patches.addTo(&observed)
 	decision = plan.Plan(observed, r.Clock.Now())
 	if err := r.updateStatus(ctx, observed.Rollout, decision.Status); err != nil {
 		return reconcile.Result{}, err
@@ -75,6 +81,9 @@ func (r reconciler) updateStatus(ctx context.Context, rollout *v1alpha1.Rollout,
 // do also returns a Refusal if the API server rejected the action, rather than failed to answer.
 func (r reconciler) do(ctx context.Context, action planning.Action) (plan.Refusal, error) {
 	err := r.API.Do(ctx, action)
+	if _, isSteered := action.Object.(*unstructured.Unstructured); isSteered && action.Verb == planning.Patch {
+		r.patches.note(action.Object.GetUID(), r.Clock.Now())
+	}
 	refused := apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
 		action.Verb == planning.Evict && apierrors.IsTooManyRequests(err)
 	if _, isSecret := action.Object.(*corev1.Secret); isSecret && !wiring.IsStale(err) && errors.As(err, new(apierrors.APIStatus)) {

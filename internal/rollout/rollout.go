@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -56,7 +58,7 @@ func Controller(env wiring.Environment) wiring.Controller {
 	}
 	return wiring.Controller{
 		Name:       "rollout",
-		Reconciler: reconciler{env},
+		Reconciler: reconciler{env, &patches{at: map[types.UID]time.Time{}}},
 		Workers:    8,
 		Indexes:    indexes,
 		Watches: []wiring.Watch{

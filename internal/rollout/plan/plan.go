@@ -12,6 +12,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/planning"
@@ -45,6 +46,8 @@ type Observed struct {
 	Services, ExperimentServices map[string]*unstructured.Unstructured
 	Routes                       map[v1alpha1.RouteName]*unstructured.Unstructured
 	Templates                    compose.Templates
+	// PatchedAt is when this process last got an answer to a patch of one of those Services or routes, if that was recently.
+	PatchedAt map[types.UID]time.Time
 	// Leaving are the other Rollouts that steer those Services, and are no longer part of their release.
 	Leaving []string
 	// SharesWorkload is set, on a Rollout that is being deleted, if another has taken over the same Deployment.

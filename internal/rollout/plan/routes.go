@@ -51,7 +51,7 @@ func steerByRoute(s state, t target, traffic traffic) trafficChange {
 		if next.Since = r.Since; r.isTimed && r.withSplit(s.name, next) != nil {
 			next.Since = v1alpha1.MicroTimestamp(s.now)
 		}
-		c.timers = append(c.timers, next.Since.Add(routeDelay))
+		c.timers = append(c.timers, next.Since.Add(routeDelay), r.changedAt.Add(routeDelay))
 		if steered := r.withSplit(s.name, next); steered != nil {
 			reason := fmt.Sprintf("Gives the canary Service %d%%", next.Weight)
 			c.actions = append(c.actions, planning.Action{Verb: planning.Patch, Object: steered, Before: r.object, Reason: reason})

@@ -51,6 +51,8 @@ type steeredRoute struct {
 	unconfirmed error
 	// isTimed is set if only routeDelay can confirm it.
 	isTimed bool
+	// changedAt is when the split was written, if it is timed.
+	changedAt time.Time
 }
 
 // readTraffic also returns what is wrong with the Services and routes. It leaves out those that cannot be steered.
@@ -73,7 +75,7 @@ func readTraffic(observed Observed, s state) (t traffic, invalid v1alpha1.Cause)
 		if err := split.Check(released); err != nil {
 			ofRoutes = cmp.Or(ofRoutes, conditions.Causef(v1alpha1.ReasonRefNotValid, "The %s cannot be steered: %v", name, err))
 		} else {
-			t.routes, unsteered = append(t.routes, readRoute(name, object, s, split)), append(unsteered, released)
+			t.routes, unsteered = append(t.routes, readRoute(observed, name, s, split)), append(unsteered, released)
 		}
 	}
 	if ofRoutes.IsZero() && s.stable != nil && s.updating() && !s.aborted {
@@ -104,15 +106,24 @@ func checkRulesOfSteps(s state, routes []*unstructured.Unstructured, split steer
 	return v1alpha1.Cause{}
 }
 
-func readRoute(name v1alpha1.RouteName, object *unstructured.Unstructured, s state, split steering.Split) steeredRoute {
+// changedAt is when a change was written. The object only records when it was planned, and the request may have been slow.
+func (o Observed) changedAt(object *unstructured.Unstructured, planned time.Time) time.Time {
+	if answered := o.PatchedAt[object.GetUID()]; !planned.IsZero() && answered.After(planned) {
+		return answered
+	}
+	return planned
+}
+
+func readRoute(observed Observed, name v1alpha1.RouteName, s state, split steering.Split) steeredRoute {
+	object := observed.Routes[name]
 	if written, found := steering.SplitOf(object, s.name); found {
 		written.Stable, written.Canary = split.Stable, split.Canary
 		split = written
 	}
-	r := steeredRoute{name: name, object: object, Split: split, isTimed: route.LacksGeneration(object), unconfirmed: route.Served(object)}
+	r := steeredRoute{name: name, object: object, Split: split, isTimed: route.LacksGeneration(object), changedAt: observed.changedAt(object, split.Since.Time), unconfirmed: route.Served(object)}
 	if r.withSplit(s.name, split) != nil {
 		r.unconfirmed = errors.New("its weights are not yet written")
-	} else if r.unconfirmed == nil && r.isTimed && s.now.Before(r.Since.Add(routeDelay)) {
+	} else if r.unconfirmed == nil && r.isTimed && s.now.Before(r.changedAt.Add(routeDelay)) {
 		r.unconfirmed = fmt.Errorf("its gateway does not say which generation it has accepted, so a change is given %s", routeDelay)
 	}
 	return r
@@ -142,7 +153,7 @@ func readService(observed Observed, s state, name string) (svc service, invalid 
 	}
 	svc = service{object: object, selects: s.versions.find(hash), takenOver: len(others) > 0}
 	if selection, ok := steering.SelectionOf(object, s.name); ok && selection.Revision == hash {
-		svc.since = selection.Since.Time
+		svc.since = observed.changedAt(object, selection.Since.Time)
 	}
 	return svc, invalid
 }
