@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/objects/steering"
@@ -19,17 +20,21 @@ func routeWith(t *testing.T, rules int, accepted string) *unstructured.Unstructu
 }
 
 func TestAStatusWithoutAGenerationConfirmsAWeightOnlyAfterAWhile(t *testing.T) {
-	for accepted, want := range map[string]time.Duration{"observedGeneration: 2": 0, "reason: Accepted": routeDelay} {
+	const write = 3 * time.Second
+	name := v1alpha1.RouteName{Kind: v1alpha1.KindHTTPRoute, Name: "web"}
+	for accepted, want := range map[string]time.Duration{"observedGeneration: 2": write, "reason: Accepted": write + routeDelay} {
 		s, object := stateFor(4, v1alpha1.CanaryStrategy{}), routeWith(t, 1, accepted)
 		s.name, s.latest.available = "shop", 4
 		for _, weight := range []int32{25, 50} {
-			began := s.now
+			began, patchedAt := s.now, map[types.UID]time.Time{}
 			for range 5 {
 				observed := traffic{stable: service{selects: s.stable}, canary: service{selects: s.latest}}
-				observed.routes = []steeredRoute{readRoute(v1alpha1.RouteName{Kind: v1alpha1.KindHTTPRoute, Name: "web"}, object, s, steering.Split{Stable: "shop", Canary: "next"})}
+				routes := Observed{Routes: map[v1alpha1.RouteName]*unstructured.Unstructured{name: object}, PatchedAt: patchedAt}
+				observed.routes = []steeredRoute{readRoute(routes, name, s, steering.Split{Stable: "shop", Canary: "next"})}
 				change := steerByRoute(s, target{weight: weight, stable: 4, canary: 4}, observed)
 				if len(change.actions) > 0 {
-					object = change.actions[0].Object.(*unstructured.Unstructured)
+					object, s.now = change.actions[0].Object.(*unstructured.Unstructured), s.now.Add(write)
+					patchedAt[object.GetUID()] = s.now
 				} else if !change.wait.IsZero() {
 					s.now = earliestAfter(s.now, change.timers)
 				}
