@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -82,7 +83,12 @@ func (a Applier) RunHook(ctx context.Context, request Request) (*unstructured.Un
 		payload.SetResourceVersion(live.GetResourceVersion())
 		options = append(options, client.ForceOwnership)
 	}
-	return a.send(ctx, payload, options...)
+	applied, err := a.send(ctx, payload, options...)
+	// An earlier run's request can land after the read, and a Job cannot be changed.
+	if request.Live == nil && failsValidation(err) && apierrors.IsAlreadyExists(a.tryCreate(ctx, request)) {
+		return nil, fmt.Errorf("it was created meanwhile: %w", wiring.ErrStale)
+	}
+	return applied, err
 }
 
 // Prune deletes this very version of an object, and does not wait for it to go.
