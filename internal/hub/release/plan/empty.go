@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/slipway/slipway/api/v1alpha1"
 	"github.com/slipway/slipway/internal/controller/conditions"
@@ -34,7 +35,7 @@ func emptyDroppedClusters(f fleet, stages stage.Fleet, releases history, facts g
 			deselected = append(deselected, cluster)
 		}
 	}
-	e := deleteWorks(emptied, "The cluster has been emptied")
+	e := merge(deleteWorks(emptied, "The cluster has been emptied"), raiseRefusedSequences(f, emptying, releases.latest))
 	f = f.after(e)
 	// A Placement that has only ever reported differences has no workloads to keep available.
 	hasWorkloads := slices.ContainsFunc(releases.all, func(r *v1alpha1.Release) bool { return !r.Spec.Recipe.Apply.ReportsOnly() })
@@ -63,6 +64,18 @@ func emptyDroppedClusters(f fleet, stages stage.Fleet, releases history, facts g
 		f, e = f.after(removals), merge(e, approved, f.confirmHealth(f.active), confirm(f.tenant), facts.dependencies.confirmRemoval(f, starting), removals)
 	}
 	return conditions.Worst([]v1alpha1.Cause{deselectedWait, drainWait, awaitEmptying(f, slices.Concat(emptying, free)), dependentWait}), e
+}
+
+// raiseRefusedSequences is for a cluster that joined again, and so has a Work with a lower sequence than it has seen.
+// One that is ahead of the latest release goes on refusing, since the hub may have been restored from a backup.
+func raiseRefusedSequences(f fleet, emptying []*v1alpha1.MemberCluster, latest *v1alpha1.Release) (e effects) {
+	known := max(latest.Status.Sequence, ptr.Deref(latest.Status.Rejection, v1alpha1.Rejection{}).Sequence)
+	for i, cluster := range emptying {
+		if seen := f.works[cluster.Name].Status.Sequence; f.refusesSequence(cluster) && seen <= known {
+			e = merge(e, f.editWorks(emptying[i:i+1], "The cluster is chosen no longer", func(spec *v1alpha1.WorkSpec) { spec.Sequence = seen }))
+		}
+	}
+	return e
 }
 
 // checkPolicyChange returns why the clusters that a new policy has dropped may not be emptied, if they may not.
