@@ -19,6 +19,7 @@ import (
 	"github.com/slipway/slipway/internal/controller/conditions"
 	"github.com/slipway/slipway/internal/controller/planning"
 	"github.com/slipway/slipway/internal/controller/speccheck"
+	"github.com/slipway/slipway/internal/hub/queue"
 	"github.com/slipway/slipway/internal/hub/schedule"
 )
 
@@ -172,6 +173,11 @@ func runAttempts(f fleet, latest attempt, releases history, facts gateFacts, now
 		f = f.after(e)
 	}
 	all = supersedeReleases(f, all, facts.approvals, now)
+	// A superseded release's status is written last. So if it had a stage, those that waited go on only in the next pass.
+	freesStage := slices.ContainsFunc(all, func(a attempt) bool {
+		stored := releases.get(a.release.Spec.Number)
+		return a.release.Status.Phase == v1alpha1.PhaseSuperseded && stored.Status.Phase == v1alpha1.PhaseProgressing && queue.HasStarted(stored, queue.NextStage(stored))
+	})
 
 	var caughtUp result
 	catchUpNow := func() {
@@ -193,7 +199,7 @@ func runAttempts(f fleet, latest attempt, releases history, facts gateFacts, now
 	newestToStart := -1
 	for _, i := range all.turns() {
 		a := all[i]
-		moved := moveAttempt(f, all, i, i < newestToStart, facts, now)
+		moved := moveAttempt(f, all, i, i < newestToStart || freesStage && releases.get(a.release.Spec.Number).Status.Phase == v1alpha1.PhaseProgressing, facts, now)
 		f, all[i] = f.after(moved.effects), a.withStatus(moved.status)
 		if stagesStarted(all[i]) > stagesStarted(a) {
 			all, newestToStart = supersedeReleases(f, all, facts.approvals, now), max(newestToStart, i)
