@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -81,28 +82,43 @@ func (s *standIn) holdLease(ctx context.Context) error {
 	}
 }
 
+// answerWorks lists again whenever its watch cannot be resumed, as an agent's cache does.
 func (s *standIn) answerWorks(ctx context.Context, answers *errgroup.Group) error {
 	itsOwn := client.InNamespace(v1alpha1.MemberNamespace(s.name))
-	var works v1alpha1.WorkList
-	if err := s.retry(ctx, func() error { return s.own.List(ctx, &works, itsOwn) }); err != nil {
-		return fmt.Errorf("listing the Works of %s: %w", s.name, err)
-	}
 	source := &toolscache.ListWatch{WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 		return s.own.Watch(ctx, &v1alpha1.WorkList{}, itsOwn, &client.ListOptions{Raw: &options})
 	}}
-	_, err := watchtools.Until(ctx, works.ResourceVersion, source, func(event watch.Event) (bool, error) {
-		if work, ok := event.Object.(*v1alpha1.Work); ok && event.Type != watch.Deleted && work.CurrentVerdict() == "" {
-			if work.Spec.Mode == v1alpha1.ModeRollback {
-				s.rollbacks.Add(1)
-			}
-			if s.beat.NoteNewWork() && len(s.renewNow) == 0 {
-				s.renewNow <- struct{}{}
-			}
-			answers.Go(func() error { return s.answer(ctx, work) })
+	see := func(work *v1alpha1.Work) {
+		if work.CurrentVerdict() != "" {
+			return
 		}
-		return false, nil
-	})
-	return fmt.Errorf("watching the Works of %s: %w", s.name, err)
+		if work.Spec.Mode == v1alpha1.ModeRollback {
+			s.rollbacks.Add(1)
+		}
+		if s.beat.NoteNewWork() && len(s.renewNow) == 0 {
+			s.renewNow <- struct{}{}
+		}
+		answers.Go(func() error { return s.answer(ctx, work) })
+	}
+	for {
+		var works v1alpha1.WorkList
+		if err := s.retry(ctx, func() error { return s.own.List(ctx, &works, itsOwn) }); err != nil {
+			return fmt.Errorf("listing the Works of %s: %w", s.name, err)
+		}
+		for i := range works.Items {
+			see(&works.Items[i])
+		}
+		_, err := watchtools.Until(ctx, works.ResourceVersion, source, func(event watch.Event) (bool, error) {
+			if work, ok := event.Object.(*v1alpha1.Work); ok && event.Type != watch.Deleted {
+				see(work)
+			}
+			return false, nil
+		})
+		if !errors.Is(err, watchtools.ErrWatchClosed) || ctx.Err() != nil {
+			return fmt.Errorf("watching the Works of %s: %w", s.name, err)
+		}
+		s.failures.Add(1)
+	}
 }
 
 // answer reports a Work as healthy. If the Work has changed meanwhile, its next event is answered instead.
