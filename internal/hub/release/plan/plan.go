@@ -199,7 +199,8 @@ func runAttempts(f fleet, latest attempt, releases history, facts gateFacts, now
 	newestToStart := -1
 	for _, i := range all.turns() {
 		a := all[i]
-		moved := moveAttempt(f, all, i, i < newestToStart || freesStage && releases.get(a.release.Spec.Number).Status.Phase == v1alpha1.PhaseProgressing, facts, now)
+		wasProgressing := releases.get(a.release.Spec.Number).Status.Phase == v1alpha1.PhaseProgressing
+		moved := moveAttempt(f, all, i, i < newestToStart || freesStage && wasProgressing, facts, now)
 		f, all[i] = f.after(moved.effects), a.withStatus(moved.status)
 		if stagesStarted(all[i]) > stagesStarted(a) {
 			all, newestToStart = supersedeReleases(f, all, facts.approvals, now), max(newestToStart, i)
